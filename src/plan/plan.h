@@ -1,0 +1,167 @@
+/*
+ * A plan is what the executors run: passes over memory, each of the form
+ *
+ *     source -> frame, stages -> step -> frame, stages -> target or histogram
+ *
+ * It is checked already, lives for one call, and knows nothing of operations.
+ */
+#ifndef PXF_PLAN_PLAN_H
+#define PXF_PLAN_PLAN_H
+
+#include "plan/shared/geometry.h"
+#include "plan/shared/sample.h"
+
+#include <stddef.h>
+
+/*
+ * The sample of lane c at (x, y) is at address[c] + y * row_stride[c] + x * pixel_stride. In 4:2:0
+ * the chroma lanes have half the size, and twice the pixel stride if interleaved. Addresses are
+ * integers because they may be a device's, or offsets into scratch. None need be aligned.
+ */
+typedef struct pxf_view {
+    uintptr_t address[PXF_MAX_LANES];
+    int64_t row_stride[PXF_MAX_LANES];
+    int64_t pixel_stride;
+    int64_t channel_stride; /* 0 where the channels are not evenly spaced */
+    int32_t width, height;
+} pxf_view;
+
+typedef struct pxf_surface {
+    pxf_dtype dtype;
+    pxf_arrangement arrangement;
+    bool is_list;    /* a view for each image; otherwise one, repeated at image_stride */
+    bool in_scratch; /* the addresses count from the start of the scratch memory */
+    int64_t image_stride;
+    pxf_view *views;
+} pxf_surface;
+
+/* Numbers that a stage or a step reads. An executor on the host never meets one on the device. */
+typedef struct pxf_operand {
+    const void *values; /* floats on the host, `element`s on the device; null if unused */
+    int32_t length;     /* of one image's value; in a sample stage, 1 or the number of channels */
+    int32_t stride;     /* bytes from one image's value to the next; 0 if they share one */
+    bool on_device;
+    uint8_t element;
+} pxf_operand;
+
+typedef struct pxf_stage {
+    pxf_stage_form form;
+    pxf_operand a, b;
+    pxf_surface second; /* of a blend; it is read at the coordinates under the frame */
+    size_t tables;      /* of a lookup: where in scratch its floats [image][channel][level] are */
+} pxf_stage;
+
+/*
+ * A frame's rule and the stages that go with it. In the padding of a constant border, a pixel
+ * starts at the side's one fill stage, at its own coordinates; under another rule it is read from
+ * the coordinates that pxf_axis_fold gives.
+ */
+typedef struct pxf_side {
+    bool padded;
+    bool flipped; /* whether any image may have a step of -1 */
+    pxf_border border;
+    int32_t stage_count;
+    pxf_stage *stages;
+} pxf_side;
+
+/* result(x, y) = scale * sum of weights[j][i] * input(x + i - anchor[0], y + j - anchor[1]) */
+typedef struct pxf_stencil {
+    int32_t size[2], anchor[2];
+    bool separable; /* the weights are a row's, then a column's */
+    bool all_ones;
+    /* Whole weights, small enough that any order of summing bytes is exact in float as in int. */
+    bool whole;
+    pxf_operand weights, scale;
+} pxf_stencil;
+
+typedef struct pxf_warp {
+    pxf_filter filter;               /* nearest rounds halves up; cubic is pxf_cubic_weights */
+    const pxf_warp_matrix *matrices; /* one for each of the pass's geometries */
+    pxf_operand device_matrices;     /* in their place, as the caller gave them */
+    bool invert_device_matrices;
+} pxf_warp;
+
+/* The one part of a pass that reads a pixel's neighbours. A median has a stencil's size alone. */
+typedef struct pxf_step {
+    pxf_step_kind kind;
+    pxf_arithmetic arithmetic;
+    pxf_resample_rule resample;
+    pxf_warp warp;
+    pxf_stencil stencil;
+    pxf_border border; /* around the input of a warp, a stencil or a median */
+    pxf_operand fill;  /* of a constant border */
+} pxf_step;
+
+/* Boxes in device memory, which the kernel applies to `before`. A letterbox then fits each. */
+typedef struct pxf_device_crop {
+    pxf_operand boxes;
+    bool corners; /* left, top, right, bottom instead of x, y, width, height */
+    bool fit, fit_enlarges, fit_centers;
+} pxf_device_crop;
+
+typedef struct pxf_pass {
+    struct pxf_pass *next;
+    pxf_surface source;
+    pxf_siting siting;
+    pxf_side before; /* has all of the stages where there is no step */
+    pxf_step step;
+    pxf_side after;
+    pxf_surface target;
+    /*
+     * In place of a target: count the results, whole numbers below PXF_LEVELS, in scratch at
+     * `tables`, as uint32_t [image][channel][level]; then replace the counts by the floats of
+     * pxf_equalized_level. Such a pass has no step.
+     */
+    bool equalizes;
+    size_t tables;
+    /*
+     * Channels that nothing mixes may be taken in slices, each an image of its own: lane c of
+     * slice s is channel s * source_lanes + c. With one slice, the three counts may differ.
+     */
+    int32_t slices, source_lanes, step_lanes, target_lanes;
+    bool geometry_varies; /* a geometry for each image, or one for all */
+    pxf_geometry *geometry;
+    pxf_device_crop device_crop;
+} pxf_pass;
+
+typedef struct pxf_plan {
+    int32_t count; /* of images */
+    pxf_pass *passes;
+    size_t scratch_size;
+    uintptr_t scratch; /* set before the run; aligned to PXF_SCRATCH_ALIGNMENT */
+} pxf_plan;
+
+enum {
+    PXF_SCRATCH_ALIGNMENT = 256,
+    PXF_MAX_STAGES = 48 /* on one side */
+};
+
+static inline const pxf_geometry *pxf_pass_geometry(const pxf_pass *pass, int32_t image)
+{
+    return &pass->geometry[pass->geometry_varies ? image : 0];
+}
+
+static inline const float *pxf_operand_values(const pxf_operand *operand, int32_t image)
+{
+    return (const float *)((const char *)operand->values + (ptrdiff_t)image * operand->stride);
+}
+
+/* A sample stage's or a fill's number for one channel. */
+static inline float pxf_operand_at(const pxf_operand *operand, int32_t image, int32_t channel)
+{
+    return operand->values ? pxf_operand_values(operand, image)[operand->length > 1 ? channel : 0]
+                           : 0;
+}
+
+/* One image of a surface, with `first_channel` as its lane 0. */
+static inline pxf_view pxf_surface_view(const pxf_plan *plan, const pxf_surface *surface,
+                                        int32_t image, int32_t first_channel)
+{
+    pxf_view view = surface->views[surface->is_list ? image : 0];
+    int64_t offset = image * surface->image_stride + first_channel * view.channel_stride;
+    for (int c = 0; c < PXF_MAX_LANES; c++)
+        view.address[c] += (uintptr_t)offset + (surface->in_scratch ? plan->scratch : 0);
+    return view;
+}
+
+#endif

@@ -1,0 +1,98 @@
+/* The structure of a pass: all that a compiled kernel depends on. No sizes and no values. */
+#ifndef PXF_PLAN_SHARED_FORMS_H
+#define PXF_PLAN_SHARED_FORMS_H
+
+#include "plan/shared/dialect.h"
+
+/* What the executors may assume of a surface, given the lanes that a pass reads or writes. */
+typedef enum pxf_arrangement {
+    PXF_PACKED,             /* a row is one run of samples; this includes a single dense channel */
+    PXF_PLANAR,             /* each lane's row is a run of samples */
+    PXF_STRIDED,            /* nothing */
+    PXF_CHROMA_INTERLEAVED, /* 4:2:0 with U and V in one plane */
+    PXF_CHROMA_PLANAR       /* 4:2:0 with a plane each */
+} pxf_arrangement;
+
+/* Where 4:2:0 chroma lies, and so how it is brought to full size. */
+typedef enum pxf_siting {
+    PXF_SITING_LEFT,
+    PXF_SITING_CENTER,
+    PXF_SITING_TOP_LEFT,
+    PXF_SITING_REPEAT
+} pxf_siting;
+
+/* `a` and `b` are the stage's operands. stage_math.h has the arithmetic. */
+typedef enum pxf_stage_kind {
+    /* Each sample on its own. */
+    PXF_STAGE_AFFINE, /* v a + b */
+    PXF_STAGE_CLAMP,  /* to the range of the integer `dtype` */
+    PXF_STAGE_ROUND,  /* to `dtype`; an integer one has been clamped to */
+    PXF_STAGE_BLEND,  /* v a + (the second image's sample times b) (1 - a) */
+    PXF_STAGE_LOOKUP, /* the channel's table at v, a whole number below PXF_LEVELS */
+    PXF_STAGE_FILL,   /* a, where the position is in the frame's padding */
+    /* A pixel's lanes together; `a` is a list. */
+    PXF_STAGE_SWIZZLE,       /* lane c becomes lane order[c], or a[0] for PXF_LANE_OPAQUE */
+    PXF_STAGE_MATRIX,        /* lanes 0 to 2 times `rows` rows of three factors and an offset */
+    PXF_STAGE_PREMULTIPLY,   /* by the last lane over a[0], which is white; nothing if that is 0 */
+    PXF_STAGE_UNPREMULTIPLY, /* the reverse; transparent pixels become 0 */
+    PXF_STAGE_UNPREMULTIPLY_DOWN, /* as Pillow does: rounds down, and leaves transparent pixels */
+    PXF_STAGE_KINDS
+} pxf_stage_kind;
+
+enum {
+    PXF_LANE_OPAQUE = PXF_MAX_LANES,
+    PXF_MAX_MIX_OPERAND = 12
+};
+
+typedef struct pxf_stage_form {
+    uint8_t kind;
+    uint8_t lanes; /* that come in */
+    /*
+     * A sample stage acts on this many lanes and leaves the rest (alpha); a matrix has this many
+     * rows and leaves the other lanes; a swizzle gives this many lanes.
+     */
+    uint8_t rows;
+    uint8_t dtype;
+    uint8_t order[PXF_MAX_LANES];
+} pxf_stage_form;
+
+PXF_INLINE bool pxf_stage_mixes_lanes(int kind)
+{
+    return kind >= PXF_STAGE_SWIZZLE;
+}
+
+typedef enum pxf_step_kind {
+    PXF_STEP_NONE,
+    PXF_STEP_RESAMPLE,
+    PXF_STEP_WARP,
+    PXF_STEP_STENCIL,
+    PXF_STEP_MEDIAN
+} pxf_step_kind;
+
+typedef enum pxf_arithmetic {
+    PXF_ARITHMETIC_FLOAT,
+    /* The input is whole numbers from 0 to 255, so fixed point may serve, to 1/16 of a level. */
+    PXF_ARITHMETIC_BYTES,
+    /* Such input, and every bit of the result is prescribed: see resample.h. */
+    PXF_ARITHMETIC_PILLOW,
+    PXF_ARITHMETIC_OPENCV
+} pxf_arithmetic;
+
+typedef enum pxf_coordinates {
+    PXF_HALF_PIXEL,
+    PXF_ASYMMETRIC,
+    PXF_ALIGN_CORNERS
+} pxf_coordinates;
+
+typedef enum pxf_match {
+    PXF_MATCH_NONE,
+    PXF_MATCH_PILLOW,
+    PXF_MATCH_OPENCV,
+    PXF_MATCH_TORCH
+} pxf_match;
+
+typedef struct pxf_resample_rule {
+    uint8_t filter, coordinates, match, antialias;
+} pxf_resample_rule;
+
+#endif

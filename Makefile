@@ -1,0 +1,121 @@
+# The everyday tasks, over CMake. On Debian and Ubuntu each one installs what it lacks.
+#
+#   make             the libraries, the command (build/bin/pixfuse) and the examples
+#   make demo        the main job on INPUT=folder, or on drawn scenes, and a contact sheet
+#   make test        the quick tests
+#   make test-all    those, then PyTorch as a judge, very large images and the sanitizers
+#   make test-gpu    the tests on a GPU, then its kernels under compute-sanitizer
+#   make bench       the benchmarks on the CPU, with ARGS=...; bench-gpu likewise
+#   make lint        formatting, clang-tidy, ruff and mypy
+#   make docs        regenerate docs/operations.md
+#   make install     into PREFIX
+
+BUILD ?= build
+PREFIX ?= /usr/local
+PYTHON ?= python3
+JOBS ?= $(shell nproc)
+CMAKE_FLAGS ?=
+COMPUTE_SANITIZER ?= compute-sanitizer
+
+export PYTHON
+export PIXFUSE_BUILD_DIR := $(abspath $(BUILD))
+export CMAKE_GENERATOR ?= Ninja
+export CMAKE_BUILD_PARALLEL_LEVEL := $(JOBS)
+export CMAKE_C_COMPILER_LAUNCHER ?= $(shell command -v ccache)
+
+PIXFUSE := $(BUILD)/bin/pixfuse
+REPORTS := $(PIXFUSE_BUILD_DIR)/reports
+# Written by scripts/setup-python.sh: an interpreter that can import this checkout's package.
+TEST_PYTHON := $(BUILD)/test-python
+TEST_MODULES := numpy pytest PIL cv2
+# Whether the C tests include the very large images, so that test-all need not repeat them.
+LARGE := $(if $(filter test-all,$(MAKECMDGOALS)),PIXFUSE_TEST_LARGE=1)
+
+# $(call cmake-build,folder,options)
+cmake-build = cmake -S . -B $1 --log-level=WARNING $2 $(CMAKE_FLAGS) && cmake --build $1
+# A suite that fails is recorded rather than fatal, so that one run shows every failure.
+record = || touch $(REPORTS)/$1.failed
+# $(call ctest,report,folder,options) and $(call pytest,report,arguments)
+ctest = ctest --test-dir $2 -j $(JOBS) --output-on-failure --no-tests=error \
+	--output-junit $(REPORTS)/$1.xml $3 $(record)
+pytest = $(TEST_PYTHON) -m pytest -q -rsfE --junitxml=$(REPORTS)/$1.xml $2 $(record)
+summary = $(PYTHON) scripts/summarize_tests.py $(REPORTS)
+
+.NOTPARALLEL:
+.PHONY: all demo install clean docs lint bench bench-gpu
+.PHONY: test test-all test-gpu test-programs quick-suites
+
+all:
+	@scripts/setup-system.sh build
+	$(call cmake-build,$(BUILD))
+
+install: all
+	cmake --install $(BUILD) --prefix "$(PREFIX)"
+
+clean:
+	rm -rf $(BUILD)
+
+DEMO := $(BUILD)/demo
+DEMO_INPUT := $(or $(INPUT),$(DEMO)/scenes)
+
+demo: all
+	@rm -rf $(DEMO)/out && mkdir -p $(DEMO)/scenes
+	$(if $(INPUT),,$(BUILD)/examples/draw_scenes $(DEMO_INPUT))
+	$(PIXFUSE) run -i "$(DEMO_INPUT)" -o $(DEMO)/out \
+		resize width=224 height=224 filter=cubic brightness alpha=1.75 beta=50
+	$(BUILD)/examples/contact_sheet "$(DEMO_INPUT)" $(DEMO)/out $(DEMO)/contact-sheet.png
+
+test-programs:
+	@scripts/setup-system.sh build test
+	$(call cmake-build,$(BUILD),-DPIXFUSE_BUILD_TESTS=ON)
+	@rm -rf $(REPORTS) && mkdir -p $(REPORTS)
+
+quick-suites: test-programs
+	$(LARGE) $(call ctest,c,$(BUILD))
+	scripts/setup-python.sh test $(TEST_MODULES)
+	$(call pytest,python,tests)
+
+test: quick-suites
+	@$(summary)
+
+WITH_ASAN := -DPIXFUSE_BUILD_TESTS=ON -DPIXFUSE_SANITIZE=address,undefined
+WITH_TSAN := -DPIXFUSE_BUILD_TESTS=ON -DPIXFUSE_SANITIZE=thread
+
+test-all: quick-suites
+	scripts/setup-python.sh test-all $(TEST_MODULES) torch
+	$(LARGE) $(call pytest,python-heavy,tests --ignore=tests/cli)
+	$(call cmake-build,$(BUILD)/asan,$(WITH_ASAN))
+	$(call ctest,c-asan,$(BUILD)/asan)
+	PIXFUSE_BUILD_DIR=$(PIXFUSE_BUILD_DIR)/asan $(call pytest,command-asan,tests/cli/command)
+	$(call cmake-build,$(BUILD)/tsan,$(WITH_TSAN))
+	$(call ctest,c-tsan,$(BUILD)/tsan,-LE no-tsan)
+	@$(summary)
+
+sanitize-gpu = $(COMPUTE_SANITIZER) --tool $1 --error-exitcode 1 $(BUILD)/tests/test_gpu_kernels \
+	&& touch $(REPORTS)/$1.passed $(record)
+
+test-gpu: export PIXFUSE_REQUIRE_GPU = 1
+test-gpu: test-programs
+	$(call ctest,c,$(BUILD))
+	scripts/setup-python.sh test-all $(TEST_MODULES) torch xdist
+	$(call pytest,python,tests -n $(JOBS))
+	$(call sanitize-gpu,memcheck)
+	$(call sanitize-gpu,racecheck)
+	@$(summary)
+
+bench: all
+	@scripts/setup-system.sh bench
+	scripts/setup-python.sh bench numpy PIL cv2 torch pyvips
+	$(TEST_PYTHON) -m bench cpu $(ARGS)
+
+bench-gpu: all
+	scripts/setup-python.sh bench numpy PIL cv2 torch
+	$(TEST_PYTHON) -m bench gpu $(ARGS)
+
+lint: test-programs
+	@scripts/setup-system.sh lint
+	scripts/lint.sh
+
+docs: all
+	@scripts/setup-system.sh python
+	$(PYTHON) scripts/operations_page.py $(PIXFUSE) docs/operations.md

@@ -1,0 +1,34 @@
+#!/bin/sh
+# Installs this checkout's Python package under the build folder, and writes `test-python` there:
+# an interpreter that sees it. Usage: setup-python.sh EXTRA MODULE...
+#
+# If $PYTHON has the modules already it is used, and nothing is downloaded. Otherwise a virtual
+# environment gets the package's EXTRA.
+set -eu
+
+python=${PYTHON:-python3}
+build=${PIXFUSE_BUILD_DIR:?run this through make}
+extra=$1
+shift
+
+has_modules() {
+    "$python" -c 'import importlib.util, sys
+sys.exit(not all(map(importlib.util.find_spec, sys.argv[1:])))' "$@" 2>/dev/null
+}
+
+if has_modules pip scikit_build_core "$@"; then
+    rm -rf "$build/site"
+    "$python" -m pip install -q --no-build-isolation --no-deps --no-index --target "$build/site" .
+    launch="env PYTHONPATH='$build/site'\${PYTHONPATH:+:\"\$PYTHONPATH\"} '$python'"
+else
+    scripts/setup-system.sh venv
+    [ -x "$build/venv/bin/pip" ] || "$python" -m venv "$build/venv"
+    case " $* " in
+    *" xdist "*) "$build/venv/bin/pip" install -q pytest-xdist ;;
+    esac
+    "$build/venv/bin/pip" install -q ".[$extra]"
+    launch="'$build/venv/bin/python'"
+fi
+
+printf '#!/bin/sh\nexec %s "$@"\n' "$launch" >"$build/test-python"
+chmod +x "$build/test-python"

@@ -3,7 +3,8 @@
  *
  *     source -> frame, stages -> step -> frame, stages -> target or histogram
  *
- * It is checked already, lives for one call, and knows nothing of operations.
+ * It is checked already, lives for one call, and knows nothing of operations. Where no pixel moves,
+ * a pass's target may be the very memory that it reads; otherwise the two are apart.
  */
 #ifndef PXF_PLAN_PLAN_H
 #define PXF_PLAN_PLAN_H
@@ -85,7 +86,7 @@ typedef struct pxf_warp {
 typedef struct pxf_step {
     pxf_step_kind kind;
     pxf_arithmetic arithmetic;
-    pxf_resample_rule resample;
+    pxf_resample_rule resample; /* see also pxf_pillow_down_first */
     pxf_warp warp;
     pxf_stencil stencil;
     pxf_border border; /* around the input of a warp, a stencil or a median */

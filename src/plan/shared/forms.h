@@ -93,6 +93,7 @@ typedef enum pxf_match {
 
 typedef struct pxf_resample_rule {
     uint8_t filter, coordinates, match, antialias;
+    uint8_t pillow13; /* with PXF_MATCH_PILLOW: order the two directions as Pillow 13 does */
 } pxf_resample_rule;
 
 #endif

@@ -232,10 +232,20 @@ PXF_INLINE pxf_weight pxf_tap_weight(pxf_resample_rule rule, pxf_scale scale, px
     return sum;
 }
 
-/* PXF_ARITHMETIC_PILLOW: across, then down, each in these integers and rounded to a byte. */
+/* PXF_ARITHMETIC_PILLOW: one direction, then the other, each in integers and rounded to a byte. */
 enum {
     PXF_PILLOW_BITS = 22
 };
+
+/* Whether this image is filtered down and then across. Most go across first. */
+PXF_INLINE bool pxf_pillow_down_first(pxf_resample_rule rule, const int32_t in[2],
+                                      const int32_t out[2])
+{
+    if (out[PXF_Y] >= in[PXF_Y])
+        return false;
+    return rule.pillow13 ? in[PXF_Y] - out[PXF_Y] > 2 * (in[PXF_X] - out[PXF_X])
+                         : in[PXF_Y] > 100 * in[PXF_X];
+}
 
 PXF_INLINE int32_t pxf_pillow_weight(double normalized)
 {

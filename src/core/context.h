@@ -1,0 +1,14 @@
+#ifndef PXF_CORE_CONTEXT_H
+#define PXF_CORE_CONTEXT_H
+
+#include "cpu/cpu.h"
+#include "gpu/gpu.h"
+
+struct pxf_context {
+    pxf_device device;
+    int32_t only_gpu; /* or -1 */
+    pxf_cpu *cpu;
+    pxf_gpu *gpu;
+};
+
+#endif

@@ -1,0 +1,20 @@
+/* Which device a call runs on, and whether that device can reach all of the call's memory. */
+#ifndef PXF_CORE_PLACEMENT_H
+#define PXF_CORE_PLACEMENT_H
+
+#include "core/context.h"
+#include "core/pixels.h"
+
+typedef struct pxf_placement {
+    bool on_gpu;
+    int32_t gpu;        /* -1 until a pointer or the context settles it */
+    const char *reason; /* why it runs there, for messages */
+    pxf_place last;     /* images often share an allocation, which saves asking the driver */
+} pxf_placement;
+
+pxf_placement pxf_choose_device(pxf_context *ctx, const pxf_pixels *source);
+
+pxf_status pxf_check_memory(pxf_placement *placement, uintptr_t low, uintptr_t high);
+pxf_status pxf_check_pixels(pxf_placement *placement, const pxf_pixels *pixels);
+
+#endif

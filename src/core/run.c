@@ -1,0 +1,244 @@
+/* The entry points that take a chain: each reads its batches, lowers the chain, and goes on. */
+#include "core/placement.h"
+#include "ops/lower.h"
+#include "plan/explain.h"
+
+#include <stdlib.h>
+
+/* All that one call works with. */
+typedef struct call {
+    pxf_run_options options;
+    pxf_pixels src, dst;
+    pxf_builder builder;
+    pxf_placement placement;
+    pxf_arena arena;
+} call;
+
+static pxf_status begin(call *c, const pxf_batch *src, const pxf_run_options *options)
+{
+    pxf_arena_init(&c->arena);
+    c->options = pxf_run_defaults();
+    if (options)
+        PXF_TRY(
+            pxf_read_sized(&c->options, sizeof c->options, options, "options", "pxf_run_defaults"));
+    if (c->options.flags & ~(uint32_t)PXF_RUN_STRICT)
+        return pxf_refuse("options: flags 0x%x has an unknown bit", c->options.flags);
+    return pxf_read_batch(&c->arena, src, "src", &c->src);
+}
+
+static pxf_status end(call *c, pxf_status status)
+{
+    pxf_arena_release(&c->arena);
+    return status;
+}
+
+/* With no outputs, the operations are only checked and the builder is left with no plan. */
+static pxf_status lower(call *c, const pxf_op *ops, size_t op_count, int32_t count,
+                        pxf_transform *transforms)
+{
+    if (count < 0 || (c->src.count != count && c->src.count != 1))
+        return pxf_refuse("src has %d images for %d outputs; it needs as many, or one for all",
+                          c->src.count, count);
+    c->builder = (pxf_builder){.arena = &c->arena,
+                               .plan.count = count,
+                               .strict = c->options.flags & PXF_RUN_STRICT,
+                               .transforms = transforms};
+    if (count == 0)
+        return pxf_check_ops(ops, op_count);
+    PXF_TRY(pxf_build_start(&c->builder, &c->src));
+    return pxf_lower_chain(&c->builder, ops, op_count);
+}
+
+static pxf_status make_plan(call *c, const pxf_batch *dst, const pxf_op *ops, size_t op_count)
+{
+    PXF_TRY(pxf_read_batch(&c->arena, dst, "dst", &c->dst));
+    PXF_TRY(lower(c, ops, op_count, c->dst.count, NULL));
+    return c->dst.count ? pxf_lower_store(&c->builder, &c->dst) : PXF_OK;
+}
+
+static pxf_status check_pixels(call *c, const pxf_pixels *pixels, bool needs_data)
+{
+    if (pixels->first_null < 0)
+        return pxf_check_pixels(&c->placement, pixels);
+    return needs_data
+               ? pxf_refuse("%s: the data of image %d is null", pixels->name, pixels->first_null)
+               : PXF_OK;
+}
+
+static pxf_status place(call *c, pxf_context *ctx, bool needs_data)
+{
+    c->placement = pxf_choose_device(ctx, &c->src);
+    bool has_data = c->dst.first_null < 0;
+    for (const pxf_pixels *input = &c->src; input; input = input->next) {
+        PXF_TRY(check_pixels(c, input, needs_data));
+        has_data = has_data && input->first_null < 0;
+    }
+    PXF_TRY(check_pixels(c, &c->dst, needs_data));
+    for (const pxf_device_array *array = c->builder.device_arrays; array; array = array->next) {
+        if (!c->placement.on_gpu)
+            return pxf_refuse("%s: %s is GPU memory, but the call runs on the CPU (%s)", array->op,
+                              array->key, c->placement.reason);
+        pxf_status status = pxf_check_memory(&c->placement, array->low, array->high);
+        PXF_TRY(pxf_blame(pxf_blame(status, array->key), array->op));
+    }
+    return has_data
+               ? pxf_check_overlap(&c->arena, &c->src, &c->dst, c->builder.op_that_moves_pixels)
+               : PXF_OK;
+}
+
+/* The caller's scratch need not be aligned, so what it is asked for allows for that. */
+static size_t scratch_to_ask_for(const pxf_plan *plan)
+{
+    return plan->scratch_size ? plan->scratch_size + PXF_SCRATCH_ALIGNMENT : 0;
+}
+
+static bool touches(const pxf_pixels *pixels, uintptr_t low, uintptr_t high)
+{
+    for (size_t i = 0; i < pixels->block_count; i++)
+        if (pixels->blocks[i].low < high && low < pixels->blocks[i].high)
+            return true;
+    return false;
+}
+
+static pxf_status use_callers_scratch(call *c)
+{
+    pxf_plan *plan = &c->builder.plan;
+    size_t needed = scratch_to_ask_for(plan);
+    uintptr_t low = (uintptr_t)c->options.scratch;
+    if (c->options.scratch_size < needed)
+        return pxf_refuse("scratch_size is %zu, but this run needs %zu; pxf_prepare tells how much",
+                          c->options.scratch_size, needed);
+    PXF_TRY(pxf_blame(pxf_check_memory(&c->placement, low, low + needed), "scratch"));
+    const pxf_pixels *touched = touches(&c->dst, low, low + needed) ? &c->dst : NULL;
+    for (const pxf_pixels *input = &c->src; input; input = input->next)
+        touched = touches(input, low, low + needed) ? input : touched;
+    if (touched)
+        return pxf_refuse("scratch overlaps %s", touched->name);
+    plan->scratch =
+        (low + PXF_SCRATCH_ALIGNMENT - 1) / PXF_SCRATCH_ALIGNMENT * PXF_SCRATCH_ALIGNMENT;
+    return PXF_OK;
+}
+
+static pxf_status run_on_cpu(pxf_context *ctx, pxf_plan *plan)
+{
+    void *scratch = NULL;
+    if (plan->scratch_size && !plan->scratch) {
+        if (posix_memalign(&scratch, PXF_SCRATCH_ALIGNMENT, plan->scratch_size) != 0)
+            return pxf_out_of_memory();
+        plan->scratch = (uintptr_t)scratch;
+    }
+    pxf_status status = pxf_cpu_run(ctx->cpu, plan);
+    free(scratch);
+    return status;
+}
+
+static pxf_status run(call *c, pxf_context *ctx)
+{
+    pxf_plan *plan = &c->builder.plan;
+    PXF_TRY(place(c, ctx, true));
+    if (plan->scratch_size && c->options.scratch)
+        PXF_TRY(use_callers_scratch(c));
+    if (c->placement.on_gpu)
+        return pxf_gpu_run(ctx->gpu, c->placement.gpu, &c->arena, plan, c->options.stream);
+    return run_on_cpu(ctx, plan);
+}
+
+static pxf_status prepare(call *c, pxf_context *ctx)
+{
+    PXF_TRY(place(c, ctx, false));
+    if (c->placement.on_gpu)
+        return pxf_gpu_prepare(ctx->gpu, c->placement.gpu, &c->arena, &c->builder.plan);
+    return PXF_OK;
+}
+
+pxf_status pxf_run_with(pxf_context *ctx, const pxf_batch *src, const pxf_batch *dst,
+                        const pxf_op *ops, size_t op_count, const pxf_run_options *options)
+{
+    if (!ctx)
+        return pxf_refuse("ctx is null");
+    call c;
+    pxf_status status = begin(&c, src, options);
+    if (status == PXF_OK)
+        status = make_plan(&c, dst, ops, op_count);
+    if (status == PXF_OK && c.dst.count)
+        status = run(&c, ctx);
+    return end(&c, status);
+}
+
+pxf_status pxf_run(pxf_context *ctx, const pxf_batch *src, const pxf_batch *dst, const pxf_op *ops,
+                   size_t op_count, void *stream)
+{
+    pxf_run_options options = pxf_run_defaults();
+    options.stream = stream;
+    return pxf_run_with(ctx, src, dst, ops, op_count, &options);
+}
+
+pxf_status pxf_prepare(pxf_context *ctx, const pxf_batch *src, const pxf_batch *dst,
+                       const pxf_op *ops, size_t op_count, const pxf_run_options *options,
+                       size_t *scratch_size)
+{
+    if (!ctx)
+        return pxf_refuse("ctx is null");
+    call c;
+    pxf_status status = begin(&c, src, options);
+    if (status == PXF_OK)
+        status = make_plan(&c, dst, ops, op_count);
+    if (status == PXF_OK && c.dst.count)
+        status = prepare(&c, ctx);
+    if (status == PXF_OK && scratch_size)
+        *scratch_size = scratch_to_ask_for(&c.builder.plan);
+    return end(&c, status);
+}
+
+pxf_status pxf_output_shapes(const pxf_batch *src, const pxf_op *ops, size_t op_count,
+                             pxf_shape *shapes, int32_t count)
+{
+    if (!shapes && count)
+        return pxf_refuse("shapes is null");
+    call c;
+    pxf_status status = begin(&c, src, NULL);
+    if (status == PXF_OK)
+        status = lower(&c, ops, op_count, count, NULL);
+    for (int32_t i = 0; status == PXF_OK && i < count; i++)
+        shapes[i] = pxf_build_shape(&c.builder, i);
+    return end(&c, status);
+}
+
+pxf_status pxf_source_transforms(const pxf_batch *src, const pxf_op *ops, size_t op_count,
+                                 pxf_transform *transforms, int32_t count)
+{
+    if (!transforms && count)
+        return pxf_refuse("transforms is null");
+    call c;
+    pxf_transform *found = NULL;
+    pxf_status status = begin(&c, src, NULL);
+    if (status == PXF_OK && count > 0) {
+        found = pxf_arena_take(&c.arena, (size_t)count, sizeof *found);
+        status = found ? PXF_OK : PXF_ERROR_MEMORY;
+    }
+    if (status == PXF_OK)
+        status = lower(&c, ops, op_count, count, found);
+    if (status == PXF_OK && found)
+        memcpy(transforms, found, (size_t)count * sizeof *found);
+    return end(&c, status);
+}
+
+static pxf_status make_plan_without_target(call *c, const pxf_op *ops, size_t op_count)
+{
+    PXF_TRY(lower(c, ops, op_count, c->src.count, NULL));
+    return c->src.count ? pxf_build_finish_unstored(&c->builder) : PXF_OK;
+}
+
+pxf_status pxf_explain(char **text, const pxf_batch *src, const pxf_batch *dst, const pxf_op *ops,
+                       size_t op_count, const pxf_run_options *options)
+{
+    call c;
+    pxf_text lines = {0};
+    pxf_status status = begin(&c, src, options);
+    if (status == PXF_OK)
+        status =
+            dst ? make_plan(&c, dst, ops, op_count) : make_plan_without_target(&c, ops, op_count);
+    if (status == PXF_OK)
+        pxf_print_plan(&lines, &c.builder.plan);
+    return end(&c, pxf_text_finish(&lines, status, text));
+}

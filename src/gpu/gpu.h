@@ -1,0 +1,50 @@
+/* The executor for GPUs. All of it may be called from many threads at once. */
+#ifndef PXF_GPU_GPU_H
+#define PXF_GPU_GPU_H
+
+#include "core/arena.h"
+#include "core/text.h"
+#include "plan/plan.h"
+
+#include <pixfuse/pixfuse.h>
+
+typedef enum pxf_memory_kind {
+    PXF_MEMORY_HOST,
+    PXF_MEMORY_PINNED,  /* host memory that a GPU can reach */
+    PXF_MEMORY_MANAGED, /* the same, but at home on the GPU */
+    PXF_MEMORY_DEVICE
+} pxf_memory_kind;
+
+typedef struct pxf_place {
+    pxf_memory_kind kind;
+    int32_t gpu;
+    uintptr_t low, high; /* the allocation; unknown for plain host memory */
+} pxf_place;
+
+/* Neither loads nor starts the driver: if the process has not, all memory is the host's. */
+pxf_place pxf_locate(uintptr_t address);
+
+typedef struct pxf_gpu pxf_gpu;
+
+/* Does not touch the driver yet. */
+pxf_status pxf_gpu_create(pxf_gpu **gpu, const pxf_context_options *options);
+void pxf_gpu_destroy(pxf_gpu *gpu);
+
+/* Starts the driver and finds the compiler, or says what is missing. */
+pxf_status pxf_gpu_require(pxf_gpu *gpu);
+void pxf_gpu_describe(pxf_gpu *gpu, pxf_text *text);
+uint64_t pxf_gpu_count(const pxf_gpu *gpu, pxf_counter counter);
+
+/* An `ordinal` of -1 is the context's GPU, else that of the current CUDA context, else the first.
+ */
+pxf_status pxf_gpu_prepare(pxf_gpu *gpu, int32_t ordinal, pxf_arena *arena, const pxf_plan *plan);
+/* Finds scratch memory itself if the plan needs some and has none. */
+pxf_status pxf_gpu_run(pxf_gpu *gpu, int32_t ordinal, pxf_arena *arena, pxf_plan *plan,
+                       void *stream);
+
+pxf_status pxf_gpu_alloc(pxf_gpu *gpu, void **memory, size_t size);
+void pxf_gpu_free(pxf_gpu *gpu, void *memory);
+pxf_status pxf_gpu_copy(pxf_gpu *gpu, void *to, const void *from, size_t size, void *stream);
+pxf_status pxf_gpu_synchronize(pxf_gpu *gpu, void *stream);
+
+#endif

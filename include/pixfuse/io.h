@@ -1,0 +1,118 @@
+/*
+ * libpixfuse_io: JPEG, PNG and PNM files in and out, and NumPy's .npy out. All pixels are in host
+ * memory. A failure leaves a message that names the file in pxf_last_error. Any number of threads
+ * may read and write at once.
+ */
+#ifndef PIXFUSE_IO_H
+#define PIXFUSE_IO_H
+
+#include <pixfuse/pixfuse.h>
+
+typedef enum pxf_file_format {
+    PXF_FILE_UNKNOWN,
+    PXF_FILE_JPEG,
+    PXF_FILE_PNG,
+    PXF_FILE_PNM,
+    PXF_FILE_NPY
+} pxf_file_format;
+
+/* The usual extension without its dot, such as "jpg"; null for a format that is unknown. */
+PXF_API const char *pxf_file_format_name(pxf_file_format format);
+/* The format that a path's extension stands for, in either case. The file is not opened. */
+PXF_API pxf_file_format pxf_file_format_of(const char *path);
+
+/* Reading. */
+
+/* The library owns this struct, and a later version may add fields at its end. */
+typedef struct pxf_picture {
+    pxf_file_format format;
+    pxf_shape shape; /* u8 or u16; packed; grey or RGB, with alpha if the file has any */
+    void *data;      /* dense and upright; null under PXF_READ_HEADER */
+    size_t size;     /* of the pixels, in bytes */
+} pxf_picture;
+
+enum {
+    PXF_READ_HEADER = 1,   /* find the shape, but decode no pixel */
+    PXF_READ_AS_STORED = 2 /* do not apply the EXIF orientation */
+};
+
+#define PXF_DEFAULT_MAX_PIXELS (1 << 28)
+
+typedef struct pxf_read_options {
+    size_t struct_size;
+    uint32_t flags;
+    int64_t max_pixels; /* a file that claims more is refused before its pixels are allocated */
+} pxf_read_options;
+
+static inline pxf_read_options pxf_read_defaults(void)
+{
+    pxf_read_options options = PXF_ZEROED;
+    options.struct_size = sizeof options;
+    options.max_pixels = PXF_DEFAULT_MAX_PIXELS;
+    return options;
+}
+
+/*
+ * The format is found from the content. Gives PXF_ERROR_UNSUPPORTED if that is no format which
+ * this library reads, and PXF_ERROR_FILE if the file is damaged, cut short, over the limit or not
+ * there. `options` may be null.
+ */
+PXF_API pxf_status pxf_read(pxf_picture **picture, const char *path,
+                            const pxf_read_options *options);
+/* The same, for a file's bytes in memory. */
+PXF_API pxf_status pxf_decode(pxf_picture **picture, const void *bytes, size_t size,
+                              const pxf_read_options *options);
+PXF_API void pxf_picture_destroy(pxf_picture *picture);
+
+/* A batch of one image that declares the picture's colour. It does not outlive the picture. */
+static inline pxf_batch pxf_picture_batch(const pxf_picture *picture)
+{
+    const pxf_shape *shape = &picture->shape;
+    pxf_batch batch = pxf_tensor(picture->data, 1, shape->width, shape->height, shape->channels,
+                                 shape->dtype, shape->layout);
+    batch.color = shape->color;
+    return batch;
+}
+
+/* Writing. A file appears whole or not at all: it is written under another name, then renamed. */
+
+#define PXF_DEFAULT_QUALITY 95
+
+typedef struct pxf_write_options {
+    size_t struct_size;
+    pxf_file_format format; /* PXF_FILE_UNKNOWN to go by the path's extension */
+    int32_t quality;        /* JPEG's, from 1 to 100; from 90 up, chroma is not subsampled */
+} pxf_write_options;
+
+static inline pxf_write_options pxf_write_defaults(void)
+{
+    pxf_write_options options = PXF_ZEROED;
+    options.struct_size = sizeof options;
+    options.quality = PXF_DEFAULT_QUALITY;
+    return options;
+}
+
+/*
+ * Nothing is converted here; that is pxf_run's job. Packed rows may have any stride, and all else
+ * must be dense. `options` may be null.
+ *
+ *   JPEG  one packed image: u8; grey or RGB
+ *   PNG   one packed image: u8 or u16; grey or RGB, with or without alpha
+ *   PNM   one packed image: u8 or u16; grey or RGB
+ *   .npy  any number of images of one shape, as NHWC or NCHW: any type but bf16
+ */
+PXF_API pxf_status pxf_write(const char *path, const pxf_batch *images,
+                             const pxf_write_options *options);
+
+/* A .npy file that is written a batch at a time, for a tensor that need not fit in memory. */
+typedef struct pxf_npy_writer pxf_npy_writer;
+
+/* `shape` is that of every image. */
+PXF_API pxf_status pxf_npy_create(pxf_npy_writer **writer, const char *path,
+                                  const pxf_shape *shape);
+PXF_API pxf_status pxf_npy_append(pxf_npy_writer *writer, const pxf_batch *images);
+/* Each of these frees the writer. The file appears only if pxf_npy_finish succeeds. */
+PXF_API pxf_status pxf_npy_finish(pxf_npy_writer *writer);
+PXF_API void pxf_npy_discard(pxf_npy_writer *writer);
+
+#endif

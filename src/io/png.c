@@ -1,0 +1,149 @@
+/* PNG through libpng, whose errors arrive by longjmp. Samples are as stored: no gamma is applied.
+ */
+#include "codec.h"
+
+#include <png.h>
+
+enum {
+    SIGNATURE_SIZE = 8,
+    ZLIB_LEVEL = 3 /* on photos, a third of the default's time for a few percent of size */
+};
+
+/* In the frame above the one that calls setjmp, so that longjmp cannot lose it. */
+typedef struct png_state {
+    png_structp png;
+    png_infop info;
+    char reason[160];
+} png_state;
+
+static _Noreturn void on_error(png_structp png, png_const_charp reason)
+{
+    png_state *state = png_get_error_ptr(png);
+    (void)snprintf(state->reason, sizeof state->reason, "%s", reason);
+    png_longjmp(png, 1);
+}
+
+static void on_warning(png_structp png, png_const_charp warning)
+{
+    (void)png;
+    (void)warning;
+}
+
+static bool matches(const uint8_t *head)
+{
+    return png_sig_cmp(head, 0, SIGNATURE_SIZE) == 0;
+}
+
+static int orientation_of(png_structp png, png_infop info)
+{
+    png_uint_32 size = 0;
+    png_bytep exif = NULL;
+    return png_get_eXIf_1(png, info, &size, &exif) ? pxf_exif_orientation(exif, size) : PXF_UPRIGHT;
+}
+
+static pxf_status decode(png_structp png, png_infop info, pxf_reader *reader)
+{
+    png_init_io(png, reader->file);
+    png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX); /* the caller's limit rules */
+    png_read_info(png, info);
+    reader->orientation = orientation_of(png, info);
+
+    /* Worked out here, because asking libpng would allocate rows before the limit is checked. */
+    int type = png_get_color_type(png, info);
+    bool has_alpha = (type & PNG_COLOR_MASK_ALPHA) || png_get_valid(png, info, PNG_INFO_tRNS);
+    int channels = (type & PNG_COLOR_MASK_COLOR ? 3 : 1) + has_alpha;
+    pxf_dtype dtype = png_get_bit_depth(png, info) == 16 ? PXF_U16 : PXF_U8;
+    png_uint_32 height = png_get_image_height(png, info);
+    pxf_status status =
+        pxf_begin_picture(reader, png_get_image_width(png, info), height, channels, dtype);
+    if (!reader->picture->data)
+        return status;
+
+    png_set_expand(png);
+    if (PXF_LITTLE_ENDIAN)
+        png_set_swap(png);
+    int passes = png_set_interlace_handling(png);
+    png_read_update_info(png, info);
+    if (png_get_rowbytes(png, info) != reader->picture->size / height)
+        png_error(png, "the rows are not of the size that the header gives");
+    for (int pass = 0; pass < passes; pass++)
+        for (png_uint_32 y = 0; y < height; y++)
+            png_read_row(png, pxf_picture_row(reader->picture, y), NULL);
+    png_read_end(png, NULL);
+    return PXF_OK;
+}
+
+static pxf_status try_decode(png_state *state, pxf_reader *reader)
+{
+    if (setjmp(png_jmpbuf(state->png)) == 0)
+        return decode(state->png, state->info, reader);
+    if (feof(reader->file) || ferror(reader->file))
+        return pxf_short_read(reader);
+    return pxf_set_error(PXF_ERROR_FILE, "%s: cannot decode PNG: %s", reader->name, state->reason);
+}
+
+static pxf_status read_png(pxf_reader *reader)
+{
+    png_state state;
+    state.png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &state, on_error, on_warning);
+    state.info = png_create_info_struct(state.png);
+    pxf_status status = state.info
+                            ? try_decode(&state, reader)
+                            : pxf_set_error(PXF_ERROR_MEMORY, "%s: out of memory", reader->name);
+    png_destroy_read_struct(&state.png, &state.info, NULL);
+    return status;
+}
+
+static void encode(png_structp png, png_infop info, FILE *file, const pxf_raster *raster)
+{
+    static const int types[] = {PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GRAY_ALPHA, PNG_COLOR_TYPE_RGB,
+                                PNG_COLOR_TYPE_RGB_ALPHA};
+    const pxf_shape *shape = &raster->shape;
+    png_init_io(png, file);
+    png_set_user_limits(png, PXF_MAX_SIDE, PXF_MAX_SIDE);
+    png_set_compression_level(png, ZLIB_LEVEL);
+    png_set_IHDR(png, info, (png_uint_32)shape->width, (png_uint_32)shape->height,
+                 shape->dtype == PXF_U16 ? 16 : 8, types[shape->channels - 1], PNG_INTERLACE_NONE,
+                 PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    png_write_info(png, info);
+    if (PXF_LITTLE_ENDIAN)
+        png_set_swap(png);
+    for (int64_t y = 0; y < raster->row_count; y++)
+        png_write_row(png, pxf_raster_row(raster, y));
+    png_write_end(png, NULL);
+}
+
+static pxf_status try_encode(png_state *state, const pxf_output *output, const pxf_raster *raster)
+{
+    if (setjmp(png_jmpbuf(state->png)) == 0) {
+        encode(state->png, state->info, output->file, raster);
+        return PXF_OK;
+    }
+    if (ferror(output->file))
+        return pxf_system_error(output->path, "write");
+    return pxf_set_error(PXF_ERROR_FILE, "%s: cannot encode PNG: %s", output->path, state->reason);
+}
+
+static pxf_status write_png(pxf_output *output, const pxf_raster *raster,
+                            const pxf_write_options *options)
+{
+    (void)options;
+    png_state state;
+    state.png = png_create_write_struct(PNG_LIBPNG_VER_STRING, &state, on_error, on_warning);
+    state.info = png_create_info_struct(state.png);
+    pxf_status status = state.info
+                            ? try_encode(&state, output, raster)
+                            : pxf_set_error(PXF_ERROR_MEMORY, "%s: out of memory", output->path);
+    png_destroy_write_struct(&state.png, &state.info);
+    return status;
+}
+
+const pxf_codec pxf_png_codec = {
+    .title = "PNG",
+    .extensions = {"png"},
+    .holds_alpha = true,
+    .holds_u16 = true,
+    .matches = matches,
+    .read = read_png,
+    .write = write_png,
+};

@@ -1,0 +1,257 @@
+/* Decodes, runs and writes the items, a bounded batch at a time. */
+#include "job.h"
+
+#include <stdlib.h>
+
+enum {
+    MAX_BATCH_IMAGES = 256,
+    MAX_BATCH_BYTES = 256 << 20, /* of sources and results; one image may exceed it alone */
+    DEVICE_ALIGNMENT = 256
+};
+
+/* A run of neighbouring items. */
+typedef struct span {
+    const job *work;
+    item *items;
+    size_t count;
+} span;
+
+static size_t size_of(const pxf_shape *shape)
+{
+    return (size_t)shape->width * (size_t)shape->height * (size_t)shape->channels *
+           pxf_dtype_size(shape->dtype);
+}
+
+static size_t padded(size_t size)
+{
+    return (size + DEVICE_ALIGNMENT - 1) / DEVICE_ALIGNMENT * DEVICE_ALIGNMENT;
+}
+
+static size_t footprint(const item *input)
+{
+    return padded(size_of(&input->shape)) + padded(size_of(&input->output_shape));
+}
+
+/* A block of GPU memory that images pass through. On the CPU they stay where they are. */
+typedef struct staging {
+    pxf_context *ctx;
+    void *memory;
+    size_t used;
+} staging;
+
+static bool staging_open(staging *stage, pxf_context *ctx, size_t size)
+{
+    *stage = (staging){.ctx = ctx};
+    return size == 0 || pxf_context_device(ctx) == PXF_DEVICE_CPU ||
+           succeeded(pxf_alloc(ctx, &stage->memory, size));
+}
+
+/* Where the device sees the `size` bytes that the host has at `host`. */
+static void *staging_place(staging *stage, void *host, size_t size)
+{
+    if (!stage->memory)
+        return host;
+    void *place = (char *)stage->memory + stage->used;
+    stage->used += padded(size);
+    return place;
+}
+
+static bool staging_copy(const staging *stage, void *to, const void *from, size_t size)
+{
+    return to == from || succeeded(pxf_copy(stage->ctx, to, from, size, NULL));
+}
+
+static bool stage_picture(staging *stage, pxf_image *image, const pxf_picture *picture)
+{
+    void *place = staging_place(stage, picture->data, picture->size);
+    *image = pxf_image_at(place, picture->shape.width, picture->shape.height, 0);
+    return staging_copy(stage, place, picture->data, picture->size);
+}
+
+static pxf_batch list_of(const pxf_image *images, size_t count, const pxf_shape *kind)
+{
+    pxf_batch batch =
+        pxf_image_list(images, (int32_t)count, kind->channels, kind->dtype, kind->layout);
+    batch.color = kind->color;
+    return batch;
+}
+
+static bool run_chain(span group, const pxf_image *sources, const pxf_image *results)
+{
+    const job *work = group.work;
+    pxf_batch src = list_of(sources, group.count, &group.items->shape);
+    pxf_batch dst = list_of(results, group.count, &group.items->output_shape);
+    const pxf_op *ops = chain_slice(&work->steps, (size_t)(group.items - work->items), group.count);
+    pxf_run_options options = pxf_run_defaults();
+    options.flags = work->req->strict ? PXF_RUN_STRICT : 0;
+    return succeeded(pxf_run_with(work->ctx, &src, &dst, ops, work->steps.length, &options));
+}
+
+static bool run_staged(span group, staging *stage)
+{
+    pxf_image sources[MAX_BATCH_IMAGES];
+    pxf_image results[MAX_BATCH_IMAGES];
+    for (size_t i = 0; i < group.count; i++) {
+        const item *input = &group.items[i];
+        const pxf_shape *shape = &input->output_shape;
+        if (!stage_picture(stage, &sources[i], input->picture))
+            return false;
+        results[i] = pxf_image_at(staging_place(stage, input->result, size_of(shape)), shape->width,
+                                  shape->height, 0);
+    }
+    bool ok = run_chain(group, sources, results);
+    for (size_t i = 0; ok && i < group.count; i++)
+        ok = staging_copy(stage, group.items[i].result, results[i].planes[0].data,
+                          size_of(&group.items[i].output_shape));
+    return ok;
+}
+
+static bool run_group(span group)
+{
+    size_t size = 0;
+    for (size_t i = 0; i < group.count; i++)
+        size += footprint(&group.items[i]);
+    staging stage;
+    bool ok = staging_open(&stage, group.work->ctx, size) && run_staged(group, &stage);
+    pxf_free(stage.ctx, stage.memory);
+    return ok;
+}
+
+static bool can_share_a_run(const item *a, const item *b)
+{
+    return a->state == b->state && same_kind(&a->shape, &b->shape) &&
+           same_kind(&a->output_shape, &b->output_shape);
+}
+
+/* One call serves neighbours of one kind, whose per-image values are neighbours too. */
+static bool run_groups(span batch)
+{
+    for (size_t first = 0, end = 0; first < batch.count; first = end) {
+        item *leader = &batch.items[first];
+        while (end < batch.count && can_share_a_run(leader, &batch.items[end]))
+            end++;
+        if (leader->state == ITEM_PENDING && !run_group((span){batch.work, leader, end - first}))
+            return false;
+    }
+    return true;
+}
+
+static bool decode(const request *req, item *input)
+{
+    pxf_read_options options = read_options(req, 0);
+    if (!succeeded(pxf_read(&input->picture, input->path, &options)))
+        return false;
+    const pxf_shape *shape = &input->picture->shape;
+    if (!same_size(shape, &input->shape) || !same_kind(shape, &input->shape))
+        return complain("%s: the file changed during the run", input->path);
+    input->result = malloc(size_of(&input->output_shape));
+    return input->result || complain("%s: not enough memory for a result of %dx%d", input->path,
+                                     input->output_shape.width, input->output_shape.height);
+}
+
+static void decode_task(void *data, size_t index)
+{
+    const span *batch = data;
+    item *input = &batch->items[index];
+    if (input->state == ITEM_PENDING && !decode(batch->work->req, input))
+        input->state = ITEM_FAILED;
+}
+
+/* Its colour is undeclared, so that a chain which swaps the channels has them written swapped. */
+static pxf_batch result_of(const item *input)
+{
+    const pxf_shape *shape = &input->output_shape;
+    return pxf_tensor(input->result, 1, shape->width, shape->height, shape->channels, shape->dtype,
+                      shape->layout);
+}
+
+static void encode_task(void *data, size_t index)
+{
+    const span *batch = data;
+    item *input = &batch->items[index];
+    if (input->state != ITEM_PENDING)
+        return;
+    pxf_write_options options = pxf_write_defaults();
+    options.format = input->output_format;
+    options.quality = (int32_t)batch->work->req->quality;
+    pxf_batch result = result_of(input);
+    bool written = succeeded(pxf_write(input->output_path, &result, &options));
+    input->state = written ? ITEM_WRITTEN : ITEM_FAILED;
+}
+
+/* The file is created with its first image, so that a run in which all fail leaves none. */
+static bool append_results(span batch, pxf_npy_writer **tensor)
+{
+    for (item *input = batch.items; input < batch.items + batch.count; input++) {
+        if (input->state != ITEM_PENDING)
+            continue;
+        if (!*tensor &&
+            !succeeded(pxf_npy_create(tensor, batch.work->req->output, &input->output_shape)))
+            return false;
+        pxf_batch result = result_of(input);
+        if (!succeeded(pxf_npy_append(*tensor, &result)))
+            return false;
+        input->state = ITEM_WRITTEN;
+    }
+    return true;
+}
+
+static bool process_batch(span batch, pxf_npy_writer **tensor)
+{
+    const request *req = batch.work->req;
+    run_parallel((int)req->threads, decode_task, &batch, batch.count);
+    bool ok = run_groups(batch);
+    if (ok && writes_tensor(req))
+        ok = append_results(batch, tensor);
+    else if (ok)
+        run_parallel((int)req->threads, encode_task, &batch, batch.count);
+
+    for (item *input = batch.items; input < batch.items + batch.count; input++) {
+        pxf_picture_destroy(input->picture);
+        free(input->result);
+        input->picture = NULL;
+        input->result = NULL;
+    }
+    return ok;
+}
+
+static span batch_from(const job *work, size_t first)
+{
+    span batch = {work, &work->items[first], 1};
+    size_t size = footprint(batch.items);
+    for (; first + batch.count < work->count && batch.count < MAX_BATCH_IMAGES; batch.count++) {
+        size += footprint(&batch.items[batch.count]);
+        if (size > MAX_BATCH_BYTES)
+            break;
+    }
+    return batch;
+}
+
+static bool process_batches(const job *work)
+{
+    pxf_npy_writer *tensor = NULL;
+    for (size_t first = 0; first < work->count;) {
+        span batch = batch_from(work, first);
+        if (!process_batch(batch, &tensor)) {
+            pxf_npy_discard(tensor);
+            return false;
+        }
+        first += batch.count;
+    }
+    return !tensor || succeeded(pxf_npy_finish(tensor));
+}
+
+bool process_items(job *work)
+{
+    operand *operands = work->steps.operands;
+    size_t size = 0;
+    for (size_t i = 0; i < work->steps.operand_count; i++)
+        size += padded(operands[i].picture->size);
+    staging stage;
+    bool ok = staging_open(&stage, work->ctx, size);
+    for (size_t i = 0; ok && i < work->steps.operand_count; i++)
+        ok = stage_picture(&stage, &operands[i].batch.first, operands[i].picture);
+    ok = ok && process_batches(work);
+    pxf_free(stage.ctx, stage.memory);
+    return ok;
+}

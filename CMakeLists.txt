@@ -3,12 +3,16 @@ cmake_minimum_required(VERSION 3.18)
 file(STRINGS include/pixfuse/base.h version_lines REGEX "#define PXF_VERSION_")
 string(REGEX MATCHALL "[0-9]+" version_parts "${version_lines}")
 list(JOIN version_parts . version)
-project(pixfuse VERSION ${version} LANGUAGES C)
+project(pixfuse VERSION ${version} LANGUAGES C
+        DESCRIPTION "Batched, fused image operations for GPU and CPU")
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
 endif()
 
+option(PIXFUSE_BUILD_IO "Build the codecs and the command, if libjpeg and libpng are found" ON)
+option(PIXFUSE_BUILD_EXAMPLES "Build the examples" ON)
+option(PIXFUSE_BUILD_TESTS "Build the tests" OFF)
 option(PIXFUSE_WERROR "Treat warnings as errors" OFF)
 set(PIXFUSE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
@@ -28,10 +32,37 @@ if(PIXFUSE_SANITIZE)
   add_link_options(-fsanitize=${PIXFUSE_SANITIZE})
 endif()
 
+find_package(Threads REQUIRED)
 add_subdirectory(src)
 
-option(PIXFUSE_BUILD_TESTS "Build the tests" OFF)
+if(SKBUILD)
+  add_subdirectory(python)
+  return()
+endif()
+
+if(PIXFUSE_BUILD_IO)
+  find_package(JPEG)
+  find_package(PNG)
+endif()
+if(PIXFUSE_BUILD_IO AND JPEG_FOUND AND PNG_FOUND)
+  add_subdirectory(src/io)
+  add_subdirectory(cli)
+elseif(PIXFUSE_BUILD_IO)
+  message(WARNING "Building the core library only: libpixfuse_io and the command need "
+                  "libjpeg-turbo and libpng (Debian: libjpeg-dev, libpng-dev)")
+endif()
+
+if(PIXFUSE_BUILD_EXAMPLES)
+  add_subdirectory(examples)
+endif()
+
 if(PIXFUSE_BUILD_TESTS)
+  if(NOT TARGET pixfuse_io)
+    message(FATAL_ERROR "The tests need libpixfuse_io, and so libjpeg-turbo and libpng")
+  endif()
   enable_testing()
   add_subdirectory(tests)
+  target_link_libraries(test_support PUBLIC pixfuse_io_static)
 endif()
+
+include(cmake/install.cmake)

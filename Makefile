@@ -86,7 +86,7 @@ test-all: quick-suites
 	$(LARGE) $(call pytest,python-heavy,tests --ignore=tests/cli)
 	$(call cmake-build,$(BUILD)/asan,$(WITH_ASAN))
 	$(call ctest,c-asan,$(BUILD)/asan)
-	PIXFUSE_BUILD_DIR=$(PIXFUSE_BUILD_DIR)/asan $(call pytest,command-asan,tests/cli/command)
+	PIXFUSE_BUILD_DIR=$(PIXFUSE_BUILD_DIR)/asan $(call pytest,command-asan,tests/cli/test_command_*.py)
 	$(call cmake-build,$(BUILD)/tsan,$(WITH_TSAN))
 	$(call ctest,c-tsan,$(BUILD)/tsan,-LE no-tsan)
 	@$(summary)

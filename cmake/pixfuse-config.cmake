@@ -1,0 +1,20 @@
+# find_package(pixfuse) gives pixfuse::pixfuse and pixfuse::pixfuse_static. Where the codecs are
+# installed, which COMPONENTS io insists on, it gives pixfuse::pixfuse_io and pixfuse_io_static too.
+include(CMakeFindDependencyMacro)
+find_dependency(Threads)
+include(${CMAKE_CURRENT_LIST_DIR}/pixfuse-targets.cmake)
+
+if(EXISTS ${CMAKE_CURRENT_LIST_DIR}/pixfuse_io-targets.cmake)
+  # Only the static library needs these, so a machine without their headers is no error.
+  find_package(JPEG QUIET)
+  find_package(PNG QUIET)
+  include(${CMAKE_CURRENT_LIST_DIR}/pixfuse_io-targets.cmake)
+  set(pixfuse_io_FOUND TRUE)
+endif()
+
+foreach(pixfuse_component IN LISTS pixfuse_FIND_COMPONENTS)
+  if(pixfuse_FIND_REQUIRED_${pixfuse_component} AND NOT pixfuse_${pixfuse_component}_FOUND)
+    set(pixfuse_FOUND FALSE)
+    set(pixfuse_NOT_FOUND_MESSAGE "This pixfuse has no component '${pixfuse_component}'")
+  endif()
+endforeach()

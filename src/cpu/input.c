@@ -1,0 +1,146 @@
+#include "cpu/input.h"
+
+static bool has_constant_border(const pxf_step *step)
+{
+    return step->kind != PXF_STEP_RESAMPLE && step->border == PXF_BORDER_CONSTANT;
+}
+
+static float fill_value(const pxf_unit *unit, int lane)
+{
+    return pxf_operand_at(&unit->pass->step.fill, unit->image, unit->first_channel + lane);
+}
+
+bool pxf_input_is_bytes(const pxf_unit *unit)
+{
+    const pxf_step *step = &unit->pass->step;
+    for (int c = 0; has_constant_border(step) && c < unit->pass->step_lanes; c++)
+        if (fill_value(unit, c) != (float)pxf_encode(PXF_U8, fill_value(unit, c)))
+            return false;
+    return step->arithmetic != PXF_ARITHMETIC_FLOAT;
+}
+
+pxf_dtype pxf_input_exact_dtype(const pxf_unit *unit)
+{
+    const pxf_pass *pass = unit->pass;
+    if (pass->before.stage_count == 0 && pass->source.arrangement < PXF_CHROMA_INTERLEAVED)
+        return pass->source.dtype;
+    return pass->step.arithmetic == PXF_ARITHMETIC_FLOAT ? PXF_F32 : PXF_U8;
+}
+
+bool pxf_input_start(pxf_input *input, const pxf_unit *unit, pxf_dtype dtype)
+{
+    const pxf_pass *pass = unit->pass;
+    const pxf_axis *axes = unit->geometry->before;
+    int size = PXF_SAMPLE_SIZE(dtype);
+    input->unit = unit;
+    input->size[PXF_X] = axes[PXF_X].size;
+    input->size[PXF_Y] = axes[PXF_Y].size;
+    input->pixel_size = pass->step_lanes * size;
+    for (int c = 0; has_constant_border(&pass->step) && c < pass->step_lanes; c++) {
+        uint32_t bits = pxf_encode(dtype, fill_value(unit, c));
+        memcpy(input->fill + c * size, &bits, size);
+    }
+
+    pxf_picture source = pxf_unit_source(unit);
+    if (pass->before.stage_count == 0 && !pass->before.padded && axes[PXF_X].step == 1 &&
+        source.arrangement == PXF_PACKED && source.dtype == dtype) {
+        input->pixels = pxf_picture_at(&source, 0, axes[PXF_X].start, axes[PXF_Y].start);
+        input->row_stride = source.view.row_stride[0] * axes[PXF_Y].step;
+        return true;
+    }
+    input->pixels = NULL;
+    pxf_picture rows = pxf_packed_picture(NULL, dtype, pass->step_lanes, 0, 0, 0);
+    return pxf_side_start(&input->side, unit, &pass->before, axes, &source, &rows);
+}
+
+const uint8_t *pxf_input_row(pxf_input *input, int32_t y, int32_t left, int32_t right,
+                             uint8_t *buffer)
+{
+    if (input->pixels)
+        return input->pixels + y * input->row_stride + left * input->pixel_size;
+    input->side.target.view.address[0] = (uintptr_t)buffer - left * input->pixel_size;
+    pxf_side_row(&input->side, y, left, right);
+    return buffer;
+}
+
+static void copy_inside(pxf_input *input, int32_t y, int32_t left, int32_t right, uint8_t *out)
+{
+    const uint8_t *pixels = pxf_input_row(input, y, left, right, out);
+    if (pixels != out)
+        memcpy(out, pixels, (size_t)(right - left) * input->pixel_size);
+}
+
+static void repeat_pixel(uint8_t *out, const uint8_t *pixel, int size, int32_t count)
+{
+    int32_t done = pxf_min(count, 8);
+    pxf_copy_strided(out, size, pixel, 0, size, done);
+    for (; done < count; done *= 2)
+        memcpy(out + done * size, out, (size_t)pxf_min(done, count - done) * size);
+}
+
+/* Columns that are all outside the input. `out` is at the first of them. */
+static void copy_outside(pxf_input *input, int32_t y, int32_t left, int32_t right, uint8_t *out)
+{
+    pxf_border border = input->unit->pass->step.border;
+    int32_t width = input->size[PXF_X];
+    int size = input->pixel_size;
+    if (border == PXF_BORDER_CONSTANT) {
+        repeat_pixel(out, input->fill, size, right - left);
+        return;
+    }
+    uint8_t buffer[sizeof input->fill * PXF_BLOCK];
+    while (left < right) {
+        int32_t x = pxf_border_index(border, left, width);
+        int32_t step = pxf_border_index(border, left + 1, width) - x;
+        int32_t count = step == 1 ? width - x : step == -1 && x > 0 ? x + 1 : 1;
+        count = pxf_min(right - left, pxf_min(count, PXF_BLOCK));
+        if (border == PXF_BORDER_REPLICATE) {
+            repeat_pixel(out, pxf_input_row(input, y, x, x + 1, buffer), size, right - left);
+            return;
+        }
+        if (step == -1) {
+            const uint8_t *run = pxf_input_row(input, y, x + 1 - count, x + 1, buffer);
+            pxf_gather(input->unit->slots, out, run + (count - 1) * size, -size, size, count);
+        } else {
+            copy_inside(input, y, x, x + count, out);
+        }
+        left += count;
+        out += count * size;
+    }
+}
+
+void pxf_input_copy(pxf_input *input, int32_t y, int32_t left, int32_t right, uint8_t *out)
+{
+    pxf_border border = input->unit->pass->step.border;
+    int size = input->pixel_size;
+    int32_t row = pxf_border_index(border, y, input->size[PXF_Y]);
+    if (border == PXF_BORDER_CONSTANT && row != y) {
+        repeat_pixel(out, input->fill, size, right - left);
+        return;
+    }
+    int32_t first = pxf_clamp(0, left, right);
+    int32_t end = pxf_clamp(input->size[PXF_X], left, right);
+    if (left < first)
+        copy_outside(input, row, left, first, out);
+    if (first < end)
+        copy_inside(input, row, first, end, out + (first - left) * size);
+    if (end < right)
+        copy_outside(input, row, end, right, out + (end - left) * size);
+}
+
+bool pxf_ring_start(pxf_ring *ring, pxf_slab *slab, int32_t count, size_t row_size)
+{
+    int32_t capacity = 1;
+    while (capacity < count)
+        capacity *= 2;
+    ring->mask = capacity - 1;
+    /* An odd number of lines, so that the rows start in different sets of the cache. */
+    ring->stride = pxf_whole_lines(row_size) | PXF_CACHE_LINE;
+    ring->rows = pxf_slab_take(slab, capacity * ring->stride);
+    ring->held = pxf_slab_take(slab, capacity * sizeof *ring->held);
+    if (slab->exhausted)
+        return false;
+    for (int32_t i = 0; i < capacity; i++)
+        ring->held[i] = INT32_MIN;
+    return true;
+}

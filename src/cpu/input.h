@@ -1,0 +1,52 @@
+/* A step's input: the `before` side's result, as packed rows of one type. */
+#ifndef PXF_CPU_INPUT_H
+#define PXF_CPU_INPUT_H
+
+#include "cpu/side.h"
+
+typedef struct pxf_input {
+    const pxf_unit *unit;
+    int32_t size[2];
+    int32_t pixel_size;
+    /* Where the side does nothing, the rows are the source's own; otherwise this is null. */
+    const uint8_t *pixels;
+    ptrdiff_t row_stride;
+    pxf_side_run side;
+    uint8_t fill[PXF_MAX_LANES * sizeof(float)]; /* the pixel of the step's constant border */
+} pxf_input;
+
+/* Whether the input is whole numbers from 0 to 255, the step's constant border included. */
+bool pxf_input_is_bytes(const pxf_unit *unit);
+
+/* The narrowest type that is known to hold the input's pixels exactly, a border aside. */
+pxf_dtype pxf_input_exact_dtype(const pxf_unit *unit);
+
+bool pxf_input_start(pxf_input *input, const pxf_unit *unit, pxf_dtype dtype);
+
+/* Pixels inside the input: the source's own where that can be, and otherwise in `buffer`. */
+const uint8_t *pxf_input_row(pxf_input *input, int32_t y, int32_t left, int32_t right,
+                             uint8_t *buffer);
+
+/* Copies pixels from anywhere, with the step's border around the input. */
+void pxf_input_copy(pxf_input *input, int32_t y, int32_t left, int32_t right, uint8_t *out);
+
+/* The latest rows, by number. Any `count` consecutive ones can be held at once. */
+typedef struct pxf_ring {
+    uint8_t *rows;
+    int32_t *held;
+    size_t stride;
+    uint32_t mask;
+} pxf_ring;
+
+bool pxf_ring_start(pxf_ring *ring, pxf_slab *slab, int32_t count, size_t row_size);
+
+/* The place of row `y`. If `*stale`, the caller must fill it. */
+static inline uint8_t *pxf_ring_row(const pxf_ring *ring, int32_t y, bool *stale)
+{
+    uint32_t index = (uint32_t)y & ring->mask;
+    *stale = ring->held[index] != y;
+    ring->held[index] = y;
+    return ring->rows + index * ring->stride;
+}
+
+#endif

@@ -1,0 +1,386 @@
+/* Every slot in plain C: the definition that the vector code must match bit for bit. */
+#include "cpu/slots.h"
+
+#include "plan/shared/lane_scalar.h"
+#include "plan/shared/resample.h"
+#include "plan/shared/stage_math.h"
+
+PXF_INLINE float get(int dtype, const void *samples, ptrdiff_t index)
+{
+    uint32_t bits = 0;
+    memcpy(&bits, (const char *)samples + index * PXF_SAMPLE_SIZE(dtype), PXF_SAMPLE_SIZE(dtype));
+    return pxf_decode(dtype, bits);
+}
+
+PXF_INLINE void put(int dtype, void *samples, size_t index, float value)
+{
+    uint32_t bits = pxf_encode(dtype, value);
+    memcpy((char *)samples + index * PXF_SAMPLE_SIZE(dtype), &bits, PXF_SAMPLE_SIZE(dtype));
+}
+
+PXF_INLINE int32_t get_word(const uint8_t *words, size_t index)
+{
+    int16_t word;
+    memcpy(&word, words + 2 * index, sizeof word);
+    return word;
+}
+
+/* Types and layouts. */
+
+#define CONVERSIONS(name, dtype)                                               \
+    static void decode_##name(void *floats, const void *samples, size_t count) \
+    {                                                                          \
+        for (size_t i = 0; i < count; i++)                                     \
+            put(PXF_F32, floats, i, get(dtype, samples, i));                   \
+    }                                                                          \
+    static void encode_##name(void *samples, const void *floats, size_t count) \
+    {                                                                          \
+        for (size_t i = 0; i < count; i++)                                     \
+            put(dtype, samples, i, get(PXF_F32, floats, i));                   \
+    }
+
+CONVERSIONS(u8, PXF_U8)
+CONVERSIONS(i8, PXF_I8)
+CONVERSIONS(u16, PXF_U16)
+CONVERSIONS(i16, PXF_I16)
+CONVERSIONS(f16, PXF_F16)
+CONVERSIONS(bf16, PXF_BF16)
+CONVERSIONS(f32, PXF_F32)
+
+PXF_INLINE void copy_items(uint8_t *out, ptrdiff_t out_stride, const uint8_t *in,
+                           ptrdiff_t in_stride, int size, size_t count)
+{
+    for (ptrdiff_t i = 0; i < (ptrdiff_t)count; i++)
+        memcpy(out + i * out_stride, in + i * in_stride, size);
+}
+
+void pxf_copy_strided(uint8_t *out, ptrdiff_t out_stride, const uint8_t *in, ptrdiff_t in_stride,
+                      int size, size_t count)
+{
+    /* A constant size turns memcpy into a move. */
+    if (size == 1)
+        copy_items(out, out_stride, in, in_stride, 1, count);
+    else if (size == 2)
+        copy_items(out, out_stride, in, in_stride, 2, count);
+    else if (size == 3)
+        copy_items(out, out_stride, in, in_stride, 3, count);
+    else if (size == 4)
+        copy_items(out, out_stride, in, in_stride, 4, count);
+    else
+        copy_items(out, out_stride, in, in_stride, size, count);
+}
+
+static void split(uint8_t *const *planes, const uint8_t *pixels, int lanes, int size, size_t count)
+{
+    for (int c = 0; c < lanes; c++)
+        pxf_copy_strided(planes[c], size, pixels + c * size, lanes * size, size, count);
+}
+
+static void merge(uint8_t *pixels, const uint8_t *const *planes, int lanes, int size, size_t count)
+{
+    for (int c = 0; c < lanes; c++)
+        pxf_copy_strided(pixels + c * size, lanes * size, planes[c], size, size, count);
+}
+
+static void reverse(uint8_t *out, const uint8_t *in, int size, size_t count)
+{
+    pxf_copy_strided(out, size, in + (count - 1) * size, -size, size, count);
+}
+
+/* Stages. */
+
+static void map(void *out, const void *in, const pxf_map *stage, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        float second = stage->kind == PXF_STAGE_BLEND ? get(PXF_F32, stage->second, i) : 0;
+        put(PXF_F32, out, i,
+            pxf_map_sample(stage->kind, stage->dtype, get(PXF_F32, in, i), stage->a, stage->b,
+                           second, stage->table));
+    }
+}
+
+static void mix(uint8_t *const *out, const uint8_t *const *in, pxf_stage_form form, const float *a,
+                size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        float v[PXF_MAX_LANES] = {0};
+        for (int c = 0; c < form.lanes; c++)
+            v[c] = get(PXF_F32, in[c], i);
+        pxf_mix_pixel(form, v, a);
+        for (int c = 0; c < pxf_mixed_lanes(form); c++)
+            put(PXF_F32, out[c], i, v[c]);
+    }
+}
+
+static void affine_bytes(uint8_t *out, const uint8_t *in, float a, float b, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        put(PXF_U8, out, i, pxf_map_sample(PXF_STAGE_AFFINE, PXF_U8, in[i], a, b, 0, NULL));
+}
+
+/* Weighted sums. */
+
+PXF_INLINE void finish_float(void *out, size_t index, float sum, const pxf_finish *finish)
+{
+    if (finish->kind == PXF_SCALE_TO_FLOAT)
+        put(PXF_F32, out, index, sum * finish->scale);
+    else
+        put(PXF_U8, out, index, sum * finish->scale);
+}
+
+PXF_INLINE void finish_integer(void *out, size_t index, int32_t sum, const pxf_finish *finish)
+{
+    if (finish->kind <= PXF_SCALE_TO_BYTE) {
+        finish_float(out, index, (float)sum, finish);
+        return;
+    }
+    int32_t shifted = (sum + finish->bias) >> finish->shift;
+    int16_t word = (int16_t)pxf_clamp(shifted, INT16_MIN, INT16_MAX);
+    if (finish->kind == PXF_SHIFT_TO_WORD)
+        memcpy((char *)out + index * sizeof word, &word, sizeof word);
+    else
+        ((uint8_t *)out)[index] = (uint8_t)pxf_clamp(shifted, 0, UINT8_MAX);
+}
+
+/* One of a pair's weights. Pillow's second part is `apart` terms on. */
+PXF_INLINE int32_t weight_of(pxf_sum_kind kind, const pxf_term *term, int which, int apart)
+{
+    int32_t high = kind == PXF_SUM_PILLOW ? term[apart].pair[which] : 0;
+    return term->pair[which] + high * (1 << PXF_PILLOW_SPLIT);
+}
+
+PXF_INLINE void fir_integers(pxf_sum_kind kind, void *out, const pxf_fir *fir, size_t count)
+{
+    /* Tap by tap over a short run, which a compiler can vectorise. */
+    enum {
+        RUN = 128
+    };
+    for (size_t start = 0; start < count; start += RUN) {
+        size_t run = count - start < RUN ? count - start : RUN;
+        int32_t sums[RUN] = {0};
+        for (int32_t k = 0; k < fir->taps; k++) {
+            int32_t weight = weight_of(kind, fir->terms + k / 2 * pxf_term_parts(kind), k % 2, 1);
+            const uint8_t *row = fir->rows[k] + start * pxf_sum_sample_size(kind);
+            for (size_t i = 0; i < run; i++)
+                sums[i] += weight * (kind == PXF_SUM_WORDS ? get_word(row, i) : row[i]);
+        }
+        for (size_t i = 0; i < run; i++)
+            finish_integer(out, start + i, sums[i], &fir->finish);
+    }
+}
+
+static void fir_floats(void *out, const pxf_fir *fir, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        float sum = 0;
+        for (int32_t k = 0; k < fir->taps; k++)
+            sum = fmaf(get(PXF_F32, fir->rows[k], i), fir->terms[k].real, sum);
+        finish_float(out, i, sum, &fir->finish);
+    }
+}
+
+static const pxf_term *window_terms(pxf_sum_kind kind, const pxf_sweep *sweep, size_t window)
+{
+    size_t group = window / PXF_GROUP * sweep->steps * pxf_term_parts(kind);
+    return sweep->terms + (group * PXF_GROUP + window % PXF_GROUP) * PXF_WINDOW_SUMS;
+}
+
+PXF_INLINE void sweep_integers(pxf_sum_kind kind, void *out, const uint8_t *row,
+                               const pxf_sweep *sweep, size_t count)
+{
+    int apart = PXF_GROUP * PXF_WINDOW_SUMS;
+    int stride = sweep->outputs > 2 ? PXF_WINDOW_SUMS : sweep->outputs;
+    for (size_t i = 0, window = 0; i < count; window++) {
+        for (int output = 0; output < sweep->outputs && i < count; output++, i++) {
+            const uint8_t *shuffle = sweep->shuffles + window * PXF_WINDOW;
+            const pxf_term *terms = window_terms(kind, sweep, window);
+            int32_t sum = 0;
+            for (int32_t step = 0; step < sweep->steps; step++) {
+                const uint8_t *from = row + sweep->offsets[window] + step * sweep->advance;
+                for (int s = output; s < PXF_WINDOW_SUMS; s += stride) {
+                    for (int which = 0; which < 2; which++) {
+                        const uint8_t *sample = from + shuffle[4 * s + 2 * which];
+                        sum += weight_of(kind, terms + s, which, apart) *
+                               (kind == PXF_SUM_WORDS ? get_word(sample, 0) : *sample);
+                    }
+                }
+                terms += apart * pxf_term_parts(kind);
+            }
+            finish_integer(out, i, sum, &sweep->finish);
+        }
+    }
+}
+
+/*
+ * Tap k goes into partial sum k modulo 4, so the result is the same however many outputs share a
+ * window. A tap of no weight is skipped: it may be a NaN that lies outside the filter.
+ */
+static void sweep_floats(void *out, const uint8_t *row, const pxf_sweep *sweep, size_t count)
+{
+    int stride = sweep->outputs > 2 ? PXF_WINDOW_SUMS : sweep->outputs;
+    for (size_t i = 0, window = 0; i < count; window++) {
+        for (int output = 0; output < sweep->outputs && i < count; output++, i++) {
+            const uint8_t *shuffle = sweep->shuffles + window * PXF_WINDOW;
+            const pxf_term *terms = window_terms(PXF_SUM_FLOATS, sweep, window);
+            float parts[4] = {0};
+            for (int32_t step = 0, k = 0; step < sweep->steps; step++) {
+                const uint8_t *from = row + sweep->offsets[window] + step * sweep->advance;
+                for (int s = output; s < PXF_WINDOW_SUMS; s += stride, k++) {
+                    float sample = terms[s].real != 0 ? get(PXF_F32, from + shuffle[4 * s], 0) : 0;
+                    parts[k % 4] = fmaf(sample, terms[s].real, parts[k % 4]);
+                }
+                terms += PXF_GROUP * PXF_WINDOW_SUMS;
+            }
+            finish_float(out, i, (parts[0] + parts[2]) + (parts[1] + parts[3]), &sweep->finish);
+        }
+    }
+}
+
+#define INTEGER_SUMS(name, kind)                                                                  \
+    static void fir_##name(void *out, const pxf_fir *fir, size_t count)                           \
+    {                                                                                             \
+        fir_integers(kind, out, fir, count);                                                      \
+    }                                                                                             \
+    static void sweep_##name(void *out, const uint8_t *row, const pxf_sweep *sweep, size_t count) \
+    {                                                                                             \
+        sweep_integers(kind, out, row, sweep, count);                                             \
+    }
+
+INTEGER_SUMS(bytes, PXF_SUM_BYTES)
+INTEGER_SUMS(words, PXF_SUM_WORDS)
+INTEGER_SUMS(pillow, PXF_SUM_PILLOW)
+
+static void opencv_down(uint8_t *out, const pxf_fir *fir, size_t count)
+{
+    int32_t weights[2] = {fir->terms->pair[0], fir->terms->pair[1]};
+    for (size_t i = 0; i < count; i++)
+        out[i] = (uint8_t)pxf_opencv_byte(get_word(fir->rows[0], i) * 16,
+                                          get_word(fir->rows[1], i) * 16, weights);
+}
+
+static void pick(uint8_t *out, const uint8_t *row, const pxf_pick *table, size_t size)
+{
+    for (size_t done = 0, window = 0; done < size; window++) {
+        bool last = size - done <= PXF_WINDOW;
+        size_t start = last ? size - PXF_WINDOW : done;
+        done = last ? size : done + table->bytes;
+        for (size_t i = start; i < done; i++)
+            out[i] = row[table->offsets[window] + table->shuffles[window * PXF_WINDOW + i - start]];
+    }
+}
+
+/* Medians, bit by bit: the largest key that no more than half of the keys are below. */
+
+static void median_bytes(void *out, const uint8_t *const *rows, int32_t taps, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        unsigned median = 0;
+        for (unsigned bit = 0x80; bit; bit >>= 1) {
+            int32_t below = 0;
+            for (int32_t k = 0; k < taps; k++)
+                below += rows[k][i] < (median | bit);
+            median |= below <= taps / 2 ? bit : 0;
+        }
+        ((uint8_t *)out)[i] = (uint8_t)median;
+    }
+}
+
+static void median_floats(void *out, const uint8_t *const *rows, int32_t taps, size_t count)
+{
+    const uint32_t sign = 0x80000000U;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t median = 0;
+        for (uint32_t bit = sign; bit; bit >>= 1) {
+            int32_t below = 0;
+            for (int32_t k = 0; k < taps; k++) {
+                uint32_t bits = pxf_float_to_bits(get(PXF_F32, rows[k], i));
+                below += (bits & sign ? ~bits : bits | sign) < (median | bit);
+            }
+            median |= below <= taps / 2 ? bit : 0;
+        }
+        put(PXF_F32, out, i, pxf_bits_to_float(median & sign ? median ^ sign : ~median));
+    }
+}
+
+/* Warps. */
+
+PXF_INLINE float interpolate(pxf_filter filter, const float *taps, float past)
+{
+    if (filter == PXF_FILTER_LINEAR)
+        return fmaf(taps[1], past, taps[0] * (1 - past));
+    float weights[4];
+    pxf_cubic_weights(past, weights);
+    float sum = taps[0] * weights[0];
+    for (int k = 1; k < 4; k++)
+        sum = fmaf(taps[k], weights[k], sum);
+    return sum;
+}
+
+PXF_INLINE float warp_sample(pxf_filter filter, const pxf_patch *patch, const int64_t at[2], int c)
+{
+    int taps = pxf_warp_taps(filter);
+    float across[4];
+    float down[4];
+    for (int j = 0; j < taps; j++) {
+        const uint8_t *row = patch->pixels + ((at[PXF_Y] >> 32) + j) * patch->row_stride;
+        for (int i = 0; i < taps; i++) {
+            ptrdiff_t index = ((at[PXF_X] >> 32) + i) * patch->lanes + c;
+            across[i] = patch->dtype == PXF_U8 ? row[index] : get(PXF_F32, row, index);
+        }
+        if (filter == PXF_FILTER_NEAREST)
+            return across[0];
+        down[j] = interpolate(filter, across, (float)((uint32_t)at[PXF_X] >> 8) * 0x1p-24F);
+    }
+    return interpolate(filter, down, (float)((uint32_t)at[PXF_Y] >> 8) * 0x1p-24F);
+}
+
+PXF_INLINE void warp(pxf_filter filter, uint8_t *out, ptrdiff_t out_stride, const pxf_patch *patch)
+{
+    for (int32_t y = 0; y < patch->height; y++) {
+        for (int32_t x = 0; x < patch->width; x++) {
+            int64_t at[2];
+            for (int axis = 0; axis < 2; axis++)
+                at[axis] = patch->origin[axis] + x * patch->across[axis] + y * patch->down[axis];
+            for (int c = 0; c < patch->lanes; c++) {
+                float value = warp_sample(filter, patch, at, c);
+                if (patch->result == PXF_U8)
+                    put(PXF_U8, out + y * out_stride, x * patch->lanes + c, value);
+                else
+                    put(PXF_F32, out + y * out_stride, x * patch->lanes + c, value);
+            }
+        }
+    }
+}
+
+#define WARP(name, filter)                                                              \
+    static void warp_##name(uint8_t *out, ptrdiff_t out_stride, const pxf_patch *patch) \
+    {                                                                                   \
+        warp(filter, out, out_stride, patch);                                           \
+    }
+
+WARP(nearest, PXF_FILTER_NEAREST)
+WARP(linear, PXF_FILTER_LINEAR)
+WARP(cubic, PXF_FILTER_CUBIC)
+
+void pxf_slots_portable(pxf_slots *slots)
+{
+    *slots = (pxf_slots){
+        .decode = {decode_u8, decode_i8, decode_u16, decode_i16, decode_f16, decode_bf16,
+                   decode_f32},
+        .encode = {encode_u8, encode_i8, encode_u16, encode_i16, encode_f16, encode_bf16,
+                   encode_f32},
+        .split = split,
+        .merge = merge,
+        .reverse = reverse,
+        .map = map,
+        .mix = mix,
+        .affine_bytes = affine_bytes,
+        .fir = {fir_bytes, fir_words, fir_pillow, fir_floats},
+        .sweep = {sweep_bytes, sweep_words, sweep_pillow, sweep_floats},
+        .opencv_down = opencv_down,
+        .pick = pick,
+        .median_bytes = median_bytes,
+        .median_floats = median_floats,
+        .warp = {warp_nearest, warp_linear, warp_cubic},
+    };
+}

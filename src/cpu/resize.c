@@ -1,0 +1,263 @@
+/* Resizes: a sweep along the rows and a weighted sum of rows, in either order; or a pick. */
+#include "cpu/step.h"
+#include "cpu/tables.h"
+
+#include "plan/shared/resample.h"
+
+static pxf_table_key key_of(const pxf_unit *unit, pxf_request request)
+{
+    const pxf_geometry *geometry = unit->geometry;
+    const pxf_step *step = &unit->pass->step;
+    return (pxf_table_key){
+        .rule = step->resample,
+        .arithmetic = (uint8_t)step->arithmetic,
+        .in = {geometry->before[PXF_X].size, geometry->before[PXF_Y].size},
+        .out = {geometry->made[PXF_X], geometry->made[PXF_Y]},
+        .left = request.left,
+        .right = request.right,
+        .lanes = (uint8_t)unit->pass->step_lanes,
+    };
+}
+
+typedef struct resizer {
+    pxf_maker maker;
+    const pxf_slots *slots;
+    const pxf_tables *tables;
+    pxf_input input;
+    pxf_ring ring;  /* of the input's rows, or of those rows swept */
+    uint8_t *line;  /* a row to sweep, with room for the windows' reach */
+    uint8_t *total; /* of a sum in parts */
+    size_t in_samples, out_samples;
+    pxf_sweep sweep;
+    pxf_fir fir;
+    int32_t max_rows; /* that the ring holds for one sum */
+} resizer;
+
+/* The windows at a row's end reach past it, so those sweep a copy of the end. */
+static void sweep_source_row(const resizer *self, uint8_t *out, const uint8_t *row)
+{
+    const pxf_across_table *across = &self->tables->across;
+    size_t inner = (size_t)across->inner_groups * PXF_GROUP;
+    size_t done = inner * self->sweep.outputs;
+    if (done >= self->out_samples) {
+        self->slots->sweep[across->kind](out, row, &self->sweep, self->out_samples);
+        return;
+    }
+    size_t row_size = self->in_samples * pxf_sum_sample_size(across->kind);
+    memcpy(self->line + across->tail, row + across->tail, row_size - across->tail);
+    self->slots->sweep[across->kind](out, row, &self->sweep, done);
+
+    pxf_sweep rest = self->sweep;
+    rest.offsets += inner;
+    rest.shuffles += inner * PXF_WINDOW;
+    rest.terms += inner * PXF_WINDOW_SUMS * rest.steps * pxf_term_parts(across->kind);
+    self->slots->sweep[across->kind](out + done * pxf_finish_size(rest.finish.kind), self->line,
+                                     &rest, self->out_samples - done);
+}
+
+/* A row for the vertical sum. */
+static const uint8_t *summand(resizer *self, int32_t y)
+{
+    const pxf_tables *tables = self->tables;
+    if (tables->down_first && self->input.pixels)
+        return pxf_input_row(&self->input, y, tables->left, tables->right, NULL);
+    bool stale;
+    uint8_t *out = pxf_ring_row(&self->ring, y, &stale);
+    if (!stale)
+        return out;
+    const uint8_t *row = pxf_input_row(&self->input, y, tables->left, tables->right,
+                                       tables->down_first ? out : self->line);
+    if (row == self->line)
+        self->slots->sweep[tables->across.kind](out, row, &self->sweep, self->out_samples);
+    else if (row != out)
+        sweep_source_row(self, out, row);
+    return out;
+}
+
+/* A float sum of very many rows goes in parts, each starting from the last one's total. */
+static void sum_in_parts(resizer *self, uint8_t *out, const pxf_term *weights, int32_t first,
+                         int32_t count, size_t samples)
+{
+    pxf_term terms[PXF_MAX_FIXED_TAPS + 1] = {{.real = 1}};
+    for (int32_t done = 0; done < count; done += self->max_rows) {
+        int32_t part = pxf_min(count - done, self->max_rows);
+        bool last = done + part == count;
+        self->fir.rows[0] = self->total;
+        for (int32_t k = 0; k < part; k++) {
+            self->fir.rows[k + 1] = summand(self, first + done + k);
+            terms[k + 1] = weights[done + k];
+        }
+        int skip = done == 0;
+        pxf_fir fir = {self->fir.rows + skip, terms + skip, part + 1 - skip,
+                       last ? self->fir.finish : (pxf_finish){PXF_SCALE_TO_FLOAT, 1, 0, 0}};
+        self->slots->fir[PXF_SUM_FLOATS](last ? out : self->total, &fir, samples);
+    }
+}
+
+static void sum_rows(resizer *self, uint8_t *out, int32_t y, size_t samples)
+{
+    const pxf_down_table *down = &self->tables->down;
+    pxf_fir *fir = &self->fir;
+    int32_t count = down->counts[y];
+    fir->terms = down->terms + (size_t)y * down->stride;
+    if (count > self->max_rows) {
+        sum_in_parts(self, out, fir->terms, down->firsts[y], count, samples);
+        return;
+    }
+    for (int32_t k = 0; k < count; k++)
+        fir->rows[k] = summand(self, down->firsts[y] + k);
+    fir->rows[count] = fir->rows[count - 1];
+    fir->taps = down->kind == PXF_SUM_FLOATS ? count : count + count % 2;
+    if (self->tables->arithmetic == PXF_ARITHMETIC_OPENCV)
+        self->slots->opencv_down(out, fir, samples);
+    else
+        self->slots->fir[down->kind](out, fir, samples);
+}
+
+static void make_resized(pxf_maker *maker, int32_t y, int32_t rows, uint8_t *out, ptrdiff_t stride)
+{
+    resizer *self = (resizer *)maker;
+    for (int32_t i = 0; i < rows; i++) {
+        if (self->tables->down_first) {
+            sum_rows(self, self->line, y + i, self->in_samples);
+            self->slots->sweep[self->tables->across.kind](out + i * stride, self->line,
+                                                          &self->sweep, self->out_samples);
+        } else {
+            sum_rows(self, out + i * stride, y + i, self->out_samples);
+        }
+    }
+}
+
+static void choose_finishes(resizer *self, pxf_request request)
+{
+    const pxf_tables *tables = self->tables;
+    pxf_finish *first = tables->down_first ? &self->fir.finish : &self->sweep.finish;
+    pxf_finish *second = tables->down_first ? &self->sweep.finish : &self->fir.finish;
+    int32_t first_bits = tables->down_first ? tables->down.bits : tables->across.bits;
+    int32_t second_bits = tables->down_first ? tables->across.bits : tables->down.bits;
+    switch (tables->arithmetic) {
+    case PXF_ARITHMETIC_FLOAT:
+        *first = (pxf_finish){PXF_SCALE_TO_FLOAT, 1, 0, 0};
+        *second = pxf_scaling_finish(request, 1);
+        break;
+    case PXF_ARITHMETIC_BYTES:
+        *first = pxf_rounding_finish(PXF_SHIFT_TO_WORD, first_bits - PXF_FRACTION_BITS);
+        *second = pxf_scaling_finish(request, 1.0F / (1 << (second_bits + PXF_FRACTION_BITS)));
+        break;
+    case PXF_ARITHMETIC_PILLOW:
+        *first = *second = pxf_rounding_finish(PXF_SHIFT_TO_BYTE, PXF_PILLOW_BITS);
+        break;
+    case PXF_ARITHMETIC_OPENCV:
+        *first = (pxf_finish){PXF_SHIFT_TO_WORD, 1, 0, 4};
+        *second = (pxf_finish){.kind = PXF_SHIFT_TO_BYTE};
+        break;
+    }
+    self->maker.dtype = second->kind == PXF_SCALE_TO_FLOAT ? PXF_F32 : PXF_U8;
+}
+
+pxf_maker *pxf_start_resize(const pxf_unit *unit, pxf_request request)
+{
+    pxf_table_key key = key_of(unit, request);
+    const pxf_tables *tables = pxf_tables_for(unit->tables, &key, unit->slab);
+    resizer *self = pxf_slab_take(unit->slab, sizeof *self);
+    if (!tables || !self)
+        return NULL;
+    bool floats = tables->arithmetic == PXF_ARITHMETIC_FLOAT;
+    self->maker = (pxf_maker){.make = make_resized, .band = 1};
+    self->slots = unit->slots;
+    self->tables = tables;
+    self->in_samples = (size_t)(tables->right - tables->left) * key.lanes;
+    self->out_samples = (size_t)(request.right - request.left) * key.lanes;
+    self->sweep = tables->across.sweep;
+    self->max_rows =
+        floats ? pxf_min(tables->down.max_count, PXF_MAX_FIXED_TAPS) : tables->down.max_count;
+    choose_finishes(self, request);
+    if (!pxf_input_start(&self->input, unit, floats ? PXF_F32 : PXF_U8))
+        return NULL;
+
+    size_t row_size = (tables->down_first ? self->in_samples : self->out_samples) *
+                      pxf_sum_sample_size(tables->down.kind);
+    bool needs_ring = !tables->down_first || !self->input.pixels;
+    self->line = pxf_slab_take(unit->slab, tables->across.reach);
+    self->total = pxf_slab_take(unit->slab, floats ? row_size : 0);
+    self->fir.rows = pxf_slab_take(unit->slab, (self->max_rows + 1) * sizeof *self->fir.rows);
+    return pxf_ring_start(&self->ring, unit->slab, needs_ring ? self->max_rows : 0, row_size)
+               ? &self->maker
+               : NULL;
+}
+
+typedef struct picker {
+    pxf_maker maker;
+    const pxf_slots *slots;
+    const pxf_tables *tables;
+    pxf_input input;
+    uint8_t *line;
+    const uint8_t *row;
+    int32_t y; /* of `row` */
+} picker;
+
+PXF_INLINE void pick_pixels(uint8_t *out, const picker *self, int size)
+{
+    const pxf_tables *tables = self->tables;
+    const int32_t *columns = tables->columns;
+    const uint8_t *row = self->row;
+    int32_t left = tables->left;
+    for (int32_t x = 0, width = tables->key.right - tables->key.left; x < width; x++)
+        memcpy(out + x * size, row + (columns[x] - left) * size, size);
+}
+
+static void pick_row(uint8_t *out, const picker *self, size_t row_size)
+{
+    int size = self->input.pixel_size;
+    if (self->tables->pick.bytes)
+        self->slots->pick(out, self->row, &self->tables->pick, row_size);
+    else if (size == 1)
+        pick_pixels(out, self, 1);
+    else if (size == 2)
+        pick_pixels(out, self, 2);
+    else if (size == 3)
+        pick_pixels(out, self, 3);
+    else if (size == 4)
+        pick_pixels(out, self, 4);
+    else if (size == 12)
+        pick_pixels(out, self, 12);
+    else
+        pick_pixels(out, self, size);
+}
+
+static void make_picked(pxf_maker *maker, int32_t y, int32_t rows, uint8_t *out, ptrdiff_t stride)
+{
+    picker *self = (picker *)maker;
+    const pxf_tables *tables = self->tables;
+    size_t row_size = (size_t)(tables->key.right - tables->key.left) * self->input.pixel_size;
+    for (int32_t i = 0; i < rows; i++) {
+        int32_t from = tables->down.firsts[y + i];
+        if (from == self->y && i > 0) {
+            memcpy(out + i * stride, out + (i - 1) * stride, row_size);
+            continue;
+        }
+        if (from != self->y)
+            self->row = pxf_input_row(&self->input, from, tables->left, tables->right, self->line);
+        self->y = from;
+        pick_row(out + i * stride, self, row_size);
+    }
+}
+
+pxf_maker *pxf_start_nearest(const pxf_unit *unit, pxf_request request)
+{
+    picker *self = pxf_slab_take(unit->slab, sizeof *self);
+    pxf_dtype dtype = pxf_input_exact_dtype(unit);
+    if (!self || !pxf_input_start(&self->input, unit, dtype))
+        return NULL;
+    pxf_table_key key = key_of(unit, request);
+    key.pixel_size = (uint8_t)self->input.pixel_size;
+    self->maker = (pxf_maker){make_picked, dtype, 1};
+    self->slots = unit->slots;
+    self->y = -1;
+    self->tables = pxf_tables_for(unit->tables, &key, unit->slab);
+    if (!self->tables)
+        return NULL;
+    self->line = pxf_slab_take(unit->slab,
+                               (size_t)(self->tables->right - self->tables->left) * key.pixel_size);
+    return self->line ? &self->maker : NULL;
+}

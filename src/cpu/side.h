@@ -1,0 +1,49 @@
+/* One side of a pass at work: from a picture, through a frame and its stages, to another. */
+#ifndef PXF_CPU_SIDE_H
+#define PXF_CPU_SIDE_H
+
+#include "cpu/block.h"
+#include "cpu/unit.h"
+
+/* The quickest way that the pixels which are not padding can go. */
+typedef enum pxf_route {
+    PXF_ROUTE_COPY,    /* packed on both ends, and unchanged */
+    PXF_ROUTE_CONVERT, /* likewise, but to or from floats */
+    PXF_ROUTE_AFFINE,  /* packed bytes through one affine stage */
+    PXF_ROUTE_SAMPLES, /* packed on both ends with every lane treated alike, so never split */
+    PXF_ROUTE_PIXELS
+} pxf_route;
+
+/* A stage with one unit's numbers. */
+typedef struct pxf_bound_stage {
+    const pxf_stage *stage;
+    pxf_map maps[PXF_MAX_LANES];
+    pxf_picture second;
+} pxf_bound_stage;
+
+typedef struct pxf_side_run {
+    const pxf_unit *unit;
+    const pxf_side *side;
+    const pxf_axis *axes;
+    pxf_picture source, target; /* their addresses may be changed between rows */
+    pxf_route route;
+    bool in_place;
+    pxf_bound_stage *stages;
+    int32_t fill; /* the fill stage's index, or -1 */
+    pxf_bank *banks;
+    pxf_block padding; /* as stored, where all of it is one colour; otherwise of no pixels */
+} pxf_side_run;
+
+bool pxf_side_start(pxf_side_run *run, const pxf_unit *unit, const pxf_side *side,
+                    const pxf_axis axes[2], const pxf_picture *source, const pxf_picture *target);
+
+/* Writes the frame's positions from `left` up to `right` of row `y` to the same in the target. */
+void pxf_side_row(const pxf_side_run *run, int32_t y, int32_t left, int32_t right);
+
+/* Whether the side does nothing to the values of real pixels. */
+bool pxf_side_is_plain(const pxf_side *side);
+
+/* The positions, from range[0] up to range[1], at which an axis shows real coordinates. */
+void pxf_axis_real_range(pxf_axis axis, int32_t range[2]);
+
+#endif

@@ -1,0 +1,196 @@
+/*
+ * The inner loops, as a table of functions. portable.c defines what each one does, and every
+ * instruction set gives the same bits. No pointer need be aligned, and unless a comment says
+ * otherwise a slot touches only the `count` items that it is asked for.
+ */
+#ifndef PXF_CPU_SLOTS_H
+#define PXF_CPU_SLOTS_H
+
+#include "plan/shared/forms.h"
+#include "plan/shared/sample.h"
+
+#include <stddef.h>
+
+enum {
+    PXF_DTYPES = PXF_F32 + 1
+};
+
+/* A weighted sum's samples and weights. */
+typedef enum pxf_sum_kind {
+    PXF_SUM_BYTES,  /* u8 by a pair of i16 */
+    PXF_SUM_WORDS,  /* i16 by a pair of i16 */
+    PXF_SUM_PILLOW, /* u8 by 22 bits: a pair of the low PXF_PILLOW_SPLIT, then a pair of the rest */
+    PXF_SUM_FLOATS,
+    PXF_SUM_KINDS
+} pxf_sum_kind;
+
+enum {
+    PXF_PILLOW_SPLIT = 11
+};
+
+/* Integer sums take their taps two at a time, as the multiply-and-add instructions do. */
+typedef union pxf_term {
+    int16_t pair[2];
+    float real;
+} pxf_term;
+
+/* What becomes of a sum. Float sums have only the first two. */
+typedef enum pxf_finish_kind {
+    PXF_SCALE_TO_FLOAT, /* (float)sum * scale */
+    PXF_SCALE_TO_BYTE,  /* that float, as pxf_encode stores it; it is below 2^31 for integer sums */
+    PXF_SHIFT_TO_WORD,  /* (sum + bias) >> shift, saturated */
+    PXF_SHIFT_TO_BYTE,
+    PXF_FINISH_KINDS
+} pxf_finish_kind;
+
+typedef struct pxf_finish {
+    pxf_finish_kind kind;
+    float scale;
+    int32_t bias, shift;
+} pxf_finish;
+
+/* out[i] = sum of weight[k] * rows[k][i]. For an integer sum, `taps` is even. */
+typedef struct pxf_fir {
+    const uint8_t **rows;
+    const pxf_term *terms;
+    int32_t taps;
+    pxf_finish finish;
+} pxf_fir;
+
+enum {
+    PXF_WINDOW = 16, /* the bytes that one shuffle chooses from */
+    PXF_WINDOW_SUMS = 4,
+    PXF_GROUP = 4 /* windows that the widest vector holds */
+};
+
+/*
+ * A filter along a row, for any number of channels. Each window slides over the row from its
+ * offset, `advance` bytes at a step. At each step its shuffle picks the samples for four sums, a
+ * pair or a float for each. Where a window makes one or two outputs, the sums share the taps
+ * among them, and output i is the total of the sums whose index is i modulo `outputs`.
+ * Whole groups of windows are read, wherever the outputs end.
+ */
+typedef struct pxf_sweep {
+    const int32_t *offsets;
+    const uint8_t *shuffles; /* [window][PXF_WINDOW]; 0x80 gives a zero */
+    const pxf_term *terms;   /* [group][step][Pillow's two parts][window][sum] */
+    int32_t outputs, steps, advance;
+    pxf_finish finish;
+} pxf_sweep;
+
+/* Copies `bytes` shuffled bytes from each of a row's windows; the last ends where the output does.
+ */
+typedef struct pxf_pick {
+    const int32_t *offsets;
+    const uint8_t *shuffles;
+    int32_t bytes;
+} pxf_pick;
+
+/* A sample stage on one lane. */
+typedef struct pxf_map {
+    int kind, dtype;
+    float a, b;
+    const void *second;
+    const float *table;
+} pxf_map;
+
+enum {
+    PXF_WARP_SLACK = 16 /* bytes after a tap that a warp may read */
+};
+
+/*
+ * A rectangle of a warp whose taps are all in memory. Positions are 32.32 fixed point from
+ * `pixels`, and their whole part is the first tap; every tap is within 2^31 bytes of `pixels`.
+ */
+typedef struct pxf_patch {
+    const uint8_t *pixels;
+    int32_t row_stride, lanes;
+    int64_t origin[2], across[2], down[2];
+    int32_t width, height;
+    pxf_dtype dtype, result; /* each u8 or f32; a float never gives a byte */
+} pxf_patch;
+
+typedef struct pxf_slots {
+    void (*decode[PXF_DTYPES])(void *floats, const void *samples, size_t count);
+    void (*encode[PXF_DTYPES])(void *samples, const void *floats, size_t count);
+    /* Between packed pixels of 2 to 4 lanes and planes, for samples of `size` bytes. */
+    void (*split)(uint8_t *const *planes, const uint8_t *pixels, int lanes, int size, size_t count);
+    void (*merge)(uint8_t *pixels, const uint8_t *const *planes, int lanes, int size, size_t count);
+    /* Items of up to 16 bytes, last first. */
+    void (*reverse)(uint8_t *out, const uint8_t *in, int size, size_t count);
+
+    /* Stages, on floats. `out` may be `in`. A mix writes the lanes that its stage changes. */
+    void (*map)(void *out, const void *in, const pxf_map *map, size_t count);
+    void (*mix)(uint8_t *const *out, const uint8_t *const *in, pxf_stage_form form, const float *a,
+                size_t count);
+    /* Decode, affine stage and encode in one, where no result reaches 2^31. */
+    void (*affine_bytes)(uint8_t *out, const uint8_t *in, float a, float b, size_t count);
+
+    void (*fir[PXF_SUM_KINDS])(void *out, const pxf_fir *fir, size_t count);
+    void (*sweep[PXF_SUM_KINDS])(void *out, const uint8_t *row, const pxf_sweep *sweep,
+                                 size_t count);
+    /* pxf_opencv_byte of two rows of words that have lost their four low bits already. */
+    void (*opencv_down)(uint8_t *out, const pxf_fir *fir, size_t count);
+    /* `size` is the output's, in bytes, and at least PXF_WINDOW. */
+    void (*pick)(uint8_t *out, const uint8_t *row, const pxf_pick *pick, size_t size);
+
+    /* The median of an odd number of rows. Floats are ordered as IEEE 754's totalOrder has it. */
+    void (*median_bytes)(void *out, const uint8_t *const *rows, int32_t taps, size_t count);
+    void (*median_floats)(void *out, const uint8_t *const *rows, int32_t taps, size_t count);
+
+    void (*warp[PXF_FILTER_CUBIC + 1])(uint8_t *out, ptrdiff_t out_stride, const pxf_patch *patch);
+} pxf_slots;
+
+typedef enum pxf_isa {
+    PXF_ISA_C,
+    PXF_ISA_AVX2,
+    PXF_ISA_AVX512,
+    PXF_ISAS
+} pxf_isa;
+
+const char *pxf_isa_name(pxf_isa isa);
+/* The best that this build has and this processor runs. */
+pxf_isa pxf_best_isa(void);
+void pxf_slots_init(pxf_slots *slots, pxf_isa isa);
+
+void pxf_slots_portable(pxf_slots *slots);
+void pxf_slots_avx2(pxf_slots *slots);
+void pxf_slots_avx512(pxf_slots *slots);
+
+/* Items of `size` bytes between any strides, which no vector helps with. */
+void pxf_copy_strided(uint8_t *out, ptrdiff_t out_stride, const uint8_t *in, ptrdiff_t in_stride,
+                      int size, size_t count);
+
+/* The lanes that a matrix or an alpha stage changes. */
+PXF_INLINE int pxf_mixed_lanes(pxf_stage_form form)
+{
+    return form.kind == PXF_STAGE_MATRIX ? form.rows : form.lanes - 1;
+}
+
+PXF_INLINE int pxf_warp_taps(pxf_filter filter)
+{
+    return filter == PXF_FILTER_CUBIC ? 4 : filter == PXF_FILTER_LINEAR ? 2 : 1;
+}
+
+PXF_INLINE int pxf_sum_sample_size(pxf_sum_kind kind)
+{
+    return kind == PXF_SUM_FLOATS ? 4 : kind == PXF_SUM_WORDS ? 2 : 1;
+}
+
+PXF_INLINE int pxf_finish_size(pxf_finish_kind kind)
+{
+    return kind == PXF_SCALE_TO_FLOAT ? 4 : kind == PXF_SHIFT_TO_WORD ? 2 : 1;
+}
+
+/* The taps in one term, and the terms that those taps need. */
+PXF_INLINE int pxf_term_taps(pxf_sum_kind kind)
+{
+    return kind == PXF_SUM_FLOATS ? 1 : 2;
+}
+
+PXF_INLINE int pxf_term_parts(pxf_sum_kind kind)
+{
+    return kind == PXF_SUM_PILLOW ? 2 : 1;
+}
+
+#endif

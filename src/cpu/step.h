@@ -1,0 +1,36 @@
+/* A step at work: it makes packed rows of its result on demand, fastest from the top down. */
+#ifndef PXF_CPU_STEP_H
+#define PXF_CPU_STEP_H
+
+#include "cpu/input.h"
+
+typedef struct pxf_request {
+    int32_t left, right; /* the columns of the result that are shown */
+    bool as_bytes;       /* the result is stored as bytes at once, so the step may round it */
+} pxf_request;
+
+/* Each kind of step keeps its state in a struct that begins with this one. */
+typedef struct pxf_maker {
+    void (*make)(struct pxf_maker *maker, int32_t y, int32_t rows, uint8_t *out, ptrdiff_t stride);
+    pxf_dtype dtype;
+    int32_t band; /* the rows that it likes to make at once */
+} pxf_maker;
+
+/* These give null if memory has run out. */
+pxf_maker *pxf_start_nearest(const pxf_unit *unit, pxf_request request);
+pxf_maker *pxf_start_resize(const pxf_unit *unit, pxf_request request);
+pxf_maker *pxf_start_stencil(const pxf_unit *unit, pxf_request request);
+pxf_maker *pxf_start_median(const pxf_unit *unit, pxf_request request);
+pxf_maker *pxf_start_warp(const pxf_unit *unit, pxf_request request);
+
+static inline pxf_finish pxf_scaling_finish(pxf_request request, float scale)
+{
+    return (pxf_finish){request.as_bytes ? PXF_SCALE_TO_BYTE : PXF_SCALE_TO_FLOAT, scale, 0, 0};
+}
+
+static inline pxf_finish pxf_rounding_finish(pxf_finish_kind kind, int32_t shift)
+{
+    return (pxf_finish){kind, 1, (1 << shift) >> 1, shift};
+}
+
+#endif

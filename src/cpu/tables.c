@@ -1,0 +1,421 @@
+#include "cpu/tables.h"
+
+#include "plan/shared/resample.h"
+
+/* One axis's weights, with no zeros at either end of an output's taps. */
+typedef struct axis_taps {
+    int32_t size, stride, max_count;
+    int32_t *firsts, *counts;
+    double *weights; /* [output][stride] */
+    double largest;
+} axis_taps;
+
+int32_t pxf_weight_bits(double largest)
+{
+    int32_t bits = 16;
+    while (bits > 0 && largest * (1 << bits) > INT16_MAX - 1)
+        bits--;
+    return bits;
+}
+
+static pxf_taps weigh_as_opencv(double *weights, const pxf_table_key *key, pxf_scale scale,
+                                int axis, int32_t index)
+{
+    pxf_opencv_taps taps = pxf_opencv_taps_at(key->rule, scale, axis, index);
+    weights[0] = taps.weight[0];
+    weights[1] = taps.weight[1];
+    return (pxf_taps){.first = taps.index[0], .count = 1 + taps.index[1] - taps.index[0]};
+}
+
+static pxf_taps weigh(double *weights, pxf_resample_rule rule, pxf_scale scale, int32_t index)
+{
+    pxf_taps taps = pxf_taps_at(rule, scale, index);
+    double sum = 0;
+    for (int32_t k = 0; k < taps.count; k++) {
+        weights[k] = pxf_tap_weight(rule, scale, taps, k);
+        sum += weights[k];
+    }
+    for (int32_t k = 0; k < taps.count && sum != 0; k++)
+        weights[k] /= sum;
+
+    /* What is left of a zero of the filter after rounding errors is no weight either. */
+    const double nothing = 1e-12;
+    int32_t skipped = 0;
+    while (taps.count > 1 && fabs(weights[taps.count - 1]) < nothing)
+        taps.count--;
+    while (skipped < taps.count - 1 && fabs(weights[skipped]) < nothing)
+        skipped++;
+    taps.first += skipped;
+    taps.count -= skipped;
+    if (skipped)
+        memmove(weights, weights + skipped, taps.count * sizeof *weights);
+    return taps;
+}
+
+static bool find_taps(axis_taps *taps, const pxf_table_key *key, int axis, pxf_slab *slab)
+{
+    pxf_scale scale = pxf_scale_of(key->rule, key->in, key->out, axis);
+    *taps = (axis_taps){.size = scale.out, .stride = pxf_max(scale.max_taps, 2)};
+    taps->firsts = pxf_slab_take(slab, scale.out * sizeof(int32_t));
+    taps->counts = pxf_slab_take(slab, scale.out * sizeof(int32_t));
+    taps->weights = pxf_slab_take(slab, (size_t)scale.out * taps->stride * sizeof(double));
+    if (slab->exhausted)
+        return false;
+    for (int32_t i = 0; i < scale.out; i++) {
+        double *weights = taps->weights + (size_t)i * taps->stride;
+        pxf_taps found = key->arithmetic == PXF_ARITHMETIC_OPENCV
+                             ? weigh_as_opencv(weights, key, scale, axis, i)
+                             : weigh(weights, key->rule, scale, i);
+        taps->firsts[i] = found.first;
+        taps->counts[i] = found.count;
+        taps->max_count = pxf_max(taps->max_count, found.count);
+        for (int32_t k = 0; k < found.count; k++)
+            taps->largest = fabs(weights[k]) > taps->largest ? fabs(weights[k]) : taps->largest;
+    }
+    return true;
+}
+
+/* One output's terms, in the order of a pxf_fir's. They are zero to begin with. */
+static void make_terms(pxf_term *terms, const axis_taps *taps, int32_t index,
+                       pxf_arithmetic arithmetic, int32_t bits)
+{
+    const double *weights = taps->weights + (size_t)index * taps->stride;
+    int32_t count = arithmetic == PXF_ARITHMETIC_OPENCV ? 2 : taps->counts[index];
+    double total = 0;
+    int32_t fixed_total = 0;
+    for (int32_t k = 0; k < count; k++) {
+        if (arithmetic == PXF_ARITHMETIC_FLOAT) {
+            terms[k].real = (float)weights[k];
+        } else if (arithmetic == PXF_ARITHMETIC_PILLOW) {
+            int32_t weight = pxf_pillow_weight(weights[k]);
+            terms[k & ~1].pair[k % 2] = (int16_t)(weight & ((1 << PXF_PILLOW_SPLIT) - 1));
+            terms[k | 1].pair[k % 2] = (int16_t)(weight >> PXF_PILLOW_SPLIT);
+        } else {
+            terms[k / 2].pair[k % 2] =
+                (int16_t)pxf_next_fixed_weight(weights[k], bits, &total, &fixed_total);
+        }
+    }
+}
+
+/* The terms of all outputs, each with room for `room` taps. */
+static pxf_term *make_all_terms(const axis_taps *taps, pxf_arithmetic arithmetic, int32_t bits,
+                                int32_t stride, pxf_slab *slab)
+{
+    size_t size = (size_t)taps->size * stride * sizeof(pxf_term);
+    pxf_term *terms = pxf_slab_take(slab, size);
+    if (!terms)
+        return NULL;
+    memset(terms, 0, size);
+    for (int32_t i = 0; i < taps->size; i++)
+        make_terms(terms + (size_t)i * stride, taps, i, arithmetic, bits);
+    return terms;
+}
+
+static pxf_sum_kind sum_kind(pxf_arithmetic arithmetic, bool comes_first)
+{
+    if (arithmetic == PXF_ARITHMETIC_FLOAT)
+        return PXF_SUM_FLOATS;
+    if (arithmetic == PXF_ARITHMETIC_PILLOW)
+        return PXF_SUM_PILLOW;
+    return comes_first ? PXF_SUM_BYTES : PXF_SUM_WORDS;
+}
+
+static int32_t bits_of(const axis_taps *taps, pxf_arithmetic arithmetic)
+{
+    if (arithmetic == PXF_ARITHMETIC_PILLOW)
+        return PXF_PILLOW_BITS;
+    return arithmetic == PXF_ARITHMETIC_BYTES ? pxf_weight_bits(taps->largest) : 0;
+}
+
+static bool make_down_table(pxf_tables *tables, const axis_taps *taps, pxf_slab *slab)
+{
+    pxf_down_table *down = &tables->down;
+    down->kind = sum_kind(tables->arithmetic, tables->down_first);
+    down->bits = bits_of(taps, tables->arithmetic);
+    down->max_count = taps->max_count;
+    down->stride =
+        pxf_ceil_div(taps->max_count, pxf_term_taps(down->kind)) * pxf_term_parts(down->kind);
+    down->terms = make_all_terms(taps, tables->arithmetic, down->bits, down->stride, slab);
+    down->firsts = pxf_slab_take(slab, taps->size * sizeof(int32_t));
+    down->counts = pxf_slab_take(slab, taps->size * sizeof(int32_t));
+    if (slab->exhausted)
+        return false;
+    memcpy(down->firsts, taps->firsts, taps->size * sizeof(int32_t));
+    memcpy(down->counts, taps->counts, taps->size * sizeof(int32_t));
+    return true;
+}
+
+/* Sweeps. Output i of a row is lane i % lanes of column left + i / lanes. */
+
+/* How many of a window's sums share one output's taps. */
+static int32_t sharers(int32_t outputs)
+{
+    return PXF_WINDOW_SUMS / outputs;
+}
+
+/* Where each output's first tap is, in samples, and the last output's again up to `count`. */
+static void find_starts(int32_t *starts, const pxf_tables *tables, const axis_taps *taps,
+                        int32_t count)
+{
+    const pxf_table_key *key = &tables->key;
+    int32_t i = 0;
+    for (int32_t x = key->left; x < key->right; x++)
+        for (int32_t c = 0; c < key->lanes; c++)
+            starts[i++] = (taps->firsts[x] - tables->left) * key->lanes + c;
+    for (; i < count; i++)
+        starts[i] = starts[i - 1];
+}
+
+static int32_t least_of(const int32_t *values, int32_t count)
+{
+    int32_t least = values[0];
+    for (int32_t i = 1; i < count; i++)
+        least = pxf_min(least, values[i]);
+    return least;
+}
+
+static bool windows_fit(const int32_t *starts, int32_t samples, int32_t outputs, int32_t lanes,
+                        pxf_sum_kind kind)
+{
+    int32_t step_taps = sharers(outputs) * pxf_term_taps(kind);
+    int32_t room = PXF_WINDOW / pxf_sum_sample_size(kind) - (step_taps - 1) * lanes;
+    for (int32_t i = 0; i < samples; i += outputs) {
+        int32_t least = least_of(starts + i, outputs);
+        for (int32_t j = 0; j < outputs; j++)
+            if (starts[i + j] - least >= room)
+                return false;
+    }
+    return true;
+}
+
+/* The bytes of one sum's four in a shuffle, for taps at `at` and `next`. */
+static uint32_t shuffle_of(pxf_sum_kind kind, uint32_t at, uint32_t next)
+{
+    if (kind == PXF_SUM_FLOATS)
+        return at * 0x01010101U + 0x03020100U;
+    if (kind == PXF_SUM_WORDS)
+        return (at | next << 16) * 0x0101U + 0x01000100U;
+    return at | next << 16 | 0x80008000U;
+}
+
+typedef struct sweep_maker {
+    const int32_t *starts;
+    const pxf_term *terms; /* [column][stride], from the first one wanted */
+    int32_t stride, lanes, samples;
+    int32_t *offsets;
+    uint32_t *shuffles;
+    pxf_term *out;
+} sweep_maker;
+
+static void make_window(const sweep_maker *maker, const pxf_across_table *across, int32_t window)
+{
+    const pxf_sweep *sweep = &across->sweep;
+    int32_t size = pxf_sum_sample_size(across->kind);
+    int32_t parts = pxf_term_parts(across->kind);
+    int32_t shared = sharers(sweep->outputs);
+    int32_t tap_size = maker->lanes * size;
+    int32_t least = least_of(maker->starts + window * sweep->outputs, sweep->outputs);
+    maker->offsets[window] = least * size;
+
+    size_t group = (size_t)window / PXF_GROUP * sweep->steps * parts;
+    pxf_term *out = maker->out + (group * PXF_GROUP + window % PXF_GROUP) * PXF_WINDOW_SUMS;
+    for (int32_t s = 0; s < PXF_WINDOW_SUMS; s++) {
+        int32_t share = shared > 1 ? s >> (sweep->outputs - 1) : 0;
+        int32_t output = window * sweep->outputs +
+                         (shared > 1 ? s & (sweep->outputs - 1) : pxf_min(s, sweep->outputs - 1));
+        int32_t at =
+            (maker->starts[output] - least) * size + share * pxf_term_taps(across->kind) * tap_size;
+        maker->shuffles[window * PXF_WINDOW_SUMS + s] = shuffle_of(across->kind, at, at + tap_size);
+
+        int32_t column = pxf_min(output, maker->samples - 1) / maker->lanes;
+        const pxf_term *terms = maker->terms + (size_t)column * maker->stride + share * parts;
+        for (int32_t step = 0; step < sweep->steps; step++)
+            for (int32_t part = 0; part < parts; part++)
+                out[(size_t)(step * parts + part) * PXF_GROUP * PXF_WINDOW_SUMS + s] =
+                    terms[step * shared * parts + part];
+    }
+}
+
+static void find_reach(pxf_across_table *across, int32_t windows, size_t row_size)
+{
+    const pxf_sweep *sweep = &across->sweep;
+    size_t slide = (size_t)(sweep->steps - 1) * sweep->advance + PXF_WINDOW;
+    int32_t inner = 0;
+    while (inner < windows && sweep->offsets[inner] + slide <= row_size)
+        inner++;
+    across->inner_groups = inner / PXF_GROUP;
+    across->tail = across->reach = row_size;
+    for (int32_t window = across->inner_groups * PXF_GROUP; window < windows; window++) {
+        size_t offset = sweep->offsets[window];
+        across->tail = offset < across->tail ? offset : across->tail;
+        across->reach = offset + slide > across->reach ? offset + slide : across->reach;
+    }
+}
+
+static bool make_across_table(pxf_tables *tables, const axis_taps *taps, pxf_slab *slab,
+                              pxf_slab *temporary)
+{
+    const pxf_table_key *key = &tables->key;
+    pxf_across_table *across = &tables->across;
+    pxf_sweep *sweep = &across->sweep;
+    pxf_sum_kind kind = across->kind = sum_kind(tables->arithmetic, !tables->down_first);
+    across->bits = bits_of(taps, tables->arithmetic);
+
+    sweep_maker maker = {.lanes = key->lanes, .samples = (key->right - key->left) * key->lanes};
+    int32_t padded = maker.samples + PXF_GROUP * PXF_WINDOW_SUMS;
+    int32_t *starts = pxf_slab_take(temporary, padded * sizeof *starts);
+    if (!starts)
+        return false;
+    find_starts(starts, tables, taps, padded);
+    /* A window always holds one whole pixel's outputs. */
+    sweep->outputs = PXF_WINDOW_SUMS;
+    while (sweep->outputs > key->lanes &&
+           !windows_fit(starts, maker.samples, sweep->outputs, key->lanes, kind))
+        sweep->outputs = pxf_max(sweep->outputs / 2, key->lanes);
+
+    int32_t step_taps = sharers(sweep->outputs) * pxf_term_taps(kind);
+    int32_t windows = pxf_ceil_div(maker.samples, sweep->outputs * PXF_GROUP) * PXF_GROUP;
+    size_t sums = (size_t)windows * PXF_WINDOW_SUMS;
+    sweep->steps = pxf_ceil_div(taps->max_count, step_taps);
+    sweep->advance = step_taps * key->lanes * pxf_sum_sample_size(kind);
+    maker.starts = starts;
+    maker.stride = sweep->steps * sharers(sweep->outputs) * pxf_term_parts(kind);
+    maker.terms = make_all_terms(taps, tables->arithmetic, across->bits, maker.stride, temporary);
+    maker.offsets = pxf_slab_take(slab, windows * sizeof(int32_t));
+    maker.shuffles = pxf_slab_take(slab, sums * sizeof(uint32_t));
+    maker.out = pxf_slab_take(slab, sums * sweep->steps * pxf_term_parts(kind) * sizeof(pxf_term));
+    if (slab->exhausted || !maker.terms)
+        return false;
+    maker.terms += (size_t)key->left * maker.stride;
+    for (int32_t window = 0; window < windows; window++)
+        make_window(&maker, across, window);
+    sweep->offsets = maker.offsets;
+    sweep->shuffles = (const uint8_t *)maker.shuffles;
+    sweep->terms = maker.out;
+    find_reach(across, windows,
+               (size_t)(tables->right - tables->left) * key->lanes * pxf_sum_sample_size(kind));
+    return true;
+}
+
+/*
+ * The order shows in the last bits, so it depends on the sizes and the filter alone: not on the
+ * channels, the layout or the columns that are wanted.
+ */
+static bool is_quicker_down_first(const pxf_table_key *key, const axis_taps taps[2])
+{
+    /* Rough cycles for 32 samples. */
+    double down = 3 + 3.5 * pxf_ceil_div(taps[PXF_Y].max_count, 2);
+    double across = 4 + 7.0 * pxf_ceil_div(taps[PXF_X].max_count, 2);
+    double rows_read = fmin(key->in[PXF_Y], (double)key->out[PXF_Y] * taps[PXF_Y].max_count);
+    return key->out[PXF_Y] * (key->in[PXF_X] * down + key->out[PXF_X] * across) <
+           key->out[PXF_X] * (rows_read * across + key->out[PXF_Y] * down);
+}
+
+static bool make_filter_tables(pxf_tables *tables, pxf_slab *slab, pxf_slab *temporary)
+{
+    const pxf_table_key *key = &tables->key;
+    axis_taps taps[2];
+    if (!find_taps(&taps[PXF_X], key, PXF_X, temporary) ||
+        !find_taps(&taps[PXF_Y], key, PXF_Y, temporary))
+        return false;
+    tables->arithmetic = key->arithmetic;
+    tables->down_first = key->arithmetic == PXF_ARITHMETIC_PILLOW &&
+                         pxf_pillow_down_first(key->rule, key->in, key->out);
+    if (key->arithmetic <= PXF_ARITHMETIC_BYTES) {
+        tables->down_first = is_quicker_down_first(key, taps);
+        if (pxf_max(taps[PXF_X].max_count, taps[PXF_Y].max_count) > PXF_MAX_FIXED_TAPS)
+            tables->arithmetic = PXF_ARITHMETIC_FLOAT;
+    }
+    tables->left = key->in[PXF_X];
+    for (int32_t x = key->left; x < key->right; x++) {
+        tables->left = pxf_min(tables->left, taps[PXF_X].firsts[x]);
+        tables->right = pxf_max(tables->right, taps[PXF_X].firsts[x] + taps[PXF_X].counts[x]);
+    }
+    return make_down_table(tables, &taps[PXF_Y], slab) &&
+           make_across_table(tables, &taps[PXF_X], slab, temporary);
+}
+
+/* The nearest filter. */
+
+static int32_t *find_nearest(const pxf_table_key *key, int axis, int32_t first, int32_t end,
+                             pxf_slab *slab)
+{
+    pxf_scale scale = pxf_scale_of(key->rule, key->in, key->out, axis);
+    int32_t *indices = pxf_slab_take(slab, (end - first) * sizeof *indices);
+    for (int32_t i = first; indices && i < end; i++)
+        indices[i - first] = pxf_taps_at(key->rule, scale, i).first;
+    return indices;
+}
+
+/* Fails if a window's bytes are too far apart in the row. */
+static bool make_pick(const pxf_tables *tables, int32_t bytes, int32_t *offsets, uint8_t *shuffles)
+{
+    int32_t pixel_size = tables->key.pixel_size;
+    int32_t size = (tables->key.right - tables->key.left) * pixel_size;
+    int32_t last_offset = (tables->right - tables->left) * pixel_size - PXF_WINDOW;
+    for (int32_t done = 0; done < size; offsets++, shuffles += PXF_WINDOW) {
+        bool last = size - done <= PXF_WINDOW;
+        int32_t start = last ? size - PXF_WINDOW : done;
+        done = last ? size : done + bytes;
+        int32_t from[PXF_WINDOW];
+        for (int32_t i = 0; i < PXF_WINDOW; i++) {
+            int32_t at = pxf_min(start + i, done - 1);
+            from[i] =
+                (tables->columns[at / pixel_size] - tables->left) * pixel_size + at % pixel_size;
+        }
+        *offsets = pxf_min(least_of(from, PXF_WINDOW), last_offset);
+        for (int32_t i = 0; i < PXF_WINDOW; i++) {
+            if (from[i] - *offsets >= PXF_WINDOW)
+                return false;
+            shuffles[i] = (uint8_t)(from[i] - *offsets);
+        }
+    }
+    return true;
+}
+
+static bool make_nearest_tables(pxf_tables *tables, pxf_slab *slab)
+{
+    const pxf_table_key *key = &tables->key;
+    int32_t width = key->right - key->left;
+    tables->down.firsts = find_nearest(key, PXF_Y, 0, key->out[PXF_Y], slab);
+    tables->columns = find_nearest(key, PXF_X, key->left, key->right, slab);
+    int32_t *offsets = pxf_slab_take(slab, width * sizeof *offsets);
+    uint8_t *shuffles = pxf_slab_take(slab, (size_t)width * PXF_WINDOW);
+    if (slab->exhausted)
+        return false;
+    tables->left = tables->columns[0];
+    tables->right = tables->columns[width - 1] + 1;
+    if (pxf_min(width, tables->right - tables->left) * key->pixel_size < PXF_WINDOW)
+        return true;
+    int32_t whole_pixels = PXF_WINDOW / key->pixel_size * key->pixel_size;
+    if (make_pick(tables, PXF_WINDOW, offsets, shuffles))
+        tables->pick = (pxf_pick){offsets, shuffles, PXF_WINDOW};
+    else if (make_pick(tables, whole_pixels, offsets, shuffles))
+        tables->pick = (pxf_pick){offsets, shuffles, whole_pixels};
+    return true;
+}
+
+const pxf_tables *pxf_tables_for(pxf_table_cache *cache, const pxf_table_key *key,
+                                 pxf_slab *temporary)
+{
+    for (int i = 0; i < PXF_CACHED_TABLES; i++)
+        if (memcmp(&cache->tables[i].key, key, sizeof *key) == 0)
+            return &cache->tables[i];
+
+    pxf_tables *tables = &cache->tables[cache->oldest];
+    pxf_slab *slab = &cache->slabs[cache->oldest];
+    cache->oldest = (cache->oldest + 1) % PXF_CACHED_TABLES;
+    pxf_slab_reset(slab);
+    *tables = (pxf_tables){.key = *key};
+    if (key->rule.filter == PXF_FILTER_NEAREST ? make_nearest_tables(tables, slab)
+                                               : make_filter_tables(tables, slab, temporary))
+        return tables;
+    *tables = (pxf_tables){0};
+    return NULL;
+}
+
+void pxf_table_cache_free(pxf_table_cache *cache)
+{
+    for (int i = 0; i < PXF_CACHED_TABLES; i++)
+        pxf_slab_free(&cache->slabs[i]);
+}

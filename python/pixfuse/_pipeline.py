@@ -1,0 +1,185 @@
+"""A chain of operations, run as one."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+import numpy.typing as npt
+
+from . import _arrays, _core
+from ._catalog import OPERATIONS
+from ._ops import Methods
+
+_PICKLE_VERSION = 1
+
+
+def _keep(value: Any, op: str, key: str, referred: list[Any]) -> Any:
+    """A value that the caller can no longer change, unless it is on a GPU."""
+    if isinstance(value, _arrays.Each):
+        return _arrays.Each(_keep(value.values, op, key, referred))
+    if value is None or isinstance(value, int | float | str):
+        return value
+    if _arrays.is_on_gpu(value):
+        referred.append(value)
+        return value
+    kind = _arrays.kind_of(value)
+    return kind.dense_numbers(value) if kind else _arrays.numbers(value, op, key)
+
+
+def _sample(src: Any) -> Any:
+    """The questions about a run take a shape in place of an array. Its pages are never touched."""
+    if isinstance(src, list):
+        return [_sample(item) for item in src]
+    if isinstance(src, tuple) and src and all(isinstance(size, int) for size in src):
+        return np.empty(src, np.uint8)
+    return src
+
+
+class Pipeline(Methods):
+    """Operations that run as one chain, in as few passes over memory as it allows.
+
+    `Pipeline("resize width=224 height=224 normalize")` is the same as
+    `Pipeline().resize(width=224, height=224).normalize()`. A pipeline never changes: its methods
+    give new ones. It copies its arguments, except for second images and arrays on a GPU, which it
+    reads at each call.
+    """
+
+    def __init__(self, text: str = "") -> None:
+        self._steps = _core.parse_chain(text)
+        self._referred: tuple[Any, ...] = ()
+
+    def _extended(self, steps: tuple[object, ...], referred: tuple[Any, ...]) -> Pipeline:
+        longer = object.__new__(type(self))
+        longer._steps = self._steps + steps
+        longer._referred = self._referred + referred
+        return longer
+
+    def _then(self, index: int, values: tuple[Any, ...]) -> Pipeline:
+        op = OPERATIONS[index]
+        _core.check_chain(((index, *values),))
+        step: list[Any] = [index]
+        referred: list[Any] = []
+        for param, value in zip(op.params, values, strict=True):
+            if param.type == "images":
+                referred += value if isinstance(value, list | tuple) else [value]
+                step.append(list(value) if isinstance(value, list) else value)
+            else:
+                step.append(value if param.choices else _keep(value, op.name, param.name, referred))
+        return self._extended((tuple(step),), tuple(referred))
+
+    def __call__(
+        self,
+        src: Any,
+        /,
+        *,
+        layout: str = "hwc",
+        out_layout: str | None = None,
+        dtype: object = None,
+        color: str | None = None,
+        out: Any = None,
+        strict: bool = False,
+        device: str = "auto",
+        stream: object = None,
+    ) -> Any:
+        """Puts each image through the operations.
+
+        Args:
+            src: An image (2 or 3 axes), a batch (4 axes) or a list of images of any sizes, from
+                NumPy, PyTorch, CuPy or JAX. One image serves any number of per-image values.
+            layout: That of `src`: hwc, chw, nv12 or i420. A video frame is an array of the shape
+                (H * 3 / 2, W), or a tuple of planes.
+            out_layout: hwc or chw; by default that of `src`.
+            dtype: The result's type, to which it is scaled: u8, i8, u16, i16, f16, bf16, f32, or
+                a framework's dtype. By default what the last operation gives.
+            color: What the channels of `src` mean: gray, gray_alpha, rgb, bgr, rgba or bgra. Alpha
+                is treated as alpha only if this declares it.
+            out: An array, or a list of them, to write to and return.
+            strict: Round after each operation, so as to equal separate calls exactly.
+            device: cpu or cuda, to insist on one. A call always runs where `src` is.
+            stream: The CUDA stream to work on, in place of the framework's current one.
+
+        Returns:
+            Arrays of the kind of `src`: an image for an image; a batch if the chain gives all
+            outputs one size whatever the inputs and per-image values are; otherwise a list.
+        """
+        return _core.run(
+            self._steps, src, layout, out_layout, dtype, color, out, strict, device, stream
+        )
+
+    def output_shape(
+        self, src: Any, /, *, layout: str = "hwc", out_layout: str | None = None
+    ) -> tuple[int, ...] | list[tuple[int, ...]]:
+        """The shape, or the list of shapes, that a call gives. Shapes may stand in for arrays."""
+        return _core.output_shape(
+            self._steps, _sample(src), layout, out_layout, None, None, None, False, None, None
+        )
+
+    def source_transform(self, src: Any, /, *, layout: str = "hwc") -> npt.NDArray[np.float64]:
+        """The 2x3 matrix, or one for each output, that takes (x, y, 1) back to the source.
+
+        (0, 0) is the top left corner of the top left pixel, as in a detector's boxes. Shapes may
+        stand in for arrays.
+        """
+        data, is_batch = _core.source_transforms(
+            self._steps, _sample(src), layout, None, None, None, None, False, None, None
+        )
+        return np.frombuffer(data).reshape((-1, 2, 3) if is_batch else (2, 3)).copy()
+
+    def explain(
+        self,
+        src: Any,
+        /,
+        *,
+        layout: str = "hwc",
+        out_layout: str | None = None,
+        dtype: object = None,
+        color: str | None = None,
+        strict: bool = False,
+    ) -> str:
+        """The passes that a call would make, for people. A shape stands for an array of u8."""
+        return _core.explain(
+            self._steps, _sample(src), layout, out_layout, dtype, color, None, strict, None, None
+        )
+
+    def __add__(self, other: Pipeline) -> Pipeline:
+        if not isinstance(other, Pipeline):
+            return NotImplemented
+        return self._extended(other._steps, other._referred)
+
+    def __str__(self) -> str:
+        return _core.format_chain(self._steps)
+
+    def __repr__(self) -> str:
+        return f"Pipeline({str(self)!r})"
+
+    def _identity(self) -> tuple[object, ...]:
+        return str(self), *map(id, self._referred)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Pipeline):
+            return NotImplemented
+        return self._identity() == other._identity()
+
+    def __hash__(self) -> int:
+        return hash(self._identity())
+
+    def __copy__(self) -> Pipeline:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Pipeline:
+        return self
+
+    def __getstate__(self) -> tuple[int, str]:
+        if self._referred or "<each>" in str(self):
+            raise TypeError(f"cannot pickle {self!r}: its text does not hold all of its arguments")
+        return _PICKLE_VERSION, str(self)
+
+    def __setstate__(self, state: tuple[int, str]) -> None:
+        if state[0] > _PICKLE_VERSION:
+            raise ValueError(f"this pipeline was pickled by a later pixfuse (format {state[0]})")
+        Pipeline.__init__(self, state[1])
+
+
+# Pickles name the class, so they must not name this private module.
+Pipeline.__module__ = "pixfuse"

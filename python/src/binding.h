@@ -1,0 +1,114 @@
+/* What the files of the extension share. A function that gives false has raised an exception. */
+#ifndef PXF_PYTHON_BINDING_H
+#define PXF_PYTHON_BINDING_H
+
+#define PY_SSIZE_T_CLEAN
+#include <Python.h>
+
+#include <pixfuse/pixfuse.h>
+
+#include <math.h>
+
+/* What the extension takes from pixfuse._arrays, and the names of the methods that it calls. */
+typedef struct python_side {
+    PyObject *ndarray, *each, *kinds, *kind_of, *numbers, *dtype_name;
+    PyObject *before_launch, *after_launch;
+    PyObject *array_struct, *export, *empty, *dense, *dense_numbers, *current_stream, *values;
+} python_side;
+
+extern python_side python;
+
+enum {
+    HOST = -1, /* in place of a GPU's number */
+    MAX_AXES = 4
+};
+
+/* One call's temporary objects and memory, and what its arrays say about where it runs. */
+typedef struct scope {
+    PyObject *held;
+    PyObject *device_arrays; /* a list, or null if there are none */
+    PyObject *device_kind;   /* of the first of them */
+    bool mixes_kinds;
+} scope;
+
+/* Any framework's array. The scope keeps its memory alive. */
+typedef struct array {
+    PyObject *object;
+    PyObject *kind; /* a pixfuse._arrays.Kind */
+    char *data;
+    int ndim, gpu;
+    int64_t shape[MAX_AXES], strides[MAX_AXES]; /* in bytes */
+    uint8_t code, size;                         /* DLPack's type code, and bytes */
+    bool swapped, read_only;
+} array;
+
+typedef enum intent {
+    TO_READ,
+    TO_OVERWRITE, /* an array of the caller's */
+    TO_FILL       /* an array that this call made */
+} intent;
+
+/* An array or a list of arrays, as a batch. */
+typedef struct images {
+    pxf_batch batch;
+    array first;
+    bool is_list;
+    bool is_single; /* one image, with no batch axis */
+    bool is_flat;   /* with no channel axis */
+} images;
+
+typedef struct chain {
+    pxf_op *ops;
+    size_t length;
+    const images *source; /* null if the chain is only checked or printed */
+    int32_t count;        /* of outputs */
+    bool has_each;        /* some argument has a value for each image */
+} chain;
+
+/* scope.c */
+bool scope_open(scope *s);
+void scope_close(scope *s);
+/* Takes over a new reference, which may be null. */
+PyObject *scope_hold(scope *s, PyObject *object);
+void *scope_alloc(scope *s, size_t count, size_t size);
+bool fail(PyObject *type, const char *format, ...) __attribute__((format(printf, 2, 3)));
+/* Raises the library's message unless the status is PXF_OK. */
+bool succeeded(pxf_status status);
+/* Takes over a string of the library's. */
+PyObject *take_text(pxf_status status, char *text);
+
+/* contexts.c: a new reference to a capsule, so that set_threads cannot free what is in use. */
+PyObject *context_for(pxf_device device);
+pxf_context *context_in(PyObject *capsule);
+PyObject *set_threads(PyObject *module, PyObject *count);
+PyObject *describe(PyObject *module, PyObject *unused);
+PyObject *counters(PyObject *module, PyObject *unused);
+
+/* arrays.c. `name` is the argument's, for messages. */
+bool is_array(PyObject *object);
+bool read_array(scope *s, PyObject *object, const char *name, intent use, array *a);
+/* Replaces an array by what one of its kind's methods makes of it. */
+bool copy_array(scope *s, PyObject *method, const char *name, array *a);
+bool check_same_device(const array *a, const char *name, const array *source);
+
+/* images.c */
+bool read_images(scope *s, PyObject *object, const char *name, pxf_layout layout, intent use,
+                 images *result);
+
+/* chain.c */
+bool read_chain(scope *s, PyObject *steps, const images *source, chain *c);
+const pxf_param_info *find_param(const pxf_op *op, const char *key);
+PyObject *parse_chain(PyObject *module, PyObject *text);
+PyObject *check_chain(PyObject *module, PyObject *steps);
+PyObject *format_chain(PyObject *module, PyObject *steps);
+
+/* shapes.c. Gives one shape even if there are no outputs. */
+bool find_shapes(scope *s, const chain *c, pxf_shape **shapes, bool *stacks);
+
+/* calls.c */
+PyObject *run(PyObject *module, PyObject *const *args, Py_ssize_t count);
+PyObject *explain(PyObject *module, PyObject *const *args, Py_ssize_t count);
+PyObject *output_shape(PyObject *module, PyObject *const *args, Py_ssize_t count);
+PyObject *source_transforms(PyObject *module, PyObject *const *args, Py_ssize_t count);
+
+#endif

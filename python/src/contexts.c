@@ -1,0 +1,76 @@
+/* The process's two contexts. Host arrays never start the GPU's driver, which fork would break. */
+#include "binding.h"
+
+static PyObject *contexts[PXF_DEVICE_CUDA + 1];
+
+pxf_context *context_in(PyObject *capsule)
+{
+    return PyCapsule_GetPointer(capsule, NULL);
+}
+
+static void destroy_context(PyObject *capsule)
+{
+    pxf_context_destroy(context_in(capsule));
+}
+
+static PyObject *new_context(pxf_device device, int32_t threads)
+{
+    pxf_context_options options = pxf_context_defaults();
+    options.device = device;
+    options.threads = threads;
+    pxf_context *ctx;
+    if (!succeeded(pxf_context_create_with(&ctx, &options)))
+        return NULL;
+    PyObject *capsule = PyCapsule_New(ctx, NULL, destroy_context);
+    if (!capsule)
+        pxf_context_destroy(ctx);
+    return capsule;
+}
+
+PyObject *context_for(pxf_device device)
+{
+    if (!contexts[device])
+        contexts[device] = new_context(device, device == PXF_DEVICE_CUDA);
+    return Py_XNewRef(contexts[device]);
+}
+
+static int32_t cpu_threads;
+
+PyObject *set_threads(PyObject *module, PyObject *count)
+{
+    (void)module;
+    int threads;
+    if (!PyArg_Parse(count, "i", &threads))
+        return NULL;
+    PyObject *made = new_context(PXF_DEVICE_CPU, threads);
+    if (!made)
+        return NULL;
+    PyObject *old = contexts[PXF_DEVICE_CPU];
+    contexts[PXF_DEVICE_CPU] = made;
+    cpu_threads = threads;
+    Py_XDECREF(old);
+    Py_RETURN_NONE;
+}
+
+PyObject *describe(PyObject *module, PyObject *unused)
+{
+    (void)module, (void)unused;
+    PyObject *capsule = new_context(PXF_DEVICE_AUTO, cpu_threads);
+    if (!capsule)
+        return NULL;
+    char *text = NULL;
+    pxf_status status = pxf_context_describe(context_in(capsule), &text);
+    PyObject *lines = take_text(status, text);
+    Py_DECREF(capsule);
+    return lines;
+}
+
+PyObject *counters(PyObject *module, PyObject *unused)
+{
+    (void)module, (void)unused;
+    pxf_context *ctx = contexts[PXF_DEVICE_CUDA] ? context_in(contexts[PXF_DEVICE_CUDA]) : NULL;
+    return Py_BuildValue(
+        "{sKsKsK}", "compiles", (unsigned long long)pxf_context_count(ctx, PXF_COUNTER_COMPILES),
+        "cache_loads", (unsigned long long)pxf_context_count(ctx, PXF_COUNTER_CACHE_LOADS),
+        "launches", (unsigned long long)pxf_context_count(ctx, PXF_COUNTER_LAUNCHES));
+}

@@ -62,7 +62,8 @@ demo: all
 	@rm -rf $(DEMO)/out && mkdir -p $(DEMO)/scenes
 	$(if $(INPUT),,$(BUILD)/examples/draw_scenes $(DEMO_INPUT))
 	$(PIXFUSE) run -i "$(DEMO_INPUT)" -o $(DEMO)/out \
-		resize width=224 height=224 filter=cubic brightness alpha=1.75 beta=50
+		resize width=224 height=224 filter=cubic brightness alpha=1.75 beta=50 \
+		|| [ $$? -eq 1 ] # a damaged file has been named; show the others
 	$(BUILD)/examples/contact_sheet "$(DEMO_INPUT)" $(DEMO)/out $(DEMO)/contact-sheet.png
 
 test-programs:

@@ -10,15 +10,12 @@ static const char *const type_names[] = {
     [PXF_PARAM_CHOICE] = "choice", [PXF_PARAM_IMAGES] = "images",
 };
 
-static bool is_numeric(const pxf_param_info *param)
-{
-    return param->type == PXF_PARAM_INT || param->type == PXF_PARAM_FLOAT;
-}
-
 /* A limit that is only the type's own tells a reader nothing. */
 static bool is_limit(const pxf_param_info *param, double value)
 {
-    return is_numeric(param) && fabs(value) < (param->type == PXF_PARAM_INT ? INT32_MAX : FLT_MAX);
+    if (param->type == PXF_PARAM_INT)
+        return fabs(value) < INT32_MAX;
+    return param->type == PXF_PARAM_FLOAT && fabs(value) < FLT_MAX;
 }
 
 static bool has_default(const pxf_param_info *param)

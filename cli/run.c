@@ -35,8 +35,9 @@ static exit_status report(const job *work)
     if (written == work->count)
         return EXIT_DONE;
     bool has_gaps = written > 0 && writes_tensor(work->req);
-    complain("%zu of %zu image%s failed%s", work->count - written, work->count, plural(work->count),
-             has_gaps ? ", and the tensor holds only the others" : "");
+    if (work->count > 1)
+        complain("%zu of %zu images failed%s", work->count - written, work->count,
+                 has_gaps ? ", and the tensor holds only the others" : "");
     return EXIT_INCOMPLETE;
 }
 

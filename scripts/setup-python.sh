@@ -11,6 +11,9 @@ build=${PIXFUSE_BUILD_DIR:?run this through make}
 extra=$1
 shift
 
+# A lasting build folder, so that installing again compiles only what has changed.
+export SKBUILD_BUILD_DIR="$build/wheel-{cache_tag}"
+
 has_modules() {
     "$python" -c 'import importlib.util, sys
 sys.exit(not all(map(importlib.util.find_spec, sys.argv[1:])))' "$@" 2>/dev/null
@@ -23,9 +26,6 @@ if has_modules pip scikit_build_core "$@"; then
 else
     scripts/setup-system.sh venv
     [ -x "$build/venv/bin/pip" ] || "$python" -m venv "$build/venv"
-    case " $* " in
-    *" xdist "*) "$build/venv/bin/pip" install -q pytest-xdist ;;
-    esac
     "$build/venv/bin/pip" install -q ".[$extra]"
     launch="'$build/venv/bin/python'"
 fi

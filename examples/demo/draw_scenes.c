@@ -63,8 +63,10 @@ static void draw(const char *folder, const char *name, painter *paint, int width
 {
     char *path = NULL;
     uint8_t *pixels = malloc((size_t)width * height * 3);
-    if (!pixels || asprintf(&path, "%s/%s", folder, name) < 0)
-        check(pxf_set_error(PXF_ERROR_MEMORY, "out of memory"));
+    if (!pixels || asprintf(&path, "%s/%s", folder, name) < 0) {
+        perror(name);
+        exit(EXIT_FAILURE);
+    }
     uint8_t *next = pixels;
     for (int y = 0; y < height; y++) {
         for (int x = 0; x < width; x++) {

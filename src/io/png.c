@@ -6,7 +6,7 @@
 
 enum {
     SIGNATURE_SIZE = 8,
-    ZLIB_LEVEL = 3 /* on photos, a third of the default's time for a few percent of size */
+    ZLIB_LEVEL = 3 /* on photos, half the default's time and no larger */
 };
 
 /* In the frame above the one that calls setjmp, so that longjmp cannot lose it. */

@@ -15,7 +15,8 @@ PREFIX ?= /usr/local
 PYTHON ?= python3
 JOBS ?= $(shell nproc)
 CMAKE_FLAGS ?=
-COMPUTE_SANITIZER ?= compute-sanitizer
+CUDA_HOME ?= /usr/local/cuda
+COMPUTE_SANITIZER ?= $(or $(shell command -v compute-sanitizer),$(CUDA_HOME)/bin/compute-sanitizer)
 
 export PYTHON
 export PIXFUSE_BUILD_DIR := $(abspath $(BUILD))
@@ -58,12 +59,12 @@ clean:
 DEMO := $(BUILD)/demo
 DEMO_INPUT := $(or $(INPUT),$(DEMO)/scenes)
 
+# Status 1 means that a damaged file was named. The others are still worth showing.
 demo: all
 	@rm -rf $(DEMO)/out && mkdir -p $(DEMO)/scenes
 	$(if $(INPUT),,$(BUILD)/examples/draw_scenes $(DEMO_INPUT))
 	$(PIXFUSE) run -i "$(DEMO_INPUT)" -o $(DEMO)/out \
-		resize width=224 height=224 filter=cubic brightness alpha=1.75 beta=50 \
-		|| [ $$? -eq 1 ] # a damaged file has been named; show the others
+		resize width=224 height=224 filter=cubic brightness alpha=1.75 beta=50 || [ $$? = 1 ]
 	$(BUILD)/examples/contact_sheet "$(DEMO_INPUT)" $(DEMO)/out $(DEMO)/contact-sheet.png
 
 test-programs:
@@ -72,6 +73,7 @@ test-programs:
 	@rm -rf $(REPORTS) && mkdir -p $(REPORTS)
 
 quick-suites: test-programs
+	@scripts/setup-system.sh pkg-config
 	$(LARGE) $(call ctest,c,$(BUILD))
 	scripts/setup-python.sh test $(TEST_MODULES)
 	$(call pytest,python,tests)
@@ -96,12 +98,13 @@ sanitize-gpu = $(COMPUTE_SANITIZER) --tool $1 --error-exitcode 1 $(BUILD)/tests/
 	&& touch $(REPORTS)/$1.passed $(record)
 
 test-gpu: export PIXFUSE_REQUIRE_GPU = 1
+# Otherwise JAX, in whichever worker imports it first, takes most of the GPU's memory.
+test-gpu: export XLA_PYTHON_CLIENT_PREALLOCATE = false
 test-gpu: test-programs
 	$(call ctest,c,$(BUILD))
 	scripts/setup-python.sh test-all $(TEST_MODULES) torch xdist
 	$(call pytest,python,tests -n $(JOBS))
-	$(call sanitize-gpu,memcheck)
-	$(call sanitize-gpu,racecheck)
+	($(call sanitize-gpu,memcheck)) & ($(call sanitize-gpu,racecheck)) & wait
 	@$(summary)
 
 bench: all

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs, with apt, those tools and libraries of the named groups that this machine lacks.
-# Usage: setup-system.sh build|python|venv|test|lint|bench...
+# Usage: setup-system.sh build|python|venv|test|pkg-config|lint|bench...
 set -eu
 
 python=${PYTHON:-python3}
@@ -37,6 +37,8 @@ for group in "$@"; do
     test)
         need python3-dev has_python_headers
         need g++ command -v c++
+        ;;
+    pkg-config)
         need pkg-config command -v pkg-config
         ;;
     lint)

@@ -40,7 +40,7 @@ def main(folder: Path) -> int:
         counts = count_suite(folder, name)
         print_row(name, counts)
         total += counts
-    print_row("total", total)
+    print(f"Total: {total['passed']} passed, {total['failed']} failed, {total['skipped']} skipped")
     return 1 if total["failed"] or not total["passed"] else 0
 
 

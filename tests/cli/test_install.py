@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -46,6 +47,7 @@ def test_find_package(prefix, tmp_path):
         check_consumer(tmp_path / f"{language}_static", tmp_path, static=True)
 
 
+@pytest.mark.skipif(not shutil.which("pkg-config"), reason="pkg-config is not installed")
 @pytest.mark.parametrize("static", [False, True], ids=["shared", "static"])
 @pytest.mark.parametrize("compiler", ["cc -std=c11 -xc", "c++ -std=c++17 -xc++"])
 def test_pkg_config(libdir, tmp_path, compiler, static):

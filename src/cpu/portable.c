@@ -39,13 +39,7 @@ PXF_INLINE int32_t get_word(const uint8_t *words, size_t index)
             put(dtype, samples, i, get(PXF_F32, floats, i));                   \
     }
 
-CONVERSIONS(u8, PXF_U8)
-CONVERSIONS(i8, PXF_I8)
-CONVERSIONS(u16, PXF_U16)
-CONVERSIONS(i16, PXF_I16)
-CONVERSIONS(f16, PXF_F16)
-CONVERSIONS(bf16, PXF_BF16)
-CONVERSIONS(f32, PXF_F32)
+PXF_EACH_DTYPE(CONVERSIONS)
 
 PXF_INLINE void copy_items(uint8_t *out, ptrdiff_t out_stride, const uint8_t *in,
                            ptrdiff_t in_stride, int size, size_t count)
@@ -70,13 +64,15 @@ void pxf_copy_strided(uint8_t *out, ptrdiff_t out_stride, const uint8_t *in, ptr
         copy_items(out, out_stride, in, in_stride, size, count);
 }
 
-static void split(uint8_t *const *planes, const uint8_t *pixels, int lanes, int size, size_t count)
+void pxf_split_portably(uint8_t *const *planes, const uint8_t *pixels, int lanes, int size,
+                        size_t count)
 {
     for (int c = 0; c < lanes; c++)
         pxf_copy_strided(planes[c], size, pixels + c * size, lanes * size, size, count);
 }
 
-static void merge(uint8_t *pixels, const uint8_t *const *planes, int lanes, int size, size_t count)
+void pxf_merge_portably(uint8_t *pixels, const uint8_t *const *planes, int lanes, int size,
+                        size_t count)
 {
     for (int c = 0; c < lanes; c++)
         pxf_copy_strided(pixels + c * size, lanes * size, planes[c], size, size, count);
@@ -358,9 +354,7 @@ PXF_INLINE void warp(pxf_filter filter, uint8_t *out, ptrdiff_t out_stride, cons
         warp(filter, out, out_stride, patch);                                           \
     }
 
-WARP(nearest, PXF_FILTER_NEAREST)
-WARP(linear, PXF_FILTER_LINEAR)
-WARP(cubic, PXF_FILTER_CUBIC)
+PXF_EACH_WARP(WARP)
 
 void pxf_slots_portable(pxf_slots *slots)
 {
@@ -369,8 +363,8 @@ void pxf_slots_portable(pxf_slots *slots)
                    decode_f32},
         .encode = {encode_u8, encode_i8, encode_u16, encode_i16, encode_f16, encode_bf16,
                    encode_f32},
-        .split = split,
-        .merge = merge,
+        .split = pxf_split_portably,
+        .merge = pxf_merge_portably,
         .reverse = reverse,
         .map = map,
         .mix = mix,

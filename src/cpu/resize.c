@@ -24,9 +24,9 @@ typedef struct resizer {
     const pxf_slots *slots;
     const pxf_tables *tables;
     pxf_input input;
-    pxf_ring ring;  /* of the input's rows, or of those rows swept */
-    uint8_t *line;  /* a row to sweep, with room for the windows' reach */
-    uint8_t *total; /* of a sum in parts */
+    pxf_ring ring;      /* of the input's rows, or of those rows swept */
+    uint8_t *line;      /* a row to sweep, with room for the windows' reach */
+    uint8_t *totals[2]; /* of a sum in parts, by turns */
     size_t in_samples, out_samples;
     pxf_sweep sweep;
     pxf_fir fir;
@@ -37,7 +37,7 @@ typedef struct resizer {
 static void sweep_source_row(const resizer *self, uint8_t *out, const uint8_t *row)
 {
     const pxf_across_table *across = &self->tables->across;
-    size_t inner = (size_t)across->inner_groups * PXF_GROUP;
+    size_t inner = across->inner_windows;
     size_t done = inner * self->sweep.outputs;
     if (done >= self->out_samples) {
         self->slots->sweep[across->kind](out, row, &self->sweep, self->out_samples);
@@ -48,9 +48,7 @@ static void sweep_source_row(const resizer *self, uint8_t *out, const uint8_t *r
     self->slots->sweep[across->kind](out, row, &self->sweep, done);
 
     pxf_sweep rest = self->sweep;
-    rest.offsets += inner;
-    rest.shuffles += inner * PXF_WINDOW;
-    rest.terms += inner * PXF_WINDOW_SUMS * rest.steps * pxf_term_parts(across->kind);
+    pxf_sweep_skip(&rest, across->kind, inner);
     self->slots->sweep[across->kind](out + done * pxf_finish_size(rest.finish.kind), self->line,
                                      &rest, self->out_samples - done);
 }
@@ -79,10 +77,10 @@ static void sum_in_parts(resizer *self, uint8_t *out, const pxf_term *weights, i
                          int32_t count, size_t samples)
 {
     pxf_term terms[PXF_MAX_FIXED_TAPS + 1] = {{.real = 1}};
-    for (int32_t done = 0; done < count; done += self->max_rows) {
+    for (int32_t done = 0, turn = 0; done < count; done += self->max_rows, turn ^= 1) {
         int32_t part = pxf_min(count - done, self->max_rows);
         bool last = done + part == count;
-        self->fir.rows[0] = self->total;
+        self->fir.rows[0] = self->totals[!turn];
         for (int32_t k = 0; k < part; k++) {
             self->fir.rows[k + 1] = summand(self, first + done + k);
             terms[k + 1] = weights[done + k];
@@ -90,7 +88,7 @@ static void sum_in_parts(resizer *self, uint8_t *out, const pxf_term *weights, i
         int skip = done == 0;
         pxf_fir fir = {self->fir.rows + skip, terms + skip, part + 1 - skip,
                        last ? self->fir.finish : (pxf_finish){PXF_SCALE_TO_FLOAT, 1, 0, 0}};
-        self->slots->fir[PXF_SUM_FLOATS](last ? out : self->total, &fir, samples);
+        self->slots->fir[PXF_SUM_FLOATS](last ? out : self->totals[turn], &fir, samples);
     }
 }
 
@@ -179,7 +177,8 @@ pxf_maker *pxf_start_resize(const pxf_unit *unit, pxf_request request)
                       pxf_sum_sample_size(tables->down.kind);
     bool needs_ring = !tables->down_first || !self->input.pixels;
     self->line = pxf_slab_take(unit->slab, tables->across.reach);
-    self->total = pxf_slab_take(unit->slab, floats ? row_size : 0);
+    for (int i = 0; i < 2 && self->max_rows < tables->down.max_count; i++)
+        self->totals[i] = pxf_slab_take(unit->slab, row_size);
     self->fir.rows = pxf_slab_take(unit->slab, (self->max_rows + 1) * sizeof *self->fir.rows);
     return pxf_ring_start(&self->ring, unit->slab, needs_ring ? self->max_rows : 0, row_size)
                ? &self->maker

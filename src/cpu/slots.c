@@ -1,18 +1,49 @@
 #include "cpu/slots.h"
 
+#ifdef PXF_HAVE_X86
+#include <cpuid.h>
+#endif
+
 const char *pxf_isa_name(pxf_isa isa)
 {
     static const char *const names[PXF_ISAS] = {"c", "avx2", "avx512"};
     return names[isa];
 }
 
+#ifdef PXF_HAVE_X86
+static bool has_f16c(void)
+{
+    unsigned a, b, c, d;
+    return __get_cpuid(1, &a, &b, &c, &d) && (c & bit_F16C);
+}
+
+/* AVX-512 means Ice Lake's or Zen 4's: earlier processors slow their clocks for it. */
+pxf_isa pxf_best_isa(void)
+{
+    __builtin_cpu_init();
+    if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") || !has_f16c())
+        return PXF_ISA_C;
+    bool avx512 = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
+                  __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") &&
+                  __builtin_cpu_supports("avx512vbmi") && __builtin_cpu_supports("avx512vnni");
+    return avx512 ? PXF_ISA_AVX512 : PXF_ISA_AVX2;
+}
+#else
 pxf_isa pxf_best_isa(void)
 {
     return PXF_ISA_C;
 }
+#endif
 
 void pxf_slots_init(pxf_slots *slots, pxf_isa isa)
 {
-    (void)isa;
     pxf_slots_portable(slots);
+#ifdef PXF_HAVE_X86
+    if (isa >= PXF_ISA_AVX2)
+        pxf_slots_avx2(slots);
+    if (isa >= PXF_ISA_AVX512)
+        pxf_slots_avx512(slots);
+#else
+    (void)isa;
+#endif
 }

@@ -15,6 +15,16 @@ enum {
     PXF_DTYPES = PXF_F32 + 1
 };
 
+/* For making a function of each, and for putting those in the table. */
+#define PXF_EACH_DTYPE(f)                                                                         \
+    f(u8, PXF_U8) f(i8, PXF_I8) f(u16, PXF_U16) f(i16, PXF_I16) f(f16, PXF_F16) f(bf16, PXF_BF16) \
+        f(f32, PXF_F32)
+#define PXF_EACH_SUM(f)                                                       \
+    f(bytes, PXF_SUM_BYTES) f(words, PXF_SUM_WORDS) f(pillow, PXF_SUM_PILLOW) \
+        f(floats, PXF_SUM_FLOATS)
+#define PXF_EACH_WARP(f) \
+    f(nearest, PXF_FILTER_NEAREST) f(linear, PXF_FILTER_LINEAR) f(cubic, PXF_FILTER_CUBIC)
+
 /* A weighted sum's samples and weights. */
 typedef enum pxf_sum_kind {
     PXF_SUM_BYTES,  /* u8 by a pair of i16 */
@@ -34,7 +44,7 @@ typedef union pxf_term {
     float real;
 } pxf_term;
 
-/* What becomes of a sum. Float sums have only the first two. */
+/* What becomes of a sum. The third is for bytes alone; the last is all that Pillow's sums have. */
 typedef enum pxf_finish_kind {
     PXF_SCALE_TO_FLOAT, /* (float)sum * scale */
     PXF_SCALE_TO_BYTE,  /* that float, as pxf_encode stores it; it is below 2^31 for integer sums */
@@ -49,7 +59,8 @@ typedef struct pxf_finish {
     int32_t bias, shift;
 } pxf_finish;
 
-/* out[i] = sum of weight[k] * rows[k][i]. For an integer sum, `taps` is even. */
+/* out[i] = sum of weight[k] * rows[k][i]. There is a tap at least; for an integer sum, an even
+ * number. */
 typedef struct pxf_fir {
     const uint8_t **rows;
     const pxf_term *terms;
@@ -60,7 +71,9 @@ typedef struct pxf_fir {
 enum {
     PXF_WINDOW = 16, /* the bytes that one shuffle chooses from */
     PXF_WINDOW_SUMS = 4,
-    PXF_GROUP = 4 /* windows that the widest vector holds */
+    PXF_GROUP = 8, /* windows whose terms lie together */
+    PXF_SWEEP_UNIT =
+        16 /* windows: a sweep reads a multiple of this many, wherever its outputs end */
 };
 
 /*
@@ -68,7 +81,6 @@ enum {
  * offset, `advance` bytes at a step. At each step its shuffle picks the samples for four sums, a
  * pair or a float for each. Where a window makes one or two outputs, the sums share the taps
  * among them, and output i is the total of the sums whose index is i modulo `outputs`.
- * Whole groups of windows are read, wherever the outputs end.
  */
 typedef struct pxf_sweep {
     const int32_t *offsets;
@@ -95,7 +107,8 @@ typedef struct pxf_map {
 } pxf_map;
 
 enum {
-    PXF_WARP_SLACK = 16 /* bytes after a tap that a warp may read */
+    PXF_PATCH_WIDTH = 64, /* at most */
+    PXF_WARP_SLACK = 16   /* bytes after a tap that a warp may read */
 };
 
 /*
@@ -116,7 +129,7 @@ typedef struct pxf_slots {
     /* Between packed pixels of 2 to 4 lanes and planes, for samples of `size` bytes. */
     void (*split)(uint8_t *const *planes, const uint8_t *pixels, int lanes, int size, size_t count);
     void (*merge)(uint8_t *pixels, const uint8_t *const *planes, int lanes, int size, size_t count);
-    /* Items of up to 16 bytes, last first. */
+    /* Pixels of any type and lanes, last first. */
     void (*reverse)(uint8_t *out, const uint8_t *in, int size, size_t count);
 
     /* Stages, on floats. `out` may be `in`. A mix writes the lanes that its stage changes. */
@@ -134,7 +147,7 @@ typedef struct pxf_slots {
     /* `size` is the output's, in bytes, and at least PXF_WINDOW. */
     void (*pick)(uint8_t *out, const uint8_t *row, const pxf_pick *pick, size_t size);
 
-    /* The median of an odd number of rows. Floats are ordered as IEEE 754's totalOrder has it. */
+    /* Of an odd number of rows: up to 255 of bytes. Floats are in IEEE 754's total order. */
     void (*median_bytes)(void *out, const uint8_t *const *rows, int32_t taps, size_t count);
     void (*median_floats)(void *out, const uint8_t *const *rows, int32_t taps, size_t count);
 
@@ -156,6 +169,11 @@ void pxf_slots_init(pxf_slots *slots, pxf_isa isa);
 void pxf_slots_portable(pxf_slots *slots);
 void pxf_slots_avx2(pxf_slots *slots);
 void pxf_slots_avx512(pxf_slots *slots);
+
+void pxf_split_portably(uint8_t *const *planes, const uint8_t *pixels, int lanes, int size,
+                        size_t count);
+void pxf_merge_portably(uint8_t *pixels, const uint8_t *const *planes, int lanes, int size,
+                        size_t count);
 
 /* Items of `size` bytes between any strides, which no vector helps with. */
 void pxf_copy_strided(uint8_t *out, ptrdiff_t out_stride, const uint8_t *in, ptrdiff_t in_stride,
@@ -191,6 +209,14 @@ PXF_INLINE int pxf_term_taps(pxf_sum_kind kind)
 PXF_INLINE int pxf_term_parts(pxf_sum_kind kind)
 {
     return kind == PXF_SUM_PILLOW ? 2 : 1;
+}
+
+/* Moves a sweep's tables on by whole groups of windows. */
+PXF_INLINE void pxf_sweep_skip(pxf_sweep *sweep, pxf_sum_kind kind, size_t windows)
+{
+    sweep->offsets += windows;
+    sweep->shuffles += windows * PXF_WINDOW;
+    sweep->terms += windows * PXF_WINDOW_SUMS * sweep->steps * pxf_term_parts(kind);
 }
 
 #endif

@@ -121,10 +121,9 @@ static bool list_taps(filter *self, int32_t bits, int32_t lanes, pxf_slab *slab)
             self->offsets[k++] = i * lanes * pxf_sum_sample_size(self->kind);
         }
     }
-    if (k % 2 && self->weights && self->kind != PXF_SUM_FLOATS) {
-        self->rows[k] = self->rows[k - 1];
-        self->offsets[k] = self->offsets[k - 1];
-        k++;
+    for (; k == 0 || (self->weights && k % pxf_term_taps(self->kind)); k++) {
+        self->rows[k] = self->rows[0];
+        self->offsets[k] = self->offsets[0];
     }
     self->fir.terms = terms;
     self->fir.taps = k;
@@ -234,7 +233,8 @@ pxf_maker *pxf_start_median(const pxf_unit *unit, pxf_request request)
     stencil_run *self = new_run(unit, request);
     if (!self)
         return NULL;
-    bool bytes = pxf_input_is_bytes(unit);
+    bool bytes =
+        pxf_input_is_bytes(unit) && self->first.size[PXF_X] * self->first.size[PXF_Y] <= UINT8_MAX;
     self->maker = (pxf_maker){make_medians, bytes ? PXF_U8 : PXF_F32, 1};
     self->first.kind = bytes ? PXF_SUM_BYTES : PXF_SUM_FLOATS;
     return list_taps(&self->first, 0, unit->pass->step_lanes, unit->slab) ? start_window(self, unit)

@@ -243,9 +243,9 @@ static void find_reach(pxf_across_table *across, int32_t windows, size_t row_siz
     int32_t inner = 0;
     while (inner < windows && sweep->offsets[inner] + slide <= row_size)
         inner++;
-    across->inner_groups = inner / PXF_GROUP;
+    across->inner_windows = inner - inner % PXF_SWEEP_UNIT;
     across->tail = across->reach = row_size;
-    for (int32_t window = across->inner_groups * PXF_GROUP; window < windows; window++) {
+    for (int32_t window = across->inner_windows; window < windows; window++) {
         size_t offset = sweep->offsets[window];
         across->tail = offset < across->tail ? offset : across->tail;
         across->reach = offset + slide > across->reach ? offset + slide : across->reach;
@@ -262,7 +262,7 @@ static bool make_across_table(pxf_tables *tables, const axis_taps *taps, pxf_sla
     across->bits = bits_of(taps, tables->arithmetic);
 
     sweep_maker maker = {.lanes = key->lanes, .samples = (key->right - key->left) * key->lanes};
-    int32_t padded = maker.samples + PXF_GROUP * PXF_WINDOW_SUMS;
+    int32_t padded = maker.samples + PXF_SWEEP_UNIT * PXF_WINDOW_SUMS;
     int32_t *starts = pxf_slab_take(temporary, padded * sizeof *starts);
     if (!starts)
         return false;
@@ -274,7 +274,7 @@ static bool make_across_table(pxf_tables *tables, const axis_taps *taps, pxf_sla
         sweep->outputs = pxf_max(sweep->outputs / 2, key->lanes);
 
     int32_t step_taps = sharers(sweep->outputs) * pxf_term_taps(kind);
-    int32_t windows = pxf_ceil_div(maker.samples, sweep->outputs * PXF_GROUP) * PXF_GROUP;
+    int32_t windows = pxf_ceil_div(maker.samples, sweep->outputs * PXF_SWEEP_UNIT) * PXF_SWEEP_UNIT;
     size_t sums = (size_t)windows * PXF_WINDOW_SUMS;
     sweep->steps = pxf_ceil_div(taps->max_count, step_taps);
     sweep->advance = step_taps * key->lanes * pxf_sum_sample_size(kind);

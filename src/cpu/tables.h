@@ -38,8 +38,8 @@ typedef struct pxf_across_table {
     pxf_sweep sweep; /* all but its finish */
     int32_t bits;
     size_t reach; /* the bytes of a row that the windows read, which go beyond its pixels */
-    /* The first groups stay inside the pixels; the others read nothing before `tail`. */
-    int32_t inner_groups;
+    /* The first windows stay inside the pixels; the others read nothing before `tail`. */
+    int32_t inner_windows;
     size_t tail;
 } pxf_across_table;
 

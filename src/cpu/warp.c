@@ -5,7 +5,7 @@
 #include "cpu/step.h"
 
 enum {
-    TILE_WIDTH = 64,
+    TILE_WIDTH = PXF_PATCH_WIDTH,
     TILE_HEIGHT = 32,
     MAX_BOX_PIXELS = 8192 /* a tile whose box is larger is cut in two */
 };

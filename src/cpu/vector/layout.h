@@ -1,0 +1,207 @@
+/* Slots that change the samples' type or place. */
+#ifndef PXF_CPU_VECTOR_LAYOUT_H
+#define PXF_CPU_VECTOR_LAYOUT_H
+
+PXF_INLINE lane decode_vector(pxf_dtype dtype, vec v)
+{
+    switch (dtype) {
+    case PXF_U8:
+        return lane_of_i32(v_widen_u8(v));
+    case PXF_I8:
+        return lane_of_i32(v_widen_i8(v));
+    case PXF_U16:
+        return lane_of_i32(v_widen_u16(v));
+    case PXF_I16:
+        return lane_of_i32(v_widen_i16(v));
+    case PXF_F16:
+        return lane_of_f16(v);
+    case PXF_BF16:
+        return lane_of_bits(v_shl32(v_widen_u16(v), 16));
+    default:
+        return lane_of_bits(v);
+    }
+}
+
+PXF_INLINE void decode_step(size_t i, size_t n, pxf_dtype dtype, void *floats, const uint8_t *in)
+{
+    size_t size = PXF_SAMPLE_SIZE(dtype);
+    store_floats(floats, i, n, decode_vector(dtype, v_load_part(in + i * size, n * size)));
+}
+
+/* The samples that one step of encoding makes. */
+PXF_INLINE size_t encoded_at_once(pxf_dtype dtype)
+{
+    return dtype == PXF_F16 ? VEC_FLOATS : VEC_BYTES / PXF_SAMPLE_SIZE(dtype);
+}
+
+PXF_INLINE vec encode_vectors(pxf_dtype dtype, const lane *v)
+{
+    if (dtype == PXF_F32)
+        return v_bits(v[0]);
+    if (dtype == PXF_F16)
+        return v_f16(v[0]);
+    if (dtype == PXF_BF16)
+        return v_order_pack(v_pack_u16(v_bf16(v[0]), v_bf16(v[1])));
+    if (dtype == PXF_U16)
+        return v_order_pack(v_pack_u16(round_for_pack(v[0]), round_for_pack(v[1])));
+    vec low = v_pack_i16(round_for_pack(v[0]), round_for_pack(v[1]));
+    if (dtype == PXF_I16)
+        return v_order_pack(low);
+    vec high = v_pack_i16(round_for_pack(v[2]), round_for_pack(v[3]));
+    return v_order_double_pack(dtype == PXF_U8 ? v_pack_u8(low, high) : v_pack_i8(low, high));
+}
+
+PXF_INLINE void encode_step(size_t i, size_t n, pxf_dtype dtype, uint8_t *out,
+                            const uint8_t *floats)
+{
+    size_t size = PXF_SAMPLE_SIZE(dtype);
+    lane v[4];
+#pragma GCC unroll 16
+    for (size_t k = 0; k < encoded_at_once(dtype) / VEC_FLOATS; k++)
+        v[k] = lane_of_bits(load_nth(floats + 4 * i, 4 * n, k));
+    v_store_part(out + i * size, encode_vectors(dtype, v), n * size);
+}
+
+#define CONVERSIONS(name, dtype)                                                      \
+    static void decode_##name(void *floats, const void *samples, size_t count)        \
+    {                                                                                 \
+        IN_STEPS(VEC_FLOATS, count, decode_step, dtype, floats, samples);             \
+    }                                                                                 \
+    static void encode_##name(void *samples, const void *floats, size_t count)        \
+    {                                                                                 \
+        IN_STEPS(encoded_at_once(dtype), count, encode_step, dtype, samples, floats); \
+    }
+PXF_EACH_DTYPE(CONVERSIONS)
+
+PXF_INLINE void split_as(int lanes, int size, uint8_t *const *planes, const uint8_t *pixels,
+                         size_t count)
+{
+    uint8_t *to[PXF_MAX_LANES];
+    memcpy(to, planes, lanes * sizeof *to);
+    FOR_OVERLAPPING(i, VEC_BYTES, count * size)
+    {
+        vec v[PXF_MAX_LANES];
+        v_load_pixels(v, pixels + i * lanes, lanes, size);
+#pragma GCC unroll 16
+        for (int c = 0; c < lanes; c++)
+            v_store(to[c] + i, v[c]);
+    }
+}
+
+PXF_INLINE void merge_as(int lanes, int size, uint8_t *pixels, const uint8_t *const *planes,
+                         size_t count)
+{
+    const uint8_t *from[PXF_MAX_LANES];
+    memcpy(from, planes, lanes * sizeof *from);
+    FOR_OVERLAPPING(i, VEC_BYTES, count * size)
+    {
+        vec v[PXF_MAX_LANES];
+#pragma GCC unroll 16
+        for (int c = 0; c < lanes; c++)
+            v[c] = v_load(from[c] + i);
+        v_store_pixels(pixels + i * lanes, v, lanes, size);
+    }
+}
+
+#define WITH_SIZE(f, lanes, size, ...)        \
+    ((size) == 1   ? f(lanes, 1, __VA_ARGS__) \
+     : (size) == 2 ? f(lanes, 2, __VA_ARGS__) \
+                   : f(lanes, 4, __VA_ARGS__))
+#define WITH_PIXEL(f, lanes, size, ...)                  \
+    ((lanes) == 2   ? WITH_SIZE(f, 2, size, __VA_ARGS__) \
+     : (lanes) == 3 ? WITH_SIZE(f, 3, size, __VA_ARGS__) \
+                    : WITH_SIZE(f, 4, size, __VA_ARGS__))
+
+static void split(uint8_t *const *planes, const uint8_t *pixels, int lanes, int size, size_t count)
+{
+    if (count * size < VEC_BYTES)
+        pxf_split_portably(planes, pixels, lanes, size, count);
+    else
+        WITH_PIXEL(split_as, lanes, size, planes, pixels, count);
+}
+
+static void merge(uint8_t *pixels, const uint8_t *const *planes, int lanes, int size, size_t count)
+{
+    if (count * size < VEC_BYTES)
+        pxf_merge_portably(pixels, planes, lanes, size, count);
+    else
+        WITH_PIXEL(merge_as, lanes, size, pixels, planes, count);
+}
+
+/* Byte `i` of the whole items at a window's end, last first. */
+PXF_INLINE int reversing(int i, int size)
+{
+    return PXF_WINDOW - (i / size + 1) * size + i % size;
+}
+
+PXF_INLINE void reverse_as(int size, uint8_t *out, const uint8_t *in, size_t count)
+{
+    int run = PXF_WINDOW / size * size;
+    const int32_t offsets[] = {-PXF_WINDOW, -PXF_WINDOW - run, -PXF_WINDOW - 2 * run,
+                               -PXF_WINDOW - 3 * run};
+    size_t left = count * size;
+    for (; left >= (size_t)(VEC_WINDOWS - 1) * run + PXF_WINDOW; left -= VEC_WINDOWS * run) {
+        vec v = v_shuffle(v_load_windows(in + left, offsets, 1), V_PATTERN(reversing, size));
+        if (run == PXF_WINDOW)
+            v_store(out, v);
+        else
+            v_store_windows(out, run, v);
+        out += VEC_WINDOWS * run;
+    }
+    for (; left; left -= size, out += size)
+        memcpy(out, in + left - size, size);
+}
+
+static void reverse(uint8_t *out, const uint8_t *in, int size, size_t count)
+{
+    /* clang-format off */
+    switch (size) {
+    case 1: reverse_as(1, out, in, count); break;
+    case 2: reverse_as(2, out, in, count); break;
+    case 3: reverse_as(3, out, in, count); break;
+    case 4: reverse_as(4, out, in, count); break;
+    case 6: reverse_as(6, out, in, count); break;
+    case 8: reverse_as(8, out, in, count); break;
+    case 12: reverse_as(12, out, in, count); break;
+    default: reverse_as(16, out, in, count); break;
+    }
+    /* clang-format on */
+}
+
+static void pick(uint8_t *out, const uint8_t *row, const pxf_pick *table, size_t size)
+{
+    const int32_t *offsets = table->offsets;
+    const uint8_t *shuffles = table->shuffles;
+    size_t bytes = table->bytes;
+    size_t last = size - PXF_WINDOW;
+    size_t done = 0;
+    for (; done + (VEC_WINDOWS - 1) * bytes < last; done += VEC_WINDOWS * bytes) {
+        vec v = v_shuffle(v_load_windows(row, offsets, 1), v_load(shuffles));
+        if (bytes == PXF_WINDOW)
+            v_store(out + done, v);
+        else
+            v_store_windows(out + done, bytes, v);
+        offsets += VEC_WINDOWS;
+        shuffles += VEC_BYTES;
+    }
+    for (;; done += bytes, offsets++, shuffles += PXF_WINDOW) {
+        vec v =
+            v_shuffle(v_load_part(row + *offsets, PXF_WINDOW), v_load_part(shuffles, PXF_WINDOW));
+        v_store_part(out + (done < last ? done : last), v, PXF_WINDOW);
+        if (done >= last)
+            break;
+    }
+}
+
+static void fill_layout_slots(pxf_slots *slots)
+{
+#define FILL_CONVERSIONS(name, dtype) \
+    slots->decode[dtype] = decode_##name, slots->encode[dtype] = encode_##name;
+    PXF_EACH_DTYPE(FILL_CONVERSIONS)
+    slots->split = split;
+    slots->merge = merge;
+    slots->reverse = reverse;
+    slots->pick = pick;
+}
+
+#endif

@@ -1,0 +1,372 @@
+/* Weighted sums of rows and along a row. Both make four vectors of sums at a time. */
+#ifndef PXF_CPU_VECTOR_SUMS_H
+#define PXF_CPU_VECTOR_SUMS_H
+
+/* How many vectors' windows are interleaved in the sums, by the unpacking that led to them. */
+typedef enum sum_order {
+    IN_ORDER = 1,
+    FROM_WORDS = 2,
+    FROM_BYTES = 4
+} sum_order;
+
+typedef struct finisher {
+    pxf_finish_kind kind;
+    lane scale;
+    vec bias, shift;
+} finisher;
+
+PXF_INLINE finisher finisher_of(pxf_finish finish)
+{
+    return (finisher){finish.kind, lane_splat(finish.scale), v_splat32(finish.bias),
+                      v_splat32(finish.shift)};
+}
+
+PXF_INLINE vec bytes_in_order(const vec v[4], sum_order order)
+{
+    vec bytes = pack_bytes(v);
+    return order == FROM_BYTES   ? bytes
+           : order == FROM_WORDS ? v_order_pack(bytes)
+                                 : v_order_double_pack(bytes);
+}
+
+/* Turns four vectors of sums into as many of results as a result has bytes, in order. */
+PXF_INLINE void finish_sums(vec v[4], bool floats, sum_order order, pxf_finish_kind kind,
+                            const finisher *f)
+{
+#pragma GCC unroll 16
+    for (int k = 0; k < 4; k++) {
+        if (kind >= PXF_SHIFT_TO_WORD) {
+            v[k] = v_shr_i32(v_add32(v[k], f->bias), f->shift);
+            continue;
+        }
+        lane scaled = lane_mul(floats ? lane_of_bits(v[k]) : lane_of_i32(v[k]), f->scale);
+        v[k] = kind == PXF_SCALE_TO_FLOAT ? v_bits(scaled)
+               : floats                   ? round_for_pack(scaled)
+                                          : v_round(scaled);
+    }
+    if (kind == PXF_SHIFT_TO_WORD) {
+        v[0] = v_pack_i16(v[0], v[1]);
+        v[1] = v_pack_i16(v[2], v[3]);
+        if (order == FROM_BYTES)
+            v_zip_windows2(v);
+        if (order == IN_ORDER)
+            v[0] = v_order_pack(v[0]), v[1] = v_order_pack(v[1]);
+    } else if (kind != PXF_SCALE_TO_FLOAT) {
+        v[0] = bytes_in_order(v, order);
+    } else if (order == FROM_BYTES) {
+        v_zip_windows4(v);
+    } else if (order == FROM_WORDS) {
+        v_zip_windows2(v);
+        v_zip_windows2(v + 2);
+    }
+}
+
+/* Calls f(finish kind, ...) with a constant: one of those that the kind of sum can have. */
+#define WITH_FINISH(sum, finish, f, ...)                                                           \
+    ((sum) == PXF_SUM_PILLOW                                   ? f(PXF_SHIFT_TO_BYTE, __VA_ARGS__) \
+     : (sum) == PXF_SUM_BYTES && (finish) == PXF_SHIFT_TO_WORD ? f(PXF_SHIFT_TO_WORD, __VA_ARGS__) \
+     : (finish) == PXF_SCALE_TO_BYTE                           ? f(PXF_SCALE_TO_BYTE, __VA_ARGS__) \
+                                                               : f(PXF_SCALE_TO_FLOAT, __VA_ARGS__))
+
+PXF_INLINE vec splat_term(const pxf_term *term)
+{
+    int32_t bits;
+    memcpy(&bits, term, sizeof bits);
+    return v_splat32(bits);
+}
+
+PXF_INLINE vec add_products(pxf_sum_kind kind, bool first, vec sum, vec samples, vec weights)
+{
+    if (kind == PXF_SUM_FLOATS)
+        return v_bits(lane_fma(lane_of_bits(samples), lane_of_bits(weights),
+                               first ? lane_splat(0) : lane_of_bits(sum)));
+    return first ? v_dot_i16(samples, weights) : v_add_dot_i16(sum, samples, weights);
+}
+
+/* Sums of rows. */
+
+/* The samples of one term, from sample `i` of its rows. */
+PXF_INLINE void load_term(vec v[4], pxf_sum_kind kind, const uint8_t *const *rows, size_t i,
+                          size_t n)
+{
+    size_t size = pxf_sum_sample_size(kind);
+    if (kind == PXF_SUM_FLOATS) {
+#pragma GCC unroll 16
+        for (int k = 0; k < 4; k++)
+            v[k] = load_nth(rows[0] + i * size, n * size, k);
+    } else if (kind == PXF_SUM_WORDS) {
+#pragma GCC unroll 16
+        for (int k = 0; k < 2; k++) {
+            vec a = load_nth(rows[0] + i * size, n * size, k);
+            vec b = load_nth(rows[1] + i * size, n * size, k);
+            v[2 * k] = v_zip_low16(a, b);
+            v[2 * k + 1] = v_zip_high16(a, b);
+        }
+    } else {
+        vec a = v_load_part(rows[0] + i, n);
+        vec b = v_load_part(rows[1] + i, n);
+        vec pairs[2] = {v_zip_low8(a, b), v_zip_high8(a, b)};
+#pragma GCC unroll 16
+        for (int k = 0; k < 2; k++) {
+            v[2 * k] = v_zip_low8(pairs[k], v_zero());
+            v[2 * k + 1] = v_zip_high8(pairs[k], v_zero());
+        }
+    }
+}
+
+PXF_INLINE void add_term(vec sums[2][4], pxf_sum_kind kind, bool first, const pxf_fir *fir,
+                         int32_t term, size_t i, size_t n)
+{
+    vec samples[4];
+    load_term(samples, kind, fir->rows + term * pxf_term_taps(kind), i, n);
+#pragma GCC unroll 16
+    for (int part = 0; part < pxf_term_parts(kind); part++) {
+        vec weights = splat_term(fir->terms + term * pxf_term_parts(kind) + part);
+#pragma GCC unroll 16
+        for (int k = 0; k < 4; k++)
+            sums[part][k] = add_products(kind, first, sums[part][k], samples[k], weights);
+    }
+}
+
+PXF_INLINE vec join_parts(vec low, vec high)
+{
+    return v_add32(low, v_shl32(high, PXF_PILLOW_SPLIT));
+}
+
+PXF_INLINE void fir_step(pxf_finish_kind finish, pxf_sum_kind kind, uint8_t *out,
+                         const pxf_fir *fir, int32_t terms, const finisher *f, size_t i, size_t n)
+{
+    vec sums[2][4] = {0};
+    add_term(sums, kind, true, fir, 0, i, n);
+    for (int32_t term = 1; term < terms; term++)
+        add_term(sums, kind, false, fir, term, i, n);
+#pragma GCC unroll 16
+    for (int k = 0; k < 4 && kind == PXF_SUM_PILLOW; k++)
+        sums[0][k] = join_parts(sums[0][k], sums[1][k]);
+
+    size_t size = pxf_finish_size(finish);
+    finish_sums(sums[0], kind == PXF_SUM_FLOATS, 4 / pxf_sum_sample_size(kind), finish, f);
+#pragma GCC unroll 16
+    for (size_t k = 0; k < size; k++)
+        store_nth(out + i * size, n * size, k, sums[0][k]);
+}
+
+/* With a constant number of terms, the rows and weights stay in registers. */
+PXF_INLINE void fir_of_few(pxf_finish_kind finish, pxf_sum_kind kind, uint8_t *out,
+                           const pxf_fir *fir, int32_t terms, const finisher *f, size_t count)
+{
+    const uint8_t *rows[8];
+    pxf_term weights[8];
+#pragma GCC unroll 16
+    for (int k = 0; k < terms * pxf_term_taps(kind); k++)
+        rows[k] = fir->rows[k];
+#pragma GCC unroll 16
+    for (int k = 0; k < terms * pxf_term_parts(kind); k++)
+        weights[k] = fir->terms[k];
+    pxf_fir local = {.rows = rows, .terms = weights};
+    FOR_OVERLAPPING(i, VEC_BYTES, count)
+    fir_step(finish, kind, out, &local, terms, f, i, VEC_BYTES);
+}
+
+PXF_INLINE void fir_as(pxf_finish_kind finish, pxf_sum_kind kind, uint8_t *out, pxf_fir fir,
+                       size_t count)
+{
+    finisher f = finisher_of(fir.finish);
+    int32_t terms = fir.taps / pxf_term_taps(kind);
+    if (count < VEC_BYTES) {
+        fir_step(finish, kind, out, &fir, terms, &f, 0, count);
+    } else if (terms == 1) {
+        fir_of_few(finish, kind, out, &fir, 1, &f, count);
+    } else if (terms == 2) {
+        fir_of_few(finish, kind, out, &fir, 2, &f, count);
+    } else if (terms == 3 && kind != PXF_SUM_PILLOW) {
+        fir_of_few(finish, kind, out, &fir, 3, &f, count);
+    } else {
+        FOR_OVERLAPPING(i, VEC_BYTES, count)
+        fir_step(finish, kind, out, &fir, terms, &f, i, VEC_BYTES);
+    }
+}
+
+PXF_INLINE void opencv_step(size_t i, size_t n, uint8_t *out, const uint8_t *const *rows,
+                            const vec *weights)
+{
+    vec words[2];
+#pragma GCC unroll 16
+    for (int k = 0; k < 2; k++) {
+        vec upper = v_mul_high_i16(load_nth(rows[0] + 2 * i, 2 * n, k), weights[0]);
+        vec lower = v_mul_high_i16(load_nth(rows[1] + 2 * i, 2 * n, k), weights[1]);
+        words[k] = v_mul_round_i16(v_add16(upper, lower), v_splat16(1 << 13));
+    }
+    v_store_part(out + i, v_order_pack(v_pack_u8(words[0], words[1])), n);
+}
+
+static void opencv_down(uint8_t *out, const pxf_fir *fir, size_t count)
+{
+    const uint8_t *rows[] = {fir->rows[0], fir->rows[1]};
+    vec weights[] = {v_splat16(fir->terms->pair[0]), v_splat16(fir->terms->pair[1])};
+    IN_STEPS(VEC_BYTES, count, opencv_step, out, rows, weights);
+}
+
+/* Sweeps. */
+
+enum {
+    GROUP_VECTORS = PXF_GROUP / VEC_WINDOWS,
+    GROUP_TERMS = PXF_GROUP * PXF_WINDOW_SUMS
+};
+
+/* One step of `vectors` vectors, whose first window `at` begins with. */
+PXF_INLINE void add_step(vec *sums, vec *highs, int vectors, pxf_sum_kind kind, bool first,
+                         const uint8_t *row, const pxf_sweep *at, int32_t step)
+{
+    const pxf_term *terms = at->terms + (size_t)step * pxf_term_parts(kind) * GROUP_TERMS;
+    row += (size_t)step * at->advance;
+#pragma GCC unroll 16
+    for (int k = 0; k < vectors; k++) {
+        vec samples = v_shuffle(v_load_windows(row, at->offsets + k * VEC_WINDOWS, 1),
+                                v_load(at->shuffles + k * VEC_BYTES));
+        vec weights = v_load(terms + k * VEC_FLOATS);
+        if (kind == PXF_SUM_FLOATS)
+            samples = v_bits(lane_keep(lane_differs(lane_of_bits(weights), lane_splat(0)),
+                                       lane_of_bits(samples)));
+        sums[k] = add_products(kind, first, sums[k], samples, weights);
+        if (kind == PXF_SUM_PILLOW)
+            highs[k] = add_products(kind, first, highs[k], samples,
+                                    v_load(terms + GROUP_TERMS + k * VEC_FLOATS));
+    }
+}
+
+PXF_INLINE void sweep_integer_group(vec *sums, pxf_sum_kind kind, const uint8_t *row,
+                                    const pxf_sweep *at)
+{
+    vec highs[GROUP_VECTORS] = {0};
+    add_step(sums, highs, GROUP_VECTORS, kind, true, row, at, 0);
+    for (int32_t step = 1; step < at->steps; step++)
+        add_step(sums, highs, GROUP_VECTORS, kind, false, row, at, step);
+#pragma GCC unroll 16
+    for (int k = 0; k < GROUP_VECTORS; k++) {
+        if (kind == PXF_SUM_PILLOW)
+            sums[k] = join_parts(sums[k], highs[k]);
+        if (at->outputs <= 2)
+            sums[k] = v_add32(sums[k], v_swap64(sums[k]));
+        if (at->outputs == 1)
+            sums[k] = v_add32(sums[k], v_swap32(sums[k]));
+    }
+}
+
+PXF_INLINE vec add_floats(vec a, vec b)
+{
+    return v_bits(lane_add(lane_of_bits(a), lane_of_bits(b)));
+}
+
+/* Two vectors. Of the four partial sums, `ways` are vectors and the rest lie within a window. */
+PXF_INLINE void sweep_float_pair(vec *sums, int ways, const uint8_t *row, const pxf_sweep *at)
+{
+    vec parts[4][2] = {0};
+    for (int32_t step = 0; step < at->steps; step += ways) {
+#pragma GCC unroll 16
+        for (int way = 0; way < ways; way++)
+            if (way == 0 || step + way < at->steps)
+                add_step(parts[way], NULL, 2, PXF_SUM_FLOATS, false, row, at, step + way);
+    }
+#pragma GCC unroll 16
+    for (int k = 0; k < 2; k++) {
+        vec half = ways == 1 ? add_floats(parts[0][k], v_swap64(parts[0][k]))
+                             : add_floats(parts[0][k], parts[ways / 2][k]);
+        sums[k] = add_floats(half, ways == 1   ? v_swap32(half)
+                                   : ways == 2 ? v_swap64(half)
+                                               : add_floats(parts[1][k], parts[3][k]));
+    }
+}
+
+PXF_INLINE void sweep_float_group(vec *sums, const uint8_t *row, pxf_sweep at)
+{
+#pragma GCC unroll 16
+    for (int k = 0; k < GROUP_VECTORS; k += 2) {
+        if (at.outputs > 2)
+            sweep_float_pair(sums + k, 4, row, &at);
+        else if (at.outputs == 2)
+            sweep_float_pair(sums + k, 2, row, &at);
+        else
+            sweep_float_pair(sums + k, 1, row, &at);
+        at.offsets += 2 * VEC_WINDOWS;
+        at.shuffles += 2 * VEC_BYTES;
+        at.terms += 2 * VEC_FLOATS;
+    }
+}
+
+/* Byte `i` of a window of results, without those of the sums that make no output. */
+PXF_INLINE int dropping(int i, int outputs, int size)
+{
+    return i / (outputs * size) * PXF_WINDOW_SUMS * size + i % (outputs * size);
+}
+
+PXF_INLINE void sweep_as(pxf_finish_kind finish, pxf_sum_kind kind, uint8_t *out,
+                         const uint8_t *row, pxf_sweep at, size_t count)
+{
+    finisher f = finisher_of(at.finish);
+    int size = pxf_finish_size(finish);
+    size_t piece = (size_t)at.outputs * VEC_FLOATS; /* the bytes of results in a vector */
+    vec drop = at.outputs == 3   ? V_PATTERN(dropping, 3, size)
+               : at.outputs == 2 ? V_PATTERN(dropping, 2, size)
+                                 : V_PATTERN(dropping, 1, size);
+    for (ptrdiff_t left = count * size; left > 0;) {
+        vec sums[4] = {0};
+#pragma GCC unroll 16
+        for (int k = 0; k < 4; k += GROUP_VECTORS) {
+            if (kind == PXF_SUM_FLOATS)
+                sweep_float_group(sums + k, row, at);
+            else
+                sweep_integer_group(sums + k, kind, row, &at);
+            pxf_sweep_skip(&at, kind, PXF_GROUP);
+        }
+        finish_sums(sums, kind == PXF_SUM_FLOATS, IN_ORDER, finish, &f);
+#pragma GCC unroll 16
+        for (int k = 0; k < size; k++) {
+            vec v = sums[k];
+            if (at.outputs < PXF_WINDOW_SUMS)
+                v = v_compact(size < 4 ? v_shuffle(v, drop) : v, at.outputs);
+            if (__builtin_expect(left >= VEC_BYTES, 1))
+                v_store(out, v);
+            else if (left > 0)
+                v_store_part(out, v, left);
+            else
+                break;
+            out += piece;
+            left -= piece;
+        }
+    }
+}
+
+/* Two taps with every sum in use, as in most enlargements, need no inner loop. */
+PXF_INLINE void sweep_any(pxf_finish_kind finish, pxf_sum_kind kind, uint8_t *out,
+                          const uint8_t *row, pxf_sweep at, size_t count)
+{
+    int32_t steps = 2 / pxf_term_taps(kind);
+    if (at.steps == steps && at.outputs == PXF_WINDOW_SUMS) {
+        at.steps = steps;
+        at.outputs = PXF_WINDOW_SUMS;
+        sweep_as(finish, kind, out, row, at, count);
+    } else {
+        sweep_as(finish, kind, out, row, at, count);
+    }
+}
+
+#define SUMS(name, sum)                                                                           \
+    static void fir_##name(void *out, const pxf_fir *fir, size_t count)                           \
+    {                                                                                             \
+        WITH_FINISH(sum, fir->finish.kind, fir_as, sum, out, *fir, count);                        \
+    }                                                                                             \
+    static void sweep_##name(void *out, const uint8_t *row, const pxf_sweep *sweep, size_t count) \
+    {                                                                                             \
+        WITH_FINISH(sum, sweep->finish.kind, sweep_any, sum, out, row, *sweep, count);            \
+    }
+PXF_EACH_SUM(SUMS)
+
+static void fill_sum_slots(pxf_slots *slots)
+{
+#define FILL_SUMS(name, sum) slots->fir[sum] = fir_##name, slots->sweep[sum] = sweep_##name;
+    PXF_EACH_SUM(FILL_SUMS)
+    slots->opencv_down = opencv_down;
+}
+
+#endif

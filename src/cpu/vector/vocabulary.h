@@ -1,0 +1,115 @@
+/*
+ * The slots in this folder are written once, for any width of vector. An instruction set defines
+ * the words below and then includes all.h. A `vec` holds integers and a `lane` floats, VEC_BYTES of
+ * them, in windows of 16 bytes. Besides plain arithmetic and the words of lane_scalar.h:
+ *
+ *   v_load_part, v_store_part     the first `size` bytes alone; a load gives zeros for the rest
+ *   v_load_windows                window w from base + offsets[w * stride]
+ *   v_store_windows               window w to `to` + w * stride, in order
+ *   v_load_pixels, v_store_pixels a vector for each lane, from or to packed pixels
+ *   v_splat_window, V_PATTERN     every window alike: from memory, or with byte i as f(i, ...)
+ *   v_order_pack                  puts what packing two vectors gave in their order
+ *   v_order_double_pack           likewise for four vectors and two rounds of packing
+ *   v_zip_windows2 and 4          the first window of each vector, then the second of each, ...
+ *   v_compact                     the first `dwords` of each window, side by side
+ *   v_count_less, v_keep_less     n + 1 where a < b; v where a < b, and 0 elsewhere
+ *   v_widen                       the first samples, each to 32 bits
+ */
+#ifndef PXF_CPU_VECTOR_VOCABULARY_H
+#define PXF_CPU_VECTOR_VOCABULARY_H
+
+enum {
+    VEC_FLOATS = VEC_BYTES / 4,
+    VEC_WINDOWS = VEC_BYTES / PXF_WINDOW
+};
+
+/* Runs `body(i, n, ...)` on whole steps, and once more on what is left. It can work in place. */
+#define IN_STEPS(step, count, body, ...)                  \
+    do {                                                  \
+        size_t i_ = 0;                                    \
+        for (; i_ + (step) <= (count); i_ += (step))      \
+            body(i_, step, __VA_ARGS__);                  \
+        if (i_ < (count))                                 \
+            body(i_, ((count)-i_) % (step), __VA_ARGS__); \
+    } while (0)
+
+/* Steps through `count`, which is at least one step. The last step overlaps the one before it. */
+#define FOR_OVERLAPPING(i, step, count) \
+    for (size_t i = 0, last_ = (count) - (step); i < last_ + (step); i = next_step(i, step, last_))
+
+PXF_INLINE size_t next_step(size_t i, size_t step, size_t last)
+{
+    if (__builtin_expect(i + step <= last, 1))
+        return i + step;
+    return i == last ? last + step : last;
+}
+
+/* How much of `size` bytes falls in vector number `k`. */
+PXF_INLINE size_t part_size(size_t size, int k)
+{
+    size_t before = (size_t)k * VEC_BYTES;
+    return size <= before ? 0 : size - before < VEC_BYTES ? size - before : VEC_BYTES;
+}
+
+/* Vector number `k` of `size` bytes, which may end in it or before it. */
+PXF_INLINE vec load_nth(const uint8_t *from, size_t size, int k)
+{
+    return part_size(size, k) ? v_load_part(from + k * VEC_BYTES, part_size(size, k)) : v_zero();
+}
+
+PXF_INLINE void store_nth(uint8_t *to, size_t size, int k, vec v)
+{
+    if (part_size(size, k))
+        v_store_part(to + k * VEC_BYTES, v, part_size(size, k));
+}
+
+PXF_INLINE lane load_floats(const void *floats, size_t i, size_t count)
+{
+    return lane_of_bits(v_load_part((const uint8_t *)floats + 4 * i, 4 * count));
+}
+
+PXF_INLINE void store_floats(void *floats, size_t i, size_t count, lane v)
+{
+    v_store_part((uint8_t *)floats + 4 * i, v_bits(v), 4 * count);
+}
+
+/* A bfloat16 in the low half of each dword. */
+PXF_INLINE vec v_bf16(lane a)
+{
+    vec odd = v_and(v_shr_u32(v_bits(a), 16), v_splat32(1));
+    vec rounded = v_shr_u32(v_add32(v_add32(v_bits(a), v_splat32(0x7FFF)), odd), 16);
+    return v_bits(
+        lane_select(lane_differs(a, a), lane_of_bits(v_splat32(0x7FFF)), lane_of_bits(rounded)));
+}
+
+PXF_INLINE lane lane_round_bf16(lane a)
+{
+    return lane_of_bits(v_shl32(v_bf16(a), 16));
+}
+
+PXF_INLINE lane lane_round_f16(lane a)
+{
+    return lane_of_f16(v_f16(a));
+}
+
+/* Ready for a saturating pack. NaN and large negative numbers give the least i32 by themselves. */
+PXF_INLINE vec round_for_pack(lane a)
+{
+    return v_round(lane_min(lane_splat(0x1p20F), a));
+}
+
+/* Four vectors of i32 as bytes, window by window. */
+PXF_INLINE vec pack_bytes(const vec v[4])
+{
+    return v_pack_u8(v_pack_i16(v[0], v[1]), v_pack_i16(v[2], v[3]));
+}
+
+/* Byte `i` of a shuffle that makes dwords of the bytes at first, first + stride and so on. */
+PXF_INLINE int widening(int i, int first, int stride)
+{
+    return i % 4 ? -1 : first + i / 4 * stride;
+}
+
+#include "plan/shared/stage_math.h"
+
+#endif

@@ -1,0 +1,243 @@
+/* The vocabulary of vector/vocabulary.h in AVX2, and the slots that it makes. */
+#include "cpu/slots.h"
+
+#include <immintrin.h>
+
+typedef __m256i vec;
+typedef __m256 lane;
+typedef __m256 lane_mask;
+
+#define VEC_BYTES 32
+#define X(name) _mm256_##name
+#define X_BITS(name) _mm256_##name##_si256
+#include "cpu/x86/common.h"
+
+#define V_PATTERN(f, ...) \
+    _mm256_set_m128i(WINDOW_OF(f, 0, __VA_ARGS__), WINDOW_OF(f, 0, __VA_ARGS__))
+
+/* clang-format off */
+PXF_INLINE __m128i low_half(vec v) { return _mm256_castsi256_si128(v); }
+PXF_INLINE __m128i high_half(vec v) { return _mm256_extracti128_si256(v, 1); }
+PXF_INLINE vec of_half(__m128i half) { return _mm256_zextsi128_si256(half); }
+
+PXF_INLINE vec v_indices(void) { return _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7); }
+PXF_INLINE vec v_splat_window(const void *from) { return X(broadcastsi128_si256)(load_window(from)); }
+PXF_INLINE vec v_add_dot_i16(vec sum, vec a, vec b) { return v_add32(sum, v_dot_i16(a, b)); }
+PXF_INLINE vec v_count_less_i32(vec n, vec a, vec b) { return v_sub32(n, X(cmpgt_epi32)(b, a)); }
+PXF_INLINE vec v_count_less_i8(vec n, vec a, vec b) { return X(sub_epi8)(n, X(cmpgt_epi8)(b, a)); }
+PXF_INLINE vec v_keep_less_i32(vec v, vec a, vec b) { return v_and(v, X(cmpgt_epi32)(b, a)); }
+PXF_INLINE vec v_keep_less_i8(vec v, vec a, vec b) { return v_and(v, X(cmpgt_epi8)(b, a)); }
+
+PXF_INLINE vec v_widen_u8(vec v) { return _mm256_cvtepu8_epi32(low_half(v)); }
+PXF_INLINE vec v_widen_i8(vec v) { return _mm256_cvtepi8_epi32(low_half(v)); }
+PXF_INLINE vec v_widen_u16(vec v) { return _mm256_cvtepu16_epi32(low_half(v)); }
+PXF_INLINE vec v_widen_i16(vec v) { return _mm256_cvtepi16_epi32(low_half(v)); }
+PXF_INLINE lane lane_of_f16(vec v) { return _mm256_cvtph_ps(low_half(v)); }
+PXF_INLINE vec v_f16(lane a) { return of_half(_mm256_cvtps_ph(a, _MM_FROUND_TO_NEAREST_INT)); }
+
+PXF_INLINE lane lane_floor(lane a) { return _mm256_floor_ps(a); }
+PXF_INLINE lane_mask lane_greater(lane a, lane b) { return _mm256_cmp_ps(a, b, _CMP_GT_OQ); }
+PXF_INLINE lane_mask lane_differs(lane a, lane b) { return _mm256_cmp_ps(a, b, _CMP_NEQ_UQ); }
+PXF_INLINE lane lane_select(lane_mask m, lane yes, lane no) { return X(blendv_ps)(no, yes, m); }
+PXF_INLINE lane lane_keep(lane_mask m, lane a) { return _mm256_and_ps(m, a); }
+/* clang-format on */
+
+PXF_INLINE lane lane_gather(const float *table, lane index)
+{
+    return _mm256_i32gather_ps(table, _mm256_cvttps_epi32(index), sizeof *table);
+}
+
+static __attribute__((noinline)) vec load_odd_part(const void *from, size_t size)
+{
+    uint32_t rest = 0;
+    for (size_t i = size; i % 4; i--)
+        rest = rest << 8 | ((const uint8_t *)from)[i - 1];
+    vec dwords = v_splat32((int32_t)(size / 4));
+    vec whole = _mm256_maskload_epi32(from, _mm256_cmpgt_epi32(dwords, v_indices()));
+    return v_or(whole, v_and(v_splat32((int32_t)rest), _mm256_cmpeq_epi32(dwords, v_indices())));
+}
+
+PXF_INLINE vec v_load_part(const void *from, size_t size)
+{
+    if (size == VEC_BYTES)
+        return v_load(from);
+    if (size == 16)
+        return of_half(load_window(from));
+    return size == 8 ? of_half(_mm_loadu_si64(from)) : load_odd_part(from, size);
+}
+
+PXF_INLINE void v_store_part(void *to, vec v, size_t size)
+{
+    if (size == VEC_BYTES) {
+        v_store(to, v);
+        return;
+    }
+    uint8_t *bytes = to;
+    __m128i half = low_half(v);
+    if (size & 16) {
+        _mm_storeu_si128(to, half);
+        half = high_half(v);
+    }
+    if (size & 8) {
+        _mm_storeu_si64(bytes + (size & 16), half);
+        half = _mm_unpackhi_epi64(half, half);
+    }
+    uint64_t rest = _mm_cvtsi128_si64(half);
+    for (size_t piece = 4, done = size & 24; piece; piece /= 2) {
+        if (size & piece) {
+            memcpy(bytes + done, &rest, piece);
+            rest >>= 8 * piece;
+            done += piece;
+        }
+    }
+}
+
+PXF_INLINE vec load_halves(const void *low, const void *high)
+{
+    return _mm256_inserti128_si256(_mm256_castsi128_si256(load_window(low)), load_window(high), 1);
+}
+
+PXF_INLINE vec v_load_windows(const uint8_t *base, const int32_t *offsets, int stride)
+{
+    return load_halves(base + offsets[0], base + offsets[stride]);
+}
+
+PXF_INLINE void v_store_windows(uint8_t *to, ptrdiff_t stride, vec v)
+{
+    _mm_storeu_si128((void *)to, low_half(v));
+    _mm_storeu_si128((void *)(to + stride), high_half(v));
+}
+
+PXF_INLINE vec v_order_pack(vec v)
+{
+    return _mm256_permute4x64_epi64(v, 0xD8);
+}
+
+PXF_INLINE vec v_order_double_pack(vec v)
+{
+    return _mm256_permutevar8x32_epi32(v, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
+}
+
+PXF_INLINE vec v_compact(vec v, int dwords)
+{
+    static const int32_t orders[3][8] = {{0, 4}, {0, 1, 4, 5}, {0, 1, 2, 4, 5, 6}};
+    return _mm256_permutevar8x32_epi32(v, v_load(orders[dwords - 1]));
+}
+
+PXF_INLINE void v_zip_windows2(vec v[2])
+{
+    vec low = _mm256_inserti128_si256(v[0], low_half(v[1]), 1);
+    v[1] = _mm256_permute2x128_si256(v[0], v[1], 0x31);
+    v[0] = low;
+}
+
+PXF_INLINE void v_zip_windows4(vec v[4])
+{
+    v_zip_windows2(v);
+    v_zip_windows2(v + 2);
+    vec second = v[2];
+    v[2] = v[1];
+    v[1] = second;
+}
+
+/* Packed pixels. A window of each plane comes from `lanes` consecutive windows of pixels. */
+
+/* With 2 or 4 lanes: the byte of a window of pixels that is byte i once it is sorted by lane. */
+PXF_INLINE int sorted_by_lane(int i, int lanes, int size)
+{
+    int run = PXF_WINDOW / lanes;
+    return (i % run / size * lanes + i / run) * size + i % size;
+}
+
+PXF_INLINE int sorted_by_pixel(int i, int lanes, int size)
+{
+    return i / size % lanes * (PXF_WINDOW / lanes) + i / size / lanes * size + i % size;
+}
+
+/* With 3 lanes, each place holds another lane in each of the three windows, so blends sort them. */
+PXF_INLINE int holds_lane(int i, int window, int c, int size)
+{
+    return (window * PXF_WINDOW + i) / size % 3 == c ? -1 : 0;
+}
+
+PXF_INLINE int place_of_sample(int i, int c, int size)
+{
+    return ((i / size * 3 + c) * size + i % size) % PXF_WINDOW;
+}
+
+/* The reverse: 11 times 3 is 1 modulo 16. */
+PXF_INLINE int sample_at_place(int i, int c, int size)
+{
+    return ((i / size + PXF_WINDOW - c) * 11 * size + i % size) % PXF_WINDOW;
+}
+
+PXF_INLINE void transpose_sorted(vec *v, int lanes)
+{
+    if (lanes == 4) {
+        v_transpose(v);
+        return;
+    }
+    vec low = v_zip_low64(v[0], v[1]);
+    v[1] = v_zip_high64(v[0], v[1]);
+    v[0] = low;
+}
+
+PXF_INLINE void v_load_pixels(vec *planes, const uint8_t *from, int lanes, int size)
+{
+    vec v[PXF_MAX_LANES];
+#pragma GCC unroll 16
+    for (int k = 0; k < lanes; k++)
+        v[k] = load_halves(from + k * PXF_WINDOW, from + (lanes + k) * PXF_WINDOW);
+#pragma GCC unroll 16
+    for (int c = 0; c < lanes; c++) {
+        if (lanes == 3) {
+            vec mixed = _mm256_blendv_epi8(v[0], v[1], V_PATTERN(holds_lane, 1, c, size));
+            mixed = _mm256_blendv_epi8(mixed, v[2], V_PATTERN(holds_lane, 2, c, size));
+            planes[c] = v_shuffle(mixed, V_PATTERN(place_of_sample, c, size));
+        } else {
+            planes[c] = v_shuffle(v[c], V_PATTERN(sorted_by_lane, lanes, size));
+        }
+    }
+    if (lanes != 3)
+        transpose_sorted(planes, lanes);
+}
+
+PXF_INLINE void v_store_pixels(uint8_t *to, const vec *planes, int lanes, int size)
+{
+    vec v[PXF_MAX_LANES];
+#pragma GCC unroll 16
+    for (int c = 0; c < lanes; c++)
+        v[c] = lanes == 3 ? v_shuffle(planes[c], V_PATTERN(sample_at_place, c, size)) : planes[c];
+    if (lanes != 3)
+        transpose_sorted(v, lanes);
+    vec out[PXF_MAX_LANES];
+#pragma GCC unroll 16
+    for (int k = 0; k < lanes; k++) {
+        if (lanes == 3) {
+            out[k] = _mm256_blendv_epi8(v[0], v[1], V_PATTERN(holds_lane, k, 1, size));
+            out[k] = _mm256_blendv_epi8(out[k], v[2], V_PATTERN(holds_lane, k, 2, size));
+        } else {
+            out[k] = v_shuffle(v[k], V_PATTERN(sorted_by_pixel, lanes, size));
+        }
+    }
+    if (lanes == 3) {
+        v_store(to, _mm256_inserti128_si256(out[0], low_half(out[1]), 1));
+        v_store(to + VEC_BYTES, _mm256_blend_epi32(out[2], out[0], 0xF0));
+        v_store(to + 2 * VEC_BYTES, _mm256_permute2x128_si256(out[1], out[2], 0x31));
+        return;
+    }
+    if (lanes == 2)
+        v_zip_windows2(out);
+    else
+        v_zip_windows4(out);
+#pragma GCC unroll 16
+    for (int k = 0; k < lanes; k++)
+        v_store(to + k * VEC_BYTES, out[k]);
+}
+
+#include "cpu/vector/all.h"
+
+void pxf_slots_avx2(pxf_slots *slots)
+{
+    fill_slots(slots);
+}

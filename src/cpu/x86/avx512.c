@@ -1,0 +1,200 @@
+/* The vocabulary of vector/vocabulary.h in AVX-512, and the slots that it makes. */
+#include "cpu/slots.h"
+
+#include <immintrin.h>
+
+typedef __m512i vec;
+typedef __m512 lane;
+typedef __mmask16 lane_mask;
+
+#define VEC_BYTES 64
+#define X(name) _mm512_##name
+#define X_BITS(name) _mm512_##name##_si512
+#include "cpu/x86/common.h"
+
+#define V_PATTERN(f, ...) _mm512_broadcast_i32x4(WINDOW_OF(f, 0, __VA_ARGS__))
+#define BYTES_OF(f, ...)                                                    \
+    of_windows(WINDOW_OF(f, 0, __VA_ARGS__), WINDOW_OF(f, 16, __VA_ARGS__), \
+               WINDOW_OF(f, 32, __VA_ARGS__), WINDOW_OF(f, 48, __VA_ARGS__))
+
+/* clang-format off */
+PXF_INLINE __m128i low_window(vec v) { return _mm512_castsi512_si128(v); }
+PXF_INLINE __m256i low_half(vec v) { return _mm512_castsi512_si256(v); }
+PXF_INLINE vec of_half(__m256i half) { return _mm512_zextsi256_si512(half); }
+
+PXF_INLINE vec v_splat_window(const void *from) { return X(broadcast_i32x4)(load_window(from)); }
+PXF_INLINE vec v_add_dot_i16(vec sum, vec a, vec b) { return _mm512_dpwssd_epi32(sum, a, b); }
+
+PXF_INLINE vec v_widen_u8(vec v) { return _mm512_cvtepu8_epi32(low_window(v)); }
+PXF_INLINE vec v_widen_i8(vec v) { return _mm512_cvtepi8_epi32(low_window(v)); }
+PXF_INLINE vec v_widen_u16(vec v) { return _mm512_cvtepu16_epi32(low_half(v)); }
+PXF_INLINE vec v_widen_i16(vec v) { return _mm512_cvtepi16_epi32(low_half(v)); }
+PXF_INLINE lane lane_of_f16(vec v) { return _mm512_cvtph_ps(low_half(v)); }
+PXF_INLINE vec v_f16(lane a) { return of_half(_mm512_cvtps_ph(a, _MM_FROUND_TO_NEAREST_INT)); }
+
+PXF_INLINE lane lane_floor(lane a) { return _mm512_roundscale_ps(a, _MM_FROUND_TO_NEG_INF); }
+PXF_INLINE lane_mask lane_greater(lane a, lane b) { return X(cmp_ps_mask)(a, b, _CMP_GT_OQ); }
+PXF_INLINE lane_mask lane_differs(lane a, lane b) { return X(cmp_ps_mask)(a, b, _CMP_NEQ_UQ); }
+PXF_INLINE lane lane_select(lane_mask m, lane yes, lane no) { return X(mask_blend_ps)(m, no, yes); }
+PXF_INLINE lane lane_keep(lane_mask m, lane a) { return _mm512_maskz_mov_ps(m, a); }
+/* clang-format on */
+
+PXF_INLINE vec of_windows(__m128i a, __m128i b, __m128i c, __m128i d)
+{
+    return _mm512_set_epi64(d[1], d[0], c[1], c[0], b[1], b[0], a[1], a[0]);
+}
+
+PXF_INLINE vec v_indices(void)
+{
+    return _mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+}
+
+PXF_INLINE vec v_count_less_i32(vec n, vec a, vec b)
+{
+    return _mm512_mask_add_epi32(n, _mm512_cmplt_epi32_mask(a, b), n, v_splat32(1));
+}
+
+PXF_INLINE vec v_count_less_i8(vec n, vec a, vec b)
+{
+    return _mm512_mask_add_epi8(n, _mm512_cmplt_epi8_mask(a, b), n, v_splat8(1));
+}
+
+PXF_INLINE vec v_keep_less_i32(vec v, vec a, vec b)
+{
+    return _mm512_maskz_mov_epi32(_mm512_cmplt_epi32_mask(a, b), v);
+}
+
+PXF_INLINE vec v_keep_less_i8(vec v, vec a, vec b)
+{
+    return _mm512_maskz_mov_epi8(_mm512_cmplt_epi8_mask(a, b), v);
+}
+
+PXF_INLINE lane lane_gather(const float *table, lane index)
+{
+    return _mm512_i32gather_ps(_mm512_cvttps_epi32(index), table, sizeof *table);
+}
+
+PXF_INLINE vec v_load_part(const void *from, size_t size)
+{
+    if (__builtin_constant_p(size) && size == 16)
+        return _mm512_zextsi128_si512(load_window(from));
+    if (__builtin_constant_p(size) && size == 32)
+        return of_half(_mm256_loadu_si256(from));
+    return size == VEC_BYTES ? v_load(from) : _mm512_maskz_loadu_epi8((1ULL << size) - 1, from);
+}
+
+PXF_INLINE void v_store_part(void *to, vec v, size_t size)
+{
+    if (__builtin_constant_p(size) && size == 16)
+        _mm_storeu_si128(to, low_window(v));
+    else if (__builtin_constant_p(size) && size == 32)
+        _mm256_storeu_si256(to, low_half(v));
+    else if (size == VEC_BYTES)
+        v_store(to, v);
+    else
+        _mm512_mask_storeu_epi8(to, (1ULL << size) - 1, v);
+}
+
+PXF_INLINE vec v_load_windows(const uint8_t *base, const int32_t *offsets, int stride)
+{
+    vec v = _mm512_castsi128_si512(load_window(base + offsets[0]));
+    v = _mm512_inserti32x4(v, load_window(base + offsets[stride]), 1);
+    v = _mm512_inserti32x4(v, load_window(base + offsets[2 * stride]), 2);
+    return _mm512_inserti32x4(v, load_window(base + offsets[3 * stride]), 3);
+}
+
+PXF_INLINE void v_store_windows(uint8_t *to, ptrdiff_t stride, vec v)
+{
+    _mm_storeu_si128((void *)to, low_window(v));
+    _mm_storeu_si128((void *)(to + stride), _mm512_extracti32x4_epi32(v, 1));
+    _mm_storeu_si128((void *)(to + 2 * stride), _mm512_extracti32x4_epi32(v, 2));
+    _mm_storeu_si128((void *)(to + 3 * stride), _mm512_extracti32x4_epi32(v, 3));
+}
+
+PXF_INLINE vec v_order_pack(vec v)
+{
+    return _mm512_permutexvar_epi64(_mm512_setr_epi64(0, 2, 4, 6, 1, 3, 5, 7), v);
+}
+
+PXF_INLINE vec v_order_double_pack(vec v)
+{
+    vec order = _mm512_setr_epi32(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15);
+    return _mm512_permutexvar_epi32(order, v);
+}
+
+PXF_INLINE vec v_compact(vec v, int dwords)
+{
+    static const int32_t orders[3][16] = {
+        {0, 4, 8, 12}, {0, 1, 4, 5, 8, 9, 12, 13}, {0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14}};
+    return _mm512_permutexvar_epi32(v_load(orders[dwords - 1]), v);
+}
+
+PXF_INLINE void zip_windows(vec *a, vec *b)
+{
+    vec low = _mm512_permutex2var_epi64(*a, _mm512_setr_epi64(0, 1, 8, 9, 2, 3, 10, 11), *b);
+    *b = _mm512_permutex2var_epi64(*a, _mm512_setr_epi64(4, 5, 12, 13, 6, 7, 14, 15), *b);
+    *a = low;
+}
+
+PXF_INLINE void v_zip_windows2(vec v[2])
+{
+    zip_windows(&v[0], &v[1]);
+}
+
+PXF_INLINE void v_zip_windows4(vec v[4])
+{
+    zip_windows(&v[0], &v[2]);
+    zip_windows(&v[1], &v[3]);
+    zip_windows(&v[0], &v[1]);
+    zip_windows(&v[2], &v[3]);
+}
+
+/* Packed pixels: any byte of up to four vectors, by an index of eight bits. */
+
+PXF_INLINE vec permute(const vec *v, int vectors, vec index)
+{
+    vec low = _mm512_permutex2var_epi8(v[0], index, v[1]);
+    if (vectors == 2)
+        return low;
+    __mmask64 beyond = _mm512_movepi8_mask(index);
+    if (vectors == 3)
+        return _mm512_mask_permutexvar_epi8(low, beyond, index, v[2]);
+    return _mm512_mask_blend_epi8(beyond, low, _mm512_permutex2var_epi8(v[2], index, v[3]));
+}
+
+PXF_INLINE int byte_of_pixels(int i, int c, int lanes, int size)
+{
+    return (i / size * lanes + c) * size + i % size;
+}
+
+PXF_INLINE int byte_of_planes(int i, int k, int lanes, int size)
+{
+    int sample = (k * VEC_BYTES + i) / size;
+    return sample % lanes * VEC_BYTES + sample / lanes * size + i % size;
+}
+
+PXF_INLINE void v_load_pixels(vec *planes, const uint8_t *from, int lanes, int size)
+{
+    vec v[PXF_MAX_LANES];
+#pragma GCC unroll 16
+    for (int k = 0; k < lanes; k++)
+        v[k] = v_load(from + k * VEC_BYTES);
+#pragma GCC unroll 16
+    for (int c = 0; c < lanes; c++)
+        planes[c] = permute(v, lanes, BYTES_OF(byte_of_pixels, c, lanes, size));
+}
+
+PXF_INLINE void v_store_pixels(uint8_t *to, const vec *planes, int lanes, int size)
+{
+#pragma GCC unroll 16
+    for (int k = 0; k < lanes; k++)
+        v_store(to + k * VEC_BYTES,
+                permute(planes, lanes, BYTES_OF(byte_of_planes, k, lanes, size)));
+}
+
+#include "cpu/vector/all.h"
+
+void pxf_slots_avx512(pxf_slots *slots)
+{
+    fill_slots(slots);
+}

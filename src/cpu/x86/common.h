@@ -1,0 +1,101 @@
+/*
+ * The words of the vocabulary that AVX2 and AVX-512 spell alike. The includer defines `vec`, `lane`
+ * and VEC_BYTES; X(name) for its intrinsics; and X_BITS(name) for those on the whole register.
+ */
+#ifndef PXF_CPU_X86_COMMON_H
+#define PXF_CPU_X86_COMMON_H
+
+/* clang-format off */
+PXF_INLINE vec v_zero(void) { return X_BITS(setzero)(); }
+PXF_INLINE vec v_splat8(int value) { return X(set1_epi8)((char)value); }
+PXF_INLINE vec v_splat16(int value) { return X(set1_epi16)((short)value); }
+PXF_INLINE vec v_splat32(int32_t value) { return X(set1_epi32)(value); }
+PXF_INLINE vec v_load(const void *from) { return X_BITS(loadu)(from); }
+PXF_INLINE void v_store(void *to, vec v) { X_BITS(storeu)(to, v); }
+/* Past the caches, to an aligned address. Other threads see it only after v_stream_end. */
+PXF_INLINE void v_stream(void *to, vec v) { X_BITS(stream)(to, v); }
+PXF_INLINE void v_stream_end(void) { _mm_sfence(); }
+
+PXF_INLINE vec v_and(vec a, vec b) { return X_BITS(and)(a, b); }
+PXF_INLINE vec v_or(vec a, vec b) { return X_BITS(or)(a, b); }
+PXF_INLINE vec v_xor(vec a, vec b) { return X_BITS(xor)(a, b); }
+PXF_INLINE vec v_add16(vec a, vec b) { return X(add_epi16)(a, b); }
+PXF_INLINE vec v_add32(vec a, vec b) { return X(add_epi32)(a, b); }
+PXF_INLINE vec v_sub16(vec a, vec b) { return X(sub_epi16)(a, b); }
+PXF_INLINE vec v_sub32(vec a, vec b) { return X(sub_epi32)(a, b); }
+PXF_INLINE vec v_mul32(vec a, vec b) { return X(mullo_epi32)(a, b); }
+/* a * b >> 16, signed and unsigned; and a * b >> 15, rounded. */
+PXF_INLINE vec v_mul_high_i16(vec a, vec b) { return X(mulhi_epi16)(a, b); }
+PXF_INLINE vec v_mul_high_u16(vec a, vec b) { return X(mulhi_epu16)(a, b); }
+PXF_INLINE vec v_mul_round_i16(vec a, vec b) { return X(mulhrs_epi16)(a, b); }
+/* Sums of two neighbouring products: u8 by i8 to a saturated i16, and i16 by i16 to an i32. */
+PXF_INLINE vec v_dot_u8(vec a, vec b) { return X(maddubs_epi16)(a, b); }
+PXF_INLINE vec v_dot_i16(vec a, vec b) { return X(madd_epi16)(a, b); }
+PXF_INLINE vec v_min_u8(vec a, vec b) { return X(min_epu8)(a, b); }
+PXF_INLINE vec v_max_u8(vec a, vec b) { return X(max_epu8)(a, b); }
+PXF_INLINE vec v_min_i32(vec a, vec b) { return X(min_epi32)(a, b); }
+PXF_INLINE vec v_max_i32(vec a, vec b) { return X(max_epi32)(a, b); }
+PXF_INLINE vec v_shl16(vec v, int bits) { return X(slli_epi16)(v, bits); }
+PXF_INLINE vec v_shl32(vec v, int bits) { return X(slli_epi32)(v, bits); }
+PXF_INLINE vec v_shr_u16(vec v, int bits) { return X(srli_epi16)(v, bits); }
+PXF_INLINE vec v_shr_u32(vec v, int bits) { return X(srli_epi32)(v, bits); }
+PXF_INLINE vec v_shr_i32(vec v, vec bits) { return X(srav_epi32)(v, bits); }
+
+/* Within each window. A zip interleaves the low or the high halves; a pack saturates. */
+PXF_INLINE vec v_shuffle(vec v, vec bytes) { return X(shuffle_epi8)(v, bytes); }
+PXF_INLINE vec v_zip_low8(vec a, vec b) { return X(unpacklo_epi8)(a, b); }
+PXF_INLINE vec v_zip_high8(vec a, vec b) { return X(unpackhi_epi8)(a, b); }
+PXF_INLINE vec v_zip_low16(vec a, vec b) { return X(unpacklo_epi16)(a, b); }
+PXF_INLINE vec v_zip_high16(vec a, vec b) { return X(unpackhi_epi16)(a, b); }
+PXF_INLINE vec v_zip_low32(vec a, vec b) { return X(unpacklo_epi32)(a, b); }
+PXF_INLINE vec v_zip_high32(vec a, vec b) { return X(unpackhi_epi32)(a, b); }
+PXF_INLINE vec v_zip_low64(vec a, vec b) { return X(unpacklo_epi64)(a, b); }
+PXF_INLINE vec v_zip_high64(vec a, vec b) { return X(unpackhi_epi64)(a, b); }
+PXF_INLINE vec v_pack_i16(vec a, vec b) { return X(packs_epi32)(a, b); }
+PXF_INLINE vec v_pack_u16(vec a, vec b) { return X(packus_epi32)(a, b); }
+PXF_INLINE vec v_pack_i8(vec a, vec b) { return X(packs_epi16)(a, b); }
+PXF_INLINE vec v_pack_u8(vec a, vec b) { return X(packus_epi16)(a, b); }
+/* Sum i of a window trades places with sum i ^ 1, or i ^ 2. */
+PXF_INLINE vec v_swap32(vec v) { return X(shuffle_epi32)(v, 0xB1); }
+PXF_INLINE vec v_swap64(vec v) { return X(shuffle_epi32)(v, 0x4E); }
+
+PXF_INLINE vec v_bits(lane a) { return (vec)a; }
+PXF_INLINE lane lane_of_bits(vec v) { return (lane)v; }
+PXF_INLINE lane lane_of_i32(vec v) { return X(cvtepi32_ps)(v); }
+/* Half to even; what is out of range gives the least i32. */
+PXF_INLINE vec v_round(lane a) { return X(cvtps_epi32)(a); }
+PXF_INLINE lane lane_splat(float value) { return X(set1_ps)(value); }
+PXF_INLINE lane lane_add(lane a, lane b) { return X(add_ps)(a, b); }
+PXF_INLINE lane lane_sub(lane a, lane b) { return X(sub_ps)(a, b); }
+PXF_INLINE lane lane_mul(lane a, lane b) { return X(mul_ps)(a, b); }
+PXF_INLINE lane lane_div(lane a, lane b) { return X(div_ps)(a, b); }
+PXF_INLINE lane lane_fma(lane a, lane b, lane c) { return X(fmadd_ps)(a, b, c); }
+PXF_INLINE lane lane_min(lane a, lane b) { return X(min_ps)(a, b); }
+PXF_INLINE lane lane_max(lane a, lane b) { return X(max_ps)(a, b); }
+/* clang-format on */
+
+PXF_INLINE __m128i load_window(const void *from)
+{
+    return _mm_loadu_si128(from);
+}
+
+/* Each window as a matrix of 4 by 4 dwords. */
+PXF_INLINE void v_transpose(vec v[4])
+{
+    vec low[2] = {v_zip_low32(v[0], v[1]), v_zip_low32(v[2], v[3])};
+    vec high[2] = {v_zip_high32(v[0], v[1]), v_zip_high32(v[2], v[3])};
+    v[0] = v_zip_low64(low[0], low[1]);
+    v[1] = v_zip_high64(low[0], low[1]);
+    v[2] = v_zip_low64(high[0], high[1]);
+    v[3] = v_zip_high64(high[0], high[1]);
+}
+
+/* f(first + 0, ...) to f(first + 15, ...), for constants that the compiler works out. */
+#define FOUR_OF(f, first, ...)                                        \
+    (char)f((first), __VA_ARGS__), (char)f((first) + 1, __VA_ARGS__), \
+        (char)f((first) + 2, __VA_ARGS__), (char)f((first) + 3, __VA_ARGS__)
+#define WINDOW_OF(f, first, ...)                                                        \
+    _mm_setr_epi8(FOUR_OF(f, first, __VA_ARGS__), FOUR_OF(f, (first) + 4, __VA_ARGS__), \
+                  FOUR_OF(f, (first) + 8, __VA_ARGS__), FOUR_OF(f, (first) + 12, __VA_ARGS__))
+
+#endif

@@ -1,0 +1,199 @@
+"""Every operation against its float64 reference, over a covering set of types and layouts."""
+
+import itertools
+
+import numpy as np
+import pytest
+
+import pixfuse
+import reference
+import samples
+from harness import DTYPES, assert_right, assert_same, expect, from_layout, noise, to_layout
+from pixfuse import each
+from samples import HEIGHT, NAMES, TURN, VARIANTS, WIDTH, channels_for, step_for
+
+LAYOUTS = list(itertools.product(["hwc", "chw"], repeat=2))
+CHANNELS = [1, 3, 4, 2, 7]
+
+
+def check(device, step, image, layout="hwc", out_layout="hwc", color=None):
+    name, args = step
+    laid_out = {key: to_layout(v, layout) if key == "other" else v for key, v in args.items()}
+    got = device.call(
+        getattr(pixfuse, name),
+        to_layout(image, layout),
+        layout=layout,
+        out_layout=out_layout,
+        color=color,
+        **laid_out,
+    )
+    assert_right(from_layout(got, out_layout), expect([step], image, color), name)
+
+
+def test_every_operation_has_a_reference_and_samples(rng):
+    tested_elsewhere = {"match", "neighbors", "out_layout", "siting", "chroma"}
+    for op in pixfuse.operations():
+        assert op.name in reference.OPERATIONS
+        tried = set().union(*samples.arguments(rng)[op.name])
+        assert {param.keyword for param in op.params} - tried <= tested_elsewhere, op.name
+
+
+@pytest.mark.parametrize(
+    ("name", "variant"), [(name, i) for name in NAMES for i in range(VARIANTS[name])]
+)
+@pytest.mark.parametrize(("dtype", "layout"), [("u8", "hwc"), ("f32", "chw")])
+def test_each_set_of_arguments(device, rng, name, variant, dtype, layout):
+    image = noise(rng, (HEIGHT, WIDTH, 3), dtype)
+    check(device, step_for(rng, name, image, variant), image, layout, layout)
+
+
+# Each operation meets every type, pair of layouts and number of channels, and u8 most often.
+@pytest.mark.parametrize(("turn", "dtype"), list(enumerate([*DTYPES, "u8", "u8", "u8", "u8"])))
+@pytest.mark.parametrize("name", NAMES)
+def test_each_type_and_layout(device, rng, name, turn, dtype):
+    turn += NAMES.index(name)
+    image = noise(rng, (HEIGHT, WIDTH, channels_for(name, CHANNELS[turn % 5])), dtype)
+    check(device, step_for(rng, name, image, 3 * turn), image, *LAYOUTS[turn % 4])
+
+
+@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("channels", [1, 3])
+def test_images_of_many_tiles(device, rng, name, channels):
+    image = noise(rng, (141, 531, channels_for(name, channels)))
+    step = step_for(rng, name, image)
+    if name in ("resize", "letterbox"):
+        step[1].update(width=300, height=170)
+    check(device, step, image)
+
+
+@pytest.mark.parametrize(("source", "target"), list(itertools.product(DTYPES, repeat=2)))
+def test_any_type_goes_in_and_comes_out(device, rng, source, target):
+    image = noise(rng, (HEIGHT, WIDTH, 3), source)
+    noise(rng, 1, target)  # skips where NumPy lacks the type
+    steps = [("flip", {})]
+    assert_right(device.run(steps, image, dtype=target), expect(steps, image, dtype=target))
+
+
+def test_floats_saturate_and_round_to_even(device):
+    values = np.array([[0.5, 1.5, 2.5, -0.5, -3, 300, np.inf, -np.inf, np.nan]], np.float32)
+    got = device.call(pixfuse.convert, values, dtype="u8", scale=False)
+    assert got.tolist() == [[0, 2, 2, 0, 0, 255, 255, 0, 0]]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_region_is_as_a_cropped_copy(device, rng, name):
+    image = noise(rng, (HEIGHT + 9, WIDTH + 8, 3))
+    region = image[5 : 5 + HEIGHT, 3 : 3 + WIDTH].copy()
+    step = step_for(rng, name, region)
+    src = device.put(image.copy())
+    got = device.pipeline([("crop", {"box": (3, 5, WIDTH, HEIGHT)}), step])(src)
+    assert_same(device.get(got), device.run([step], region))
+    assert_same(device.get(src), image)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_list_of_mixed_sizes(device, rng, name):
+    images = [noise(rng, (*size, 3)) for size in [(29, 37), (3, 1), (70, 131), (2, 64), (29, 37)]]
+    steps = [step_for(rng, name, image) for image in images]
+    args = steps[0][1] | ({"other": [a["other"] for _, a in steps]} if name == "blend" else {})
+    got = device.call(getattr(pixfuse, name), images, **args)
+    for result, image, step in zip(got, images, steps, strict=True):
+        assert_right(result, expect([step], image))
+
+
+PER_IMAGE = [
+    ("crop", {"x": [0, 5, 9], "y": [3, 2, 1], "width": [9, 20, 4], "height": [1, 27, 8]}),
+    ("crop", {"box": [(0, 0, 37, 29), (3, 5, 7, 9), (36, 28, 1, 1)]}),
+    ("center_crop", {"width": [3, 36, 10], "height": [29, 4, 11]}),
+    ("flip", {"horizontal": [True, False, True], "vertical": [False, True, True]}),
+    ("pad", {"left": [0, 1, 9], "top": [4, 0, 2], "right": [1, 2, 3], "bottom": [7, 0, 0]}),
+    ("pad", {"width": [37, 40, 50], "height": [60, 29, 30], "fill": [9, 99, 199]}),
+    ("resize", {"width": [5, 37, 80], "height": [61, 7, 29]}),
+    ("resize", {"shorter": [5, 29, 44], "longer": [6, 50, 50]}),
+    ("letterbox", {"width": [9, 50, 20], "height": [20, 50, 9], "fill": np.eye(3) * 200}),
+    ("warp_affine", {"matrix": [TURN, TURN * 0.7, TURN[::-1]], "fill": [1, 128, 255]}),
+    ("warp_affine", {"matrix": [TURN] * 3, "width": [5, 50, 20], "height": [40, 3, 20]}),
+    ("brightness", {"alpha": [0.5, 1.75, -1], "beta": [(1, 2, 3), (50, 0, -50), (255, 200, 99)]}),
+    ("normalize", {"mean": [0.1, 0.5, 0.9], "std": np.arange(1, 10).reshape(3, 3) / 10}),
+    ("convolve", {"kernel": np.arange(18).reshape(3, 2, 3) - 4, "divisor": [-9, 27, 63]}),
+    ("box_blur", {"size": [1, 4, 7]}),
+    (
+        "box_blur",
+        {"width": [2, 3, 9], "height": [5, 1, 2], "border": "constant", "fill": [1, 9, 99]},
+    ),
+    ("gaussian_blur", {"sigma": [0.3, 1, 2.5], "sigma_y": [2, 0.5, 1]}),
+    ("gaussian_blur", {"size": [1, 9, 5]}),
+    ("median_blur", {"border": "constant", "fill": [0, 100, 255]}),
+]
+
+
+@pytest.mark.parametrize(("name", "args"), PER_IMAGE, ids=[name for name, _ in PER_IMAGE])
+@pytest.mark.parametrize("sources", [3, 1])
+def test_a_value_for_each_image(device, rng, name, args, sources):
+    images = noise(rng, (sources, HEIGHT, WIDTH, 3))
+    marked = {key: v if isinstance(v, str) else each(v) for key, v in args.items()}
+    got = device.call(getattr(pixfuse, name), images if sources > 1 else images[0], **marked)
+    assert len(got) == 3
+    for i, result in enumerate(got):
+        own = {key: v if isinstance(v, str) else v[i] for key, v in args.items()}
+        assert_right(result, expect([(name, own)], images[i % sources]), i)
+
+
+@pytest.mark.parametrize(("firsts", "seconds"), [(3, 3), (3, 1), (1, 3)])
+def test_one_image_of_a_blend_serves_all(device, rng, firsts, seconds):
+    first, second = noise(rng, (firsts, 9, 11, 3)), noise(rng, (seconds, 9, 11, 3))
+    weights = [0, 0.4, 1]
+    got = device.call(pixfuse.blend, first, other=second, alpha=each(weights))
+    for i, weight in enumerate(weights):
+        step = ("blend", {"other": second[i % seconds], "alpha": weight})
+        assert_right(got[i], expect([step], first[i % firsts]))
+
+
+@pytest.mark.parametrize("name", ["resize", "letterbox", "brightness", "equalize", "box_blur"])
+@pytest.mark.parametrize(
+    ("dtype", "color"), [("u8", "rgba"), ("u16", "gray_alpha"), ("f32", "bgra")]
+)
+def test_declared_alpha(device, rng, name, dtype, color):
+    image = noise(rng, (HEIGHT, WIDTH, 2 if color == "gray_alpha" else 4), dtype)
+    image[..., -1] = np.abs(image[..., -1])
+    image[4:20, 6:25, -1] = 0
+    check(device, step_for(rng, name, image), image, color=color)
+
+
+@pytest.mark.parametrize(
+    ("source", "target"),
+    list(itertools.permutations(["gray", "gray_alpha", "rgb", "bgr", "rgba", "bgra"], 2)),
+)
+def test_each_pair_of_colors(device, rng, source, target):
+    image = noise(rng, (9, 21, {"gray": 1, "gray_alpha": 2}.get(source, len(source))))
+    check(device, ("convert_color", {"to": target}), image, color=source)
+
+
+@pytest.mark.parametrize("filter", samples.FILTERS)
+@pytest.mark.parametrize("antialias", [True, False])
+def test_resize_at_awkward_ratios(device, rng, filter, antialias):
+    sizes = [(round(10 * ratio), 10) for ratio in (3.9, 4.0, 4.1, 8, 33)] + [(1, 1), (1, 9), (9, 1)]
+    pairs = [(across, (7, 12)) for across in sizes] + [((40, 3), down) for down in sizes]
+    for (in_width, width), (in_height, height) in [*pairs, ((1, 5), (1, 3)), ((1, 1), (1, 1))]:
+        args = {"width": width, "height": height, "filter": filter, "antialias": antialias}
+        check(device, ("resize", args), noise(rng, (in_height, in_width, 3)))
+
+
+@pytest.mark.parametrize(("layout", "filter"), [("chw", "nearest"), ("hwc", "linear")])
+def test_resize_of_a_feature_map(device, rng, layout, filter):
+    step = ("resize", {"width": 26, "height": 26, "filter": filter})
+    check(device, step, noise(rng, (13, 13, 259), "f32"), layout, layout)
+
+
+@pytest.mark.parametrize("filter", samples.FILTERS[1:])
+def test_resize_of_hard_edges_clamps_only_its_result(device, rng, filter):
+    image = 255 * rng.integers(0, 2, (HEIGHT, WIDTH, 3), dtype=np.uint8)
+    check(device, ("resize", {**samples.LARGER, "filter": filter}), image)
+
+
+@pytest.mark.parametrize(("width", "height"), [(256, 128), (32, 16), (64, 64)])
+def test_resize_by_a_power_of_two_has_no_bias(device, rng, width, height):
+    """Many of these results are exact halves, which must not all go up."""
+    args = {"width": width // 2, "height": height // 2, "antialias": False}
+    check(device, ("resize", args), noise(rng, (height, width, 3)))
+    check(device, ("resize", args), noise(rng, (height // 4, width // 4, 3)))

@@ -1,0 +1,69 @@
+"""The command line."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import shlex
+import sys
+from pathlib import Path
+
+
+def _positive(text: str) -> int:
+    if int(text) < 1:
+        raise argparse.ArgumentTypeError("must be at least 1")
+    return int(text)
+
+
+def _parse() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="python -m bench")
+    commands = parser.add_subparsers(dest="job", required=True)
+
+    def timed(name: str, purpose: str, repeats: int, **defaults: str) -> argparse.ArgumentParser:
+        command = commands.add_parser(name, help=purpose, description=purpose)
+        command.set_defaults(**defaults)
+        add = command.add_argument
+        add("--repeats", type=_positive, default=repeats, metavar="N", help="samples per median")
+        add("--threads", type=_positive, default=1, metavar="N", help="for every CPU contender")
+        add("--json", type=Path, metavar="FILE", help="where to write every figure")
+        return command
+
+    for device in ("cpu", "gpu"):
+        purpose = f"time the {device.upper()} rows beside the peers"
+        add = timed(device, purpose, 15, device=device).add_argument
+        add("--rows", default="", help="such as G2,G6 (which is G6a and G6b) or L")
+        add("--ours-only", action="store_true", help="no peers, nor G20 and L unless in --rows")
+        add("--no-awkward", dest="awkward", action="store_false", help="only the listed sizes")
+        add("--awkward-peers", action="store_true", help="time peers at the awkward sizes too")
+    options = parser.parse_args()
+    options.command = shlex.join(["python", "-m", "bench", *sys.argv[1:]])
+    return options
+
+
+def main() -> int:
+    options = _parse()
+    # Starting a pool of compilers takes longer than the two small kernels do.
+    os.environ.setdefault("TORCHINDUCTOR_COMPILE_THREADS", "1")
+    import torch
+
+    import pixfuse
+
+    from . import compare
+    from .devices import Device, Gpu
+    from .runner import Runner
+
+    torch.manual_seed(0)
+    torch.set_grad_enabled(False)
+    torch.set_num_threads(options.threads)
+    pixfuse.set_threads(options.threads)
+    runner = Runner(Gpu() if options.device == "gpu" else Device(), options.repeats)
+    results, good = compare.run(runner, options)
+    if options.json:
+        options.json.parent.mkdir(parents=True, exist_ok=True)
+        options.json.write_text(json.dumps(results, separators=(",", ":")) + "\n")
+    return 0 if good else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

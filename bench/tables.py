@@ -1,0 +1,94 @@
+"""A run as tables, for the terminal and for Markdown."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from .results import AWKWARD_LIMIT, OURS, Run, awkward_factor, faults, standing
+
+Table = list[list[str]]
+_MOST_NOTES = 8
+
+
+def number(value: float | None, suffix: str = "") -> str:
+    """To three figures, or whole."""
+    if value is None:
+        return "-"
+    decimals = 0 if abs(value) >= 99.95 else 1 if abs(value) >= 9.995 else 2
+    return f"{value:,.{decimals}f}{suffix}"
+
+
+def percent(share: float | None) -> str:
+    return "-" if share is None else f"{share:.0%}"
+
+
+def rows_table(run: Run, titles: bool) -> Table:
+    """With a line of its own for an awkward size at which peers were timed."""
+    table = [["Row", "Workload", "Best peer", "Peer us", "Ours us", "Ratio", "Target", "Met"]]
+    table[0] += ["Of floor", "Awkward"]
+    for row in run["rows"]:
+        factor, odd = awkward_factor(row), row["awkward"]
+        awkward = number(factor) + "!" * (factor is not None and factor > AWKWARD_LIMIT)
+        if odd and "fault" in odd["timings"][OURS]:
+            awkward = "WRONG" if factor else "FAILED"
+        sizes = [(row["name"], row["title"], row["listed"], awkward)]
+        if odd and len(odd["timings"]) > 1:
+            sizes.append((row["name"] + "*", "at the awkward size", odd, ""))
+        for name, title, measured, last in sizes:
+            s = standing(row, measured)
+            line = [name, title, s.peer or "-", number(s.peer_us), number(s.ours_us)]
+            line += [number(s.ratio, "x"), f"{row['target']:.2g}x", s.verdict]
+            table.append([*line, percent(s.floor_share), last])
+    return table if titles else [[line[0], *line[2:]] for line in table]
+
+
+def latency_table(run: Run) -> Table:
+    table = [["Row", "Through the C interface", "Ours us", "Limit us", "Met"]]
+    for entry in run["latencies"]:
+        time, limit = entry["timing"].get("us"), entry["limit_us"]
+        verdict = "FAILED" if time is None else "yes" if time < limit else "no"
+        table.append([entry["name"], entry["title"], number(time), number(limit), verdict])
+    return table
+
+
+def plain(table: Sequence[Sequence[str]], words: int = 2) -> str:
+    """The first `words` columns are aligned left, and the others right."""
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    return "\n".join(
+        "  ".join(
+            cell.ljust(width) if place < words else cell.rjust(width)
+            for place, (cell, width) in enumerate(zip(line, widths, strict=True))
+        ).rstrip()
+        for line in table
+    )
+
+
+def markdown(table: Sequence[Sequence[str]], words: int = 2) -> str:
+    rule = ["---" if place < words else "---:" for place in range(len(table[0]))]
+    lines = [f"| {' | '.join(line)} |" for line in table]
+    return "\n".join([lines[0], f"|{'|'.join(rule)}|", *lines[1:]])
+
+
+def notes(run: Run) -> list[str]:
+    """One line for each distinct fault, ours first. A star marks the awkward size."""
+    rows: dict[tuple[str, str], dict[str, None]] = {}
+    for row, name, fault in sorted(faults(run), key=lambda entry: entry[1] != OURS):
+        rows.setdefault((name.split()[0], fault), {})[row] = None
+    return [f"{name} in {' '.join(where)}: {fault}" for (name, fault), where in rows.items()]
+
+
+def machine_line(machine: dict[str, str]) -> str:
+    return "; ".join(v if key in ("GPU", "CPU") else f"{key} {v}" for key, v in machine.items())
+
+
+def summary(run: Run) -> str:
+    parts = [machine_line(run["machine"])]
+    if run["rows"]:
+        parts.append(plain(rows_table(run, titles=False)))
+    if run["latencies"]:
+        parts.append(plain(latency_table(run)))
+    remarks = notes(run)
+    parts += [remark[:200] for remark in remarks[:_MOST_NOTES]]
+    if len(remarks) > _MOST_NOTES:
+        parts.append(f"and {len(remarks) - _MOST_NOTES} more faults, shown above")
+    return "\n".join(parts)

@@ -20,7 +20,7 @@ _CHANNELS = {
     "rgba": "rgba",
     "bgra": "bgra",
 }
-_PAD_MODES = {"replicate": "edge", "reflect": "symmetric", "reflect_101": "reflect", "wrap": "wrap"}
+_PAD_MODES = {"replicate": "edge", "reflect": "symmetric", "reflect_101": "reflect"}
 
 
 @dataclasses.dataclass(frozen=True)
@@ -103,6 +103,9 @@ def flip(image, horizontal=None, vertical=None):
 
 def _extend(values, left, top, right, bottom, border, fill):
     widths = ((top, bottom), (left, right), (0, 0))
+    if border == "wrap":  # np.pad gets a wide one wrong in NumPy 1.23
+        rows = values.take(np.arange(-top, values.shape[0] + bottom), 0, mode="wrap")
+        return rows.take(np.arange(-left, values.shape[1] + right), 1, mode="wrap")
     if border != "constant":
         return np.pad(values, widths, _PAD_MODES[border])
     return np.where(np.pad(np.ones(values.shape, bool), widths), np.pad(values, widths), fill)

@@ -187,9 +187,10 @@ def test_a_call_releases_the_gil():
     out, saw_it_unfinished = np.ones_like(image), False
 
     def work():
-        for turn in range(200):
-            if not done.is_set():
-                pixfuse.brightness(image, beta=turn, out=out)
+        deadline, level = time.monotonic() + 20, 0
+        while not done.is_set() and time.monotonic() < deadline:
+            level = 255 - level
+            pixfuse.brightness(image, beta=level, out=out)
 
     worker = threading.Thread(target=work)
     worker.start()

@@ -1,10 +1,11 @@
 find_package(Threads REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS core/*.c ops/*.c plan/*.c gpu/*.c)
+file(GLOB sources CONFIGURE_DEPENDS core/*.c ops/*.c plan/*.c)
 add_library(pixfuse_objects OBJECT ${sources})
 target_include_directories(pixfuse_objects PUBLIC ${PROJECT_SOURCE_DIR}/include .)
 target_compile_definitions(pixfuse_objects PUBLIC _GNU_SOURCE)
 include(cpu/sources.cmake)
+include(gpu/sources.cmake)
 
 add_library(pixfuse SHARED $<TARGET_OBJECTS:pixfuse_objects>)
 add_library(pixfuse_static STATIC $<TARGET_OBJECTS:pixfuse_objects>)

@@ -6,7 +6,7 @@
 #include <pixfuse/enums.h>
 
 #define PXF_MAX_SIDE (1 << 24)
-#define PXF_MAX_CHANNELS (1 << 16)
+#define PXF_MAX_CHANNELS 65535
 
 typedef struct pxf_plane {
     void *data; /* the top left sample */

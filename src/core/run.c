@@ -147,7 +147,7 @@ static pxf_status prepare(call *c, pxf_context *ctx)
 {
     PXF_TRY(place(c, ctx, false));
     if (c->placement.on_gpu)
-        return pxf_gpu_prepare(ctx->gpu, c->placement.gpu, &c->arena, &c->builder.plan);
+        return pxf_gpu_prepare(ctx->gpu, c->placement.gpu, &c->builder.plan);
     return PXF_OK;
 }
 

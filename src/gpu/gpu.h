@@ -37,7 +37,7 @@ uint64_t pxf_gpu_count(const pxf_gpu *gpu, pxf_counter counter);
 
 /* An `ordinal` of -1 is the context's GPU, else that of the current CUDA context, else the first.
  */
-pxf_status pxf_gpu_prepare(pxf_gpu *gpu, int32_t ordinal, pxf_arena *arena, const pxf_plan *plan);
+pxf_status pxf_gpu_prepare(pxf_gpu *gpu, int32_t ordinal, const pxf_plan *plan);
 /* Finds scratch memory itself if the plan needs some and has none. */
 pxf_status pxf_gpu_run(pxf_gpu *gpu, int32_t ordinal, pxf_arena *arena, pxf_plan *plan,
                        void *stream);

@@ -64,7 +64,9 @@ void pxf_build_flip(pxf_builder *b, int32_t image, int axis)
 
 pxf_status pxf_build_padding(pxf_builder *b, pxf_border border, pxf_operand fill)
 {
-    if (pxf_build_side(b)->padded)
+    /* Steps make each of their results once, so only a source can be shown twice. */
+    if (pxf_build_side(b)->padded ||
+        (border != PXF_BORDER_CONSTANT && b->pass->step.kind != PXF_STEP_NONE))
         PXF_TRY(pxf_build_next_pass(b));
     pxf_side *side = pxf_build_side(b);
     side->padded = true;

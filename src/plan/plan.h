@@ -55,7 +55,7 @@ typedef struct pxf_stage {
 /*
  * A frame's rule and the stages that go with it. In the padding of a constant border, a pixel
  * starts at the side's one fill stage, at its own coordinates; under another rule it is read from
- * the coordinates that pxf_axis_fold gives.
+ * the coordinates that pxf_axis_fold gives. After a step, a border is always constant.
  */
 typedef struct pxf_side {
     bool padded;
@@ -133,8 +133,7 @@ typedef struct pxf_plan {
 } pxf_plan;
 
 enum {
-    PXF_SCRATCH_ALIGNMENT = 256,
-    PXF_MAX_STAGES = 48 /* on one side */
+    PXF_SCRATCH_ALIGNMENT = 256
 };
 
 static inline const pxf_geometry *pxf_pass_geometry(const pxf_pass *pass, int32_t image)

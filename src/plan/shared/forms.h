@@ -41,7 +41,8 @@ typedef enum pxf_stage_kind {
 
 enum {
     PXF_LANE_OPAQUE = PXF_MAX_LANES,
-    PXF_MAX_MIX_OPERAND = 12
+    PXF_MAX_MIX_OPERAND = 12,
+    PXF_MAX_STAGES = 48 /* in one pass */
 };
 
 typedef struct pxf_stage_form {

@@ -39,6 +39,16 @@ PXF_INLINE float pxf_lowest(int dtype)
 #include "plan/shared/soft_floats.h"
 #endif
 
+#ifndef PXF_HAS_BF16
+PXF_INLINE uint32_t pxf_float_to_bf16(float value)
+{
+    uint32_t bits = pxf_float_to_bits(value);
+    if ((bits & 0x7FFFFFFFU) > 0x7F800000U)
+        return 0x7FFFU;
+    return (bits + 0x7FFFU + (bits >> 16 & 1)) >> 16;
+}
+#endif
+
 /* `bits` holds the sample in its low bytes, and zeros above. */
 PXF_INLINE float pxf_decode(int dtype, uint32_t bits)
 {

@@ -55,12 +55,4 @@ PXF_INLINE uint32_t pxf_float_to_f16(float value)
     return sign | (magnitude - (112U << 23) + 0xFFFU + (magnitude >> 13 & 1)) >> 13;
 }
 
-PXF_INLINE uint32_t pxf_float_to_bf16(float value)
-{
-    uint32_t bits = pxf_float_to_bits(value);
-    if ((bits & 0x7FFFFFFFU) > 0x7F800000U)
-        return 0x7FFFU;
-    return (bits + 0x7FFFU + (bits >> 16 & 1)) >> 16;
-}
-
 #endif

@@ -1,0 +1,179 @@
+/* Runs a plan on a GPU. All kernels are loaded before the first is launched, so a failure writes
+ * nothing. */
+#include "gpu/launch.h"
+
+#include <stdlib.h>
+
+/* A launch's parameters, with room for the largest table. The kernel takes only what it declares.
+ */
+typedef struct parameters {
+    pxf_launch_header header;
+    uint64_t table[32704 / sizeof(uint64_t)];
+} parameters;
+
+/* A pass that is ready to go. */
+typedef struct ready_pass {
+    struct ready_pass *next;
+    void *kernel, *upload_kernel, *equalize_kernel;
+    pxf_launch launch;
+} ready_pass;
+
+static pxf_status helper_kernel(const pxf_gpu_visit *visit, pxf_kernel kind, void **kernel)
+{
+    pxf_kernel_form form = {.kernel = (uint8_t)kind, .source.lanes = 1};
+    form.table_size_class = kind == PXF_KERNEL_UPLOAD ? PXF_LARGEST_TABLE_CLASS : 0;
+    return pxf_gpu_kernel(visit, &form, kernel);
+}
+
+static pxf_status make_ready(const pxf_gpu_visit *visit, const pxf_plan *plan, const pxf_pass *pass,
+                             pxf_kernel kernel, ready_pass *ready)
+{
+    ready->next = NULL;
+    pxf_describe_launch(plan, pass, kernel, &visit->device->limits, &ready->launch);
+    if (ready->launch.form.table_size_class == PXF_TABLE_IN_MEMORY)
+        PXF_TRY(helper_kernel(visit, PXF_KERNEL_UPLOAD, &ready->upload_kernel));
+    if (pass->equalizes)
+        PXF_TRY(helper_kernel(visit, PXF_KERNEL_EQUALIZE, &ready->equalize_kernel));
+    return pxf_gpu_kernel(visit, &ready->launch.form, &ready->kernel);
+}
+
+static pxf_status launch_kernel(const pxf_gpu_visit *visit, void *kernel, const uint32_t grid[3],
+                                uint32_t warps, parameters *values)
+{
+    atomic_fetch_add_explicit(&visit->gpu->counters[PXF_COUNTER_LAUNCHES], 1, memory_order_relaxed);
+    int result = visit->driver->launch(kernel, grid[0], grid[1], grid[2], PXF_WARP_SIZE, warps, 1,
+                                       (unsigned)values->header.shared_bytes, visit->stream,
+                                       (void *[]){values}, NULL);
+    return pxf_driver_status(visit->driver, result, "launch a kernel");
+}
+
+static pxf_status upload(const pxf_gpu_visit *visit, void *kernel, const char *table, size_t size,
+                         uint64_t address, parameters *values)
+{
+    for (size_t done = 0; done < size; done += sizeof values->table) {
+        size_t piece = size - done < sizeof values->table ? size - done : sizeof values->table;
+        values->header = (pxf_launch_header){.table_address = address + done,
+                                             .tile_rows = (int32_t)(piece / sizeof *values->table)};
+        memcpy(values->table, table + done, piece);
+        uint32_t blocks = (uint32_t)pxf_ceil_div(values->header.tile_rows, PXF_WARP_SIZE);
+        PXF_TRY(launch_kernel(visit, kernel, (uint32_t[]){blocks, 1, 1}, 1, values));
+    }
+    return PXF_OK;
+}
+
+static pxf_status launch_images(const pxf_gpu_visit *visit, const ready_pass *ready, int32_t first,
+                                int32_t count, uint64_t table_address, parameters *values)
+{
+    const pxf_launch *launch = &ready->launch;
+    values->header = launch->header;
+    values->header.first_image = first;
+    values->header.table_address = table_address;
+    uint32_t grid[3] = {launch->blocks, (uint32_t)launch->pass->slices, (uint32_t)count};
+    return launch_kernel(visit, ready->kernel, grid, launch->warps, values);
+}
+
+static pxf_status launch_with_table_in_memory(const pxf_gpu_visit *visit, const ready_pass *ready,
+                                              int32_t first, int32_t count, parameters *values)
+{
+    size_t size = pxf_table_size(&ready->launch, count);
+    uint64_t address;
+    PXF_TRY(pxf_gpu_borrow(visit, size, &address));
+    char *table = calloc(size, 1);
+    if (table)
+        pxf_write_table(&ready->launch, first, count, table);
+    pxf_status status = table ? upload(visit, ready->upload_kernel, table, size, address, values)
+                              : pxf_out_of_memory();
+    free(table);
+    if (status == PXF_OK)
+        status = launch_images(visit, ready, first, count, address, values);
+    pxf_gpu_give_back(visit, address);
+    return status;
+}
+
+static pxf_status launch_batch(const pxf_gpu_visit *visit, const ready_pass *ready,
+                               parameters *values)
+{
+    const pxf_launch *launch = &ready->launch;
+    int32_t count;
+    for (int32_t first = 0; first < launch->plan->count; first += count) {
+        count = pxf_min(launch->most_images, launch->plan->count - first);
+        if (launch->form.table_size_class == PXF_TABLE_IN_MEMORY) {
+            PXF_TRY(launch_with_table_in_memory(visit, ready, first, count, values));
+        } else {
+            pxf_write_table(launch, first, count, (char *)values->table);
+            PXF_TRY(launch_images(visit, ready, first, count, 0, values));
+        }
+    }
+    return PXF_OK;
+}
+
+static pxf_status launch_pass(const pxf_gpu_visit *visit, const ready_pass *ready)
+{
+    parameters values;
+    const pxf_launch *launch = &ready->launch;
+    if (!launch->pass->equalizes)
+        return launch_batch(visit, ready, &values);
+    uint64_t tables = launch->plan->scratch + launch->pass->tables;
+    size_t count =
+        (size_t)launch->plan->count * (size_t)(launch->pass->slices * launch->pass->target_lanes);
+    int result = visit->driver->fill_words(tables, 0, count * PXF_LEVELS, visit->stream);
+    PXF_TRY(pxf_driver_status(visit->driver, result, "clear the histograms"));
+    PXF_TRY(launch_batch(visit, ready, &values));
+    values.header =
+        (pxf_launch_header){.table_address = tables, .shared_bytes = PXF_LEVELS * sizeof(uint32_t)};
+    return launch_kernel(visit, ready->equalize_kernel, (uint32_t[]){(uint32_t)count, 1, 1},
+                         PXF_LEVELS / PXF_WARP_SIZE, &values);
+}
+
+static pxf_status run(const pxf_gpu_visit *visit, pxf_arena *arena, pxf_plan *plan)
+{
+    ready_pass first; /* most plans have no other */
+    ready_pass *ready = &first;
+    for (const pxf_pass *pass = plan->passes;; pass = pass->next, ready = ready->next) {
+        PXF_TRY(make_ready(visit, plan, pass, pxf_choose_kernel(plan, pass), ready));
+        if (!pass->next)
+            break;
+        PXF_TAKE(arena, ready->next, 1);
+    }
+    uint64_t borrowed = 0;
+    if (plan->scratch_size && !plan->scratch) {
+        PXF_TRY(pxf_gpu_borrow(visit, plan->scratch_size, &borrowed));
+        plan->scratch = borrowed;
+    }
+    pxf_status status = PXF_OK;
+    for (ready = &first; ready && status == PXF_OK; ready = ready->next)
+        status = launch_pass(visit, ready);
+    if (borrowed)
+        pxf_gpu_give_back(visit, borrowed);
+    return status;
+}
+
+pxf_status pxf_gpu_run(pxf_gpu *gpu, int32_t ordinal, pxf_arena *arena, pxf_plan *plan,
+                       void *stream)
+{
+    pxf_gpu_visit visit;
+    PXF_TRY(pxf_gpu_enter(gpu, ordinal, stream, &visit));
+    return pxf_gpu_leave(&visit, run(&visit, arena, plan));
+}
+
+/* Later runs may have other sizes, so a resize gets both of its kernels. */
+static pxf_status prepare(const pxf_gpu_visit *visit, const pxf_plan *plan)
+{
+    ready_pass ready;
+    for (const pxf_pass *pass = plan->passes; pass; pass = pass->next) {
+        pxf_kernel kernel = pxf_choose_kernel(plan, pass);
+        PXF_TRY(make_ready(visit, plan, pass, kernel, &ready));
+        if (pxf_kernel_depends_on_sizes(pass))
+            PXF_TRY(make_ready(visit, plan, pass,
+                               kernel == PXF_KERNEL_WALK ? PXF_KERNEL_SEPARABLE : PXF_KERNEL_WALK,
+                               &ready));
+    }
+    return PXF_OK;
+}
+
+pxf_status pxf_gpu_prepare(pxf_gpu *gpu, int32_t ordinal, const pxf_plan *plan)
+{
+    pxf_gpu_visit visit;
+    PXF_TRY(pxf_gpu_enter(gpu, ordinal, NULL, &visit));
+    return pxf_gpu_leave(&visit, prepare(&visit, plan));
+}

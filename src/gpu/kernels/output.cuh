@@ -1,0 +1,191 @@
+/*
+ * Writing the target. Narrow or scattered stores waste most of a memory transaction, so a warp
+ * puts a row together in shared memory and writes it 16 aligned bytes to a thread, wherever it is.
+ */
+#pragma once
+
+#include "gpu/kernels/stages.cuh"
+
+/* Whether a warp's stores of one sample each are efficient as they are, or cannot be helped. */
+constexpr bool STORES_DIRECTLY =
+    format<TARGET>::STRIDED || (format<TARGET>::PIXEL_BYTES == format<TARGET>::SIZE &&
+                                format<TARGET>::SIZE > 1 && format<TARGET>::ALIGNED);
+
+template <int PIXELS> struct row_buffer {
+    static constexpr int BYTES = pxf_row_buffer_bytes(FORM.target, PIXELS);
+    static constexpr int PLANE_BYTES = BYTES / format<TARGET>::PLANES;
+    char *memory;
+};
+
+/* The kernels keep their row buffers at the start of shared memory. */
+template <int PIXELS> PXF_INLINE row_buffer<PIXELS> row_buffer_at(int index)
+{
+    return {shared_memory() + index * row_buffer<PIXELS>::BYTES};
+}
+
+template <int PIXELS>
+PXF_INLINE void put_pixel(row_buffer<PIXELS> buffer, int column, const pixel &v)
+{
+    typedef format<TARGET> F;
+    FOR_UNROLLED (int c = 0; c < F::LANES; c++) {
+        char *address = buffer.memory + column * F::PIXEL_BYTES +
+                        c * (F::PACKED ? F::SIZE : buffer.PLANE_BYTES);
+        *(bits_of_size<F::SIZE> *)address = (bits_of_size<F::SIZE>)encode_sample(v.lane[c]);
+    }
+}
+
+template <int CAPACITY> PXF_INLINE void flush_plane(const char *from, char *to, int bytes)
+{
+    int head = pxf_min((int)(-(uint64_t)to % 16), bytes);
+    int body = (bytes - head) & ~15;
+    FOR_UNROLLED (int first = 0; first < CAPACITY - 16; first += 16 * WARP) {
+        int at = first + 16 * lane_index();
+        if (at < body) {
+            uint32_t words[4];
+            load_skewed<4>(from + at, head, words);
+            store_chunk<4>(to + head + at, words);
+        }
+    }
+    if (body == bytes)
+        return;
+    /* Half of the warp takes the bytes before the body, and half those after it. */
+    int at = lane_index() < 16 ? lane_index() : head + body + lane_index() - 16;
+    if (at < (lane_index() < 16 ? head : bytes))
+        to[at] = from[at];
+}
+
+/* For a whole warp, once the buffer holds the pixels of `columns`. */
+template <int PIXELS>
+PXF_INLINE void flush_row(const job &j, row_buffer<PIXELS> buffer, span columns, int y)
+{
+    sync_warp();
+    FOR_UNROLLED (int p = 0; p < format<TARGET>::PLANES; p++)
+        flush_plane<row_buffer<PIXELS>::PLANE_BYTES>(
+            buffer.memory + p * buffer.PLANE_BYTES,
+            sample_address<TARGET>(j.target, columns.begin, y, p),
+            length_of(columns) * format<TARGET>::PIXEL_BYTES);
+    sync_warp();
+}
+
+/* For a whole warp, in which each thread has the pixels at lane, lane + WARP and so on. */
+template <int N> PXF_INLINE void store_columns(const job &j, span columns, int y, const pixel v[N])
+{
+    row_buffer<N *WARP> buffer = row_buffer_at<N * WARP>(warp_index());
+    FOR_UNROLLED (int k = 0; k < N; k++) {
+        int column = lane_index() + k * WARP;
+        if (!STORES_DIRECTLY)
+            put_pixel(buffer, column, v[k]);
+        else if (column < length_of(columns))
+            store_pixel(j, columns.begin + column, y, v[k]);
+    }
+    if (!STORES_DIRECTLY)
+        flush_row(j, buffer, columns, y);
+}
+
+template <int N>
+PXF_INLINE void store_runs_by_pixel(const job &j, span columns, int y, const pixel v[N],
+                                    bool mirrored)
+{
+    row_buffer<N *WARP> buffer = row_buffer_at<N * WARP>(warp_index());
+    FOR_UNROLLED (int k = 0; k < N; k++) {
+        int index = N * lane_index() + k;
+        int column = mirrored ? length_of(columns) - 1 - index : index;
+        if (index < length_of(columns) && format<TARGET>::STRIDED)
+            store_pixel(j, columns.begin + column, y, v[k]);
+        else if (index < length_of(columns))
+            put_pixel(buffer, column, v[k]);
+    }
+    if (!format<TARGET>::STRIDED)
+        flush_row(j, buffer, columns, y);
+}
+
+/* For a whole warp, in which each thread has N neighbours as a raw_run of the target. */
+template <int N>
+PXF_INLINE void store_raw_runs(const job &j, span columns, int y, const raw_run<TARGET, N> &run)
+{
+    constexpr int WORDS = raw_run<TARGET, N>::WORDS;
+    constexpr int GRANULE = granule_of(WORDS);
+    uint32_t misfit = (uint32_t)length_of(columns) % N;
+    FOR_UNROLLED (int p = 0; p < run.PLANES; p++)
+        misfit |= (uint32_t)(uint64_t)sample_address<TARGET>(j.target, columns.begin, y, p) %
+                  (4 * GRANULE);
+    if (WORDS == GRANULE && !misfit) {
+        FOR_UNROLLED (int p = 0; p < run.PLANES; p++)
+            if (N * lane_index() < length_of(columns))
+                store_chunk<GRANULE>(sample_address<TARGET>(j.target, columns.begin, y, p) +
+                                         4 * WORDS * lane_index(),
+                                     run.words[p]);
+        return;
+    }
+    row_buffer<N *WARP> buffer = row_buffer_at<N * WARP>(warp_index());
+    FOR_UNROLLED (int p = 0; p < run.PLANES; p++) {
+        FOR_UNROLLED (int k = 0; k < WORDS; k += GRANULE)
+            store_chunk<GRANULE>(buffer.memory + p * buffer.PLANE_BYTES +
+                                     4 * (WORDS * lane_index() + k),
+                                 run.words[p] + k);
+    }
+    flush_row(j, buffer, columns, y);
+}
+
+/* The same from pixels. If `mirrored`, the first thread's first pixel is the row's last. */
+template <int N>
+PXF_INLINE void store_runs(const job &j, span columns, int y, const pixel v[N], bool mirrored)
+{
+    if (format<TARGET>::STRIDED || mirrored) {
+        store_runs_by_pixel<N>(j, columns, y, v, mirrored);
+        return;
+    }
+    raw_run<TARGET, N> run;
+    FOR_UNROLLED (int p = 0; p < run.PLANES; p++) {
+        FOR_UNROLLED (int k = 0; k < run.WORDS; k++)
+            run.words[p][k] = encode_word(v, p, k);
+    }
+    store_raw_runs<N>(j, columns, y, run);
+}
+
+/*
+ * Finds the block's tile, fills what is padding in it, and cuts it down to the rest; false if
+ * nothing is left. After a step, padding is always constant.
+ */
+template <int WARPS>
+PXF_INLINE bool find_real_tile(const job &j, int width, int height, span tile[2])
+{
+    if (!find_tile(j, width, height, tile))
+        return false;
+    if (!FORM.after.padded)
+        return true;
+    const pxf_axis *frame = j.geometry.after;
+    span columns = intersection(tile[PXF_X], real_positions(FORM.after, frame[PXF_X]));
+    span rows = intersection(tile[PXF_Y], real_positions(FORM.after, frame[PXF_Y]));
+    FOR_ROLLED (int y = tile[PXF_Y].begin + warp_index(); y < tile[PXF_Y].end; y += WARPS) {
+        if (holds(rows, y) && length_of(columns) == length_of(tile[PXF_X]))
+            continue;
+        FOR_ROLLED (int x = tile[PXF_X].begin + lane_index(); x < tile[PXF_X].end; x += WARP) {
+            if (holds(rows, y) && holds(columns, x))
+                continue;
+            pixel v = {};
+            apply_after<1>(j,
+                           {pxf_axis_coordinate(frame[PXF_X], x),
+                            pxf_axis_coordinate(frame[PXF_Y], y),
+                            {},
+                            true},
+                           &v);
+            store_pixel(j, x, y, v);
+        }
+    }
+    tile[PXF_X] = columns;
+    tile[PXF_Y] = rows;
+    return length_of(columns) > 0 && length_of(rows) > 0;
+}
+
+/* Where the target shows a coordinate of the step's result. */
+PXF_INLINE int position_of(const job &j, int axis, int coordinate)
+{
+    return (coordinate - j.geometry.after[axis].start) * j.geometry.after[axis].step;
+}
+
+PXF_INLINE pixel finish_pixel(const job &j, int x, int y, pixel v)
+{
+    apply_after<1>(j, {x, y, {}, false}, &v);
+    return v;
+}

@@ -1,0 +1,122 @@
+/*
+ * A part of the step's input in shared memory, borders included. Word `cell * STEP_LANES + lane`
+ * of a row holds one channel of CELL_PIXELS neighbours: four bytes, or one float.
+ */
+#pragma once
+
+#include "gpu/kernels/input.cuh"
+
+constexpr int CELL_PIXELS = pxf_cell_pixels(FORM.arithmetic);
+constexpr int TILE_RUN = PXF_RUN_CELLS * CELL_PIXELS;
+
+struct tile {
+    uint32_t *words;
+    int row_words;
+    int left; /* the position of its first column */
+};
+
+PXF_INLINE void put_in_tile(uint32_t *row, int column, const pixel &v)
+{
+    uint32_t *cell = row + column / CELL_PIXELS * STEP_LANES;
+    FOR_UNROLLED (int c = 0; c < STEP_LANES; c++) {
+        if (ON_BYTES)
+            ((uint8_t *)(cell + c))[column % 4] = (uint8_t)v.lane[c];
+        else
+            cell[c] = pxf_float_to_bits(v.lane[c]);
+    }
+}
+
+PXF_INLINE void read_raw_cells(const job &j, int x, int y,
+                               uint32_t cells[PXF_RUN_CELLS][STEP_LANES])
+{
+    raw_run<SOURCE, TILE_RUN> run;
+    load_run(j.source, x, y, run);
+    FOR_UNROLLED (int k = 0; k < PXF_RUN_CELLS; k++) {
+        FOR_UNROLLED (int c = 0; c < STEP_LANES; c++)
+            cells[k][c] = format<SOURCE>::PACKED
+                              ? gather_bytes(run.words[0], 4 * k * STEP_LANES + c, STEP_LANES)
+                              : run.words[c][k];
+    }
+    if (j.geometry.before[PXF_X].step > 0)
+        return;
+    FOR_UNROLLED (int k = 0; k < PXF_RUN_CELLS / 2; k++) {
+        FOR_UNROLLED (int c = 0; c < STEP_LANES; c++) {
+            uint32_t first = cells[k][c];
+            cells[k][c] = pick_bytes(cells[PXF_RUN_CELLS - 1 - k][c], 0, 0x0123);
+            cells[PXF_RUN_CELLS - 1 - k][c] = pick_bytes(first, 0, 0x0123);
+        }
+    }
+}
+
+PXF_INLINE void read_cells(const job &j, int x, int y, uint32_t cells[PXF_RUN_CELLS][STEP_LANES])
+{
+    if constexpr (RAW_BYTES) {
+        read_raw_cells(j, x, y, cells);
+    } else {
+        pixel v[TILE_RUN];
+        input_run<TILE_RUN>(j, x, y, v);
+        FOR_UNROLLED (int k = 0; k < PXF_RUN_CELLS; k++) {
+            const pixel *p = v + k * CELL_PIXELS;
+            FOR_UNROLLED (int c = 0; c < STEP_LANES; c++) {
+                if constexpr (ON_BYTES)
+                    cells[k][c] = encode_two_bytes(p[0].lane[c], p[1].lane[c],
+                                                   encode_two_bytes(p[2].lane[c], p[3].lane[c], 0));
+                else
+                    cells[k][c] = pxf_float_to_bits(p->lane[c]);
+            }
+        }
+    }
+}
+
+/* The real columns of one row. A run that reaches past them brings rubbish along. */
+PXF_INLINE void load_tile_row(const job &j, const tile &t, uint32_t *row, span real, int y,
+                              int first_run, int run_step)
+{
+    place source_row = locate(j, PXF_Y, fold_position(j, PXF_Y, y));
+    bool is_real = !source_row.in_padding && !is_border_fill(j, PXF_Y, y);
+    FOR_ROLLED (uint32_t index = (uint32_t)(real.begin - t.left) / TILE_RUN + first_run;;
+                index += run_step) {
+        span run = {t.left + (int)index * TILE_RUN, t.left + (int)(index + 1) * TILE_RUN};
+        if (run.begin >= real.end)
+            return;
+        span columns = coordinates_of(j.geometry.before[PXF_X], run);
+        if (is_real && can_load_runs<TILE_RUN>(j.source, columns, source_row.at)) {
+            uint32_t cells[PXF_RUN_CELLS][STEP_LANES];
+            read_cells(j, columns.begin, source_row.at, cells);
+            FOR_UNROLLED (int k = 0; k < PXF_RUN_CELLS * STEP_LANES; k++)
+                row[index * PXF_RUN_CELLS * STEP_LANES + k] = cells[k / STEP_LANES][k % STEP_LANES];
+            continue;
+        }
+        run = intersection(run, real);
+        FOR_ROLLED (int x = run.begin; x < run.end; x++)
+            put_in_tile(row, x - t.left,
+                        is_border_fill(j, PXF_Y, y) ? border_fill(j)
+                                                    : input_at(j, locate(j, PXF_X, x), source_row));
+    }
+}
+
+/* For the whole block, which may read the tile when this returns. */
+template <int WARPS> PXF_INLINE void load_tile(const job &j, const tile &t, span columns, span rows)
+{
+    constexpr int ROW_THREADS = 8; /* four rows to a warp keep its stores in different banks */
+    span real = intersection(columns, real_positions(FORM.before, j.geometry.before[PXF_X]));
+    if (length_of(real) <= 0)
+        real = {columns.end, columns.end};
+    FOR_ROLLED (int r = thread_index() / ROW_THREADS; r < length_of(rows) && length_of(real) > 0;
+                r += WARPS * WARP / ROW_THREADS)
+        load_tile_row(j, t, t.words + r * t.row_words, real, rows.begin + r,
+                      thread_index() % ROW_THREADS, ROW_THREADS);
+    sync_block();
+
+    constexpr bool MAY_HAVE_BORDER = FORM.before.padded || FORM.step != PXF_STEP_RESAMPLE;
+    int beside = length_of(columns) - length_of(real);
+    if (!MAY_HAVE_BORDER || beside == 0)
+        return;
+    FOR_ROLLED (int i = thread_index(); i < beside * length_of(rows); i += WARPS * WARP) {
+        int r = i / beside;
+        int x = columns.begin + i - r * beside;
+        x += x < real.begin ? 0 : length_of(real);
+        put_in_tile(t.words + r * t.row_words, x - t.left, input_anywhere(j, x, rows.begin + r));
+    }
+    sync_block();
+}

@@ -5,9 +5,13 @@ from __future__ import annotations
 import argparse
 import json
 import os
+import re
 import shlex
 import sys
 from pathlib import Path
+
+from .report import write as write_report
+from .results import Record
 
 
 def _positive(text: str) -> int:
@@ -36,20 +40,29 @@ def _parse() -> argparse.Namespace:
         add("--ours-only", action="store_true", help="no peers, nor G20 and L unless in --rows")
         add("--no-awkward", dest="awkward", action="store_false", help="only the listed sizes")
         add("--awkward-peers", action="store_true", help="time peers at the awkward sizes too")
+    add = timed("sweep", "find our cases that are furthest from the floor", 3).add_argument
+    add("device", choices=("cpu", "gpu"))
+    add("--ops", default="", help="such as flip,median")
+    add = timed("scaling", "vary the threads and the instruction set", 7, device="cpu").add_argument
+    add("--rows", default="", help="the rows to time with each instruction set")
+    report = commands.add_parser("report", help="make docs/performance.md from the JSON files")
+    report.add_argument("--docs", type=Path, default=Path(__file__).resolve().parents[1] / "docs")
     options = parser.parse_args()
-    options.command = shlex.join(["python", "-m", "bench", *sys.argv[1:]])
+    # The command is published, and where its figures went is no part of the method.
+    command = shlex.join(["python", "-m", "bench", *sys.argv[1:]])
+    options.command = re.sub(r" (--json ('[^']*'|\S+)|--json=\S+)", "", command)
     return options
 
 
-def main() -> int:
-    options = _parse()
+def _measure(options: argparse.Namespace) -> tuple[Record, bool]:
+    """The imports are here so that the help and the report need neither PyTorch nor pixfuse."""
     # Starting a pool of compilers takes longer than the two small kernels do.
     os.environ.setdefault("TORCHINDUCTOR_COMPILE_THREADS", "1")
     import torch
 
     import pixfuse
 
-    from . import compare
+    from . import compare, scaling, sweep
     from .devices import Device, Gpu
     from .runner import Runner
 
@@ -58,7 +71,19 @@ def main() -> int:
     torch.set_num_threads(options.threads)
     pixfuse.set_threads(options.threads)
     runner = Runner(Gpu() if options.device == "gpu" else Device(), options.repeats)
-    results, good = compare.run(runner, options)
+    if options.job == "sweep":
+        return sweep.run(runner, options)
+    if options.job == "scaling":
+        return scaling.run(runner, options)
+    return compare.run(runner, options)
+
+
+def main() -> int:
+    options = _parse()
+    if options.job == "report":
+        write_report(options.docs)
+        return 0
+    results, good = _measure(options)
     if options.json:
         options.json.parent.mkdir(parents=True, exist_ok=True)
         options.json.write_text(json.dumps(results, separators=(",", ":")) + "\n")

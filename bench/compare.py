@@ -10,7 +10,7 @@ from argparse import Namespace
 from pathlib import Path
 from typing import NoReturn
 
-from . import latency, machine, peers_cpu, peers_npp, peers_torch, tables
+from . import latency, machine, native, peers_cpu, peers_npp, peers_torch, tables
 from .devices import DeviceLostError
 from .results import OURS, Measurement, RowResult, Run, faults
 from .rows import ROWS, Row, selector
@@ -27,6 +27,7 @@ def _restart(done: list[RowResult], barred: dict[str, str]) -> NoReturn:
     """A faulted CUDA context cannot be revived, so a new process takes the remaining rows."""
     with tempfile.NamedTemporaryFile("w", suffix=".json", delete=False) as state:
         json.dump([done, barred], state)
+    native.scratch().cleanup()
     sys.stdout.flush()
     os.execve(sys.executable, sys.orig_argv, os.environ | {_STATE: state.name})
 
@@ -43,18 +44,19 @@ def _show(name: str, measured: Measurement) -> None:
 
 def _measure(runner: Runner, row: Row, options: Namespace) -> RowResult:
     peers = [] if options.ours_only else _PEERS[options.device]
-    listed, awkward = runner.measure(row.work, peers), None
-    _show(row.name, listed)
+    lineups = [(row.work, peers)]
     if options.awkward:
-        awkward = runner.measure(row.awkward, peers if options.awkward_peers else [])
-        _show(f"{row.name}*", awkward)
+        lineups.append((row.awkward, peers if options.awkward_peers else []))
+    listed, *awkward = runner.measure(lineups)
+    for name, measured in zip((row.name, f"{row.name}*"), (listed, *awkward), strict=False):
+        _show(name, measured)
     return RowResult(
         name=row.name,
         title=row.title,
         target=row.target,
         versus=row.versus,
         listed=listed,
-        awkward=awkward,
+        awkward=awkward[0] if awkward else None,
     )
 
 
@@ -92,6 +94,12 @@ def run(runner: Runner, options: Namespace) -> tuple[Run, bool]:
     results = _measure_all(runner, rows, options)
     calls, latencies = latency.measure(names, with_peers=not options.ours_only)
     facts = machine.describe(options.device, with_peers=not options.ours_only)
-    made = Run(command=options.command, machine=facts, rows=results + calls, latencies=latencies)
+    made = Run(
+        kind=options.device,
+        command=options.command,
+        machine=facts,
+        rows=results + calls,
+        latencies=latencies,
+    )
     print("\n" + tables.summary(made))
     return made, all(name != OURS for _, name, _ in faults(made))

@@ -188,10 +188,27 @@ static caller *start_peer(void)
 }
 #endif
 
+/* The peer samples on another grid, so only this is known: its output is as bright as noise. */
+static void check_peer(const resize *job, caller *peer)
+{
+    size_t size = bytes_of(&job->dst), sum = 0;
+    uint8_t *output = calloc(size, 1);
+    require(output, "out of memory");
+    check(pxf_copy(job->ctx, data_of(&job->dst), output, size, NULL));
+    peer(job);
+    check(pxf_copy(job->ctx, output, data_of(&job->dst), size, NULL));
+    for (size_t i = 0; i < size; i++)
+        sum += output[i];
+    free(output);
+    require(sum > 120 * size && sum < 135 * size, "the peer's output is wrong");
+}
+
 /* The peer goes first in each round, so the output that is checked is ours. */
 static void time_small_calls(resize job, caller *peer)
 {
     double ours[ROUNDS], theirs[ROUNDS];
+    if (peer)
+        check_peer(&job, peer);
     for (int round = -1; round < ROUNDS; round++) {
         int slot = round < 0 ? 0 : round; /* a round to warm up, which is overwritten */
         theirs[slot] = peer ? time_calls(&job, peer) : 0;

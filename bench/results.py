@@ -7,6 +7,7 @@ from typing import TypedDict
 
 OURS = "pixfuse"
 AWKWARD_LIMIT = 1.25
+CLIFF = 3
 
 
 class Timing(TypedDict, total=False):
@@ -41,11 +42,37 @@ class Latency(TypedDict):
     timing: Timing
 
 
-class Run(TypedDict):
+class Case(TypedDict):
+    op: str
+    source: str
+    distance: float  # our time over the floor
+    row: str  # the nearest one,
+    of_row: float  # and its distance
+    fault: str
+
+
+class Record(TypedDict):
+    """What every JSON file has."""
+
+    kind: str
     command: str
     machine: dict[str, str]
+
+
+class Run(Record):
     rows: list[RowResult]
     latencies: list[Latency]
+
+
+class Sweep(Record):
+    cases: list[Case]
+
+
+class Scaling(Record):
+    """Timings by a setting, then by workload."""
+
+    threads: dict[str, dict[str, Timing]]
+    isas: dict[str, dict[str, Timing]]
 
 
 @dataclass(frozen=True)

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import contextlib
 import os
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import torch
 
 from .contenders import PEER_TOLERANCE, Contender, Entries, Judge, ours
-from .devices import Device, DeviceLostError, Stopwatch
+from .devices import Device, DeviceLostError
 from .frames import Batch
 from .results import OURS, Measurement, Timing
 from .workloads import Workload
@@ -27,19 +27,106 @@ def describe(error: BaseException) -> str:
     return f"{type(error).__name__}: {line}"[:240]
 
 
-@dataclass
 class _Entrant:
-    contender: Contender
-    timing: Timing
-    watch: Stopwatch = None  # type: ignore[assignment]
-    returned: Any = None
+    """A contender that has been warmed up, and what its last call returned."""
 
-    def run(self) -> None:
-        self.returned = None  # so that an allocator can give the same memory again
-        self.returned = self.contender.run()
+    def __init__(self, contender: Contender, device: Device) -> None:
+        self.contender = contender
+        # Not a method: that would make a cycle, and keep the buffers until the next collection.
+        self._returned = returned = list[Any]()
+
+        def run() -> None:
+            returned.clear()  # so that an allocator can give the same memory again
+            returned.append(contender.run())
+
+        self.watch = device.warm_up(run)
 
     def images(self) -> Any:
-        return self.contender.read(self.returned)
+        return self.contender.read(self._returned[0])
+
+
+class _Trial:
+    """One workload's source and contenders. One that fails is recorded and dropped."""
+
+    def __init__(self, runner: Runner, work: Workload, peers: Iterable[Peers]) -> None:
+        self._device, self._barred, self._work = runner.device, runner.barred, work
+        self._timings: dict[str, Timing] = {}
+        self._entrants: dict[str, _Entrant] = {}
+        self._src, dst = Batch(work.src, self._device.name), Batch(work.dst, self._device.name)
+        self._src.randomize()
+        self._enter(OURS, partial(ours, work, self._src, dst))
+        dst.randomize()  # what is judged must come from the timed calls
+        for library in peers:
+            for name, set_up in library(work, self._src):
+                self._enter(name, set_up)
+        self._nbytes = work.nbytes
+        copy, self._copied = self._device.copy(self._nbytes)
+        self._copy = self._device.warm_up(copy)
+
+    @contextlib.contextmanager
+    def _attempt(self, name: str) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            self._timings[name]["fault"] = describe(error)
+            self._entrants.pop(name, None)
+        try:
+            self._device.finish()
+        except DeviceLostError as lost:
+            self._barred[f"{self._work} {name}"] = str(lost)
+            raise
+
+    def _enter(self, name: str, set_up: Callable[[], Contender]) -> None:
+        fault = self._barred.get(f"{self._work} {name}")
+        self._timings[name] = Timing(fault=fault) if fault else Timing()
+        if not fault:
+            with self._attempt(name):
+                self._entrants[name] = _Entrant(set_up(), self._device)
+
+    def take_turns(self, round_: int) -> None:
+        self._device.sample(self._copy)
+        order = deque(self._entrants.items())
+        order.rotate(round_)
+        for name, entrant in order:
+            with self._attempt(name):
+                self._device.sample(entrant.watch)
+
+    def _judge(self, judge: Judge, name: str, entrant: _Entrant) -> None:
+        timing = self._timings[name]
+        if name != OURS:
+            timing["deviation"] = round(judge.deviation(entrant.contender, entrant.images()), 4)
+            if timing["deviation"] > PEER_TOLERANCE:
+                timing["fault"] = f"deviates by {timing['deviation']:.2f}"
+        elif fault := judge.fault_of_ours(entrant.images()):
+            timing["fault"] = fault
+
+    def judge(self) -> None:
+        """The timed outputs first. Then the source is redrawn for those that need waves."""
+        for on_waves in (False, True):
+            group = {n: e for n, e in self._entrants.items() if e.contender.own_grid == on_waves}
+            if group and on_waves:
+                self._src.draw_waves()
+            judge = Judge(self._work, self._src)
+            for name, entrant in group.items():
+                with self._attempt(name):
+                    if on_waves:
+                        entrant.watch.call()
+                    self._judge(judge, name, entrant)
+
+    def result(self) -> Measurement:
+        for name, entrant in self._entrants.items():
+            watch, timing = entrant.watch, self._timings[name]
+            timing["us"] = round(watch.median, 2)
+            timing["spread"] = round(min(watch.samples), 2), round(max(watch.samples), 2)
+            timing["host_us"] = round(watch.host_us, 1)
+            if 2 * watch.starved > len(watch.samples):
+                timing["starved"] = True
+        return Measurement(
+            shapes=f"{self._work.src} to {self._work.dst}",
+            bytes=self._nbytes,
+            floor_us=round(self._copy.median * self._nbytes / self._copied, 2),
+            timings=self._timings,
+        )
 
 
 class Runner:
@@ -49,93 +136,20 @@ class Runner:
         self.device, self.repeats = device, repeats
         self.barred: dict[str, str] = {}
 
-    @contextlib.contextmanager
-    def _attempt(self, work: Workload, name: str, timing: Timing) -> Iterator[None]:
-        """Records a contender's failure, so that the others go on."""
-        try:
-            try:
-                yield
-            except Exception as error:
-                timing["fault"] = describe(error)
-            self.device.finish()
-        except DeviceLostError as lost:
-            self.barred[f"{work} {name}"] = str(lost)
-            raise
+    def measure(
+        self, lineups: Iterable[tuple[Workload, list[Peers]]], judged: bool = True
+    ) -> list[Measurement]:
+        """The workloads share their rounds, so that the machine's drift is the same for all."""
+        trials = [_Trial(self, work, peers) for work, peers in lineups]
+        for round_ in range(self.repeats):
+            for trial in trials:
+                trial.take_turns(round_)
+        for trial in trials if judged else []:
+            trial.judge()
+        return [trial.result() for trial in trials]
 
-    def _enter(
-        self, work: Workload, entries: Entries, timings: dict[str, Timing]
-    ) -> dict[str, _Entrant]:
-        entrants = {}
-        for name, set_up in entries:
-            timing = timings[name] = Timing()
-            if f"{work} {name}" in self.barred:
-                timing["fault"] = self.barred[f"{work} {name}"]
-                continue
-            with self._attempt(work, name, timing):
-                entrant = _Entrant(set_up(), timing)
-                entrant.watch = self.device.warm_up(entrant.run)
-                entrants[name] = entrant
-        return entrants
-
-    def _alternate(self, work: Workload, entrants: dict[str, _Entrant], copy: Stopwatch) -> None:
-        names = list(entrants)
-        for _ in range(self.repeats):
-            self.device.sample(copy)
-            for name in names:
-                if "fault" not in entrants[name].timing:
-                    with self._attempt(work, name, entrants[name].timing):
-                        self.device.sample(entrants[name].watch)
-            names = names[1:] + names[:1]
-        for entrant in entrants.values():
-            watch, timing = entrant.watch, entrant.timing
-            if "fault" not in timing:
-                timing["us"] = round(watch.median, 2)
-                timing["spread"] = round(min(watch.samples), 2), round(max(watch.samples), 2)
-                timing["host_us"] = round(watch.host_us, 1)
-                if 2 * watch.starved > self.repeats:
-                    timing["starved"] = True
-
-    def _judge(self, work: Workload, src: Batch, entrants: dict[str, _Entrant]) -> None:
-        judge, on_waves = Judge(work, src), False
-        for name, entrant in sorted(entrants.items(), key=lambda item: item[1].contender.own_grid):
-            timing, contender = entrant.timing, entrant.contender
-            if "fault" in timing:
-                continue
-            with self._attempt(work, name, timing):
-                if contender.own_grid:
-                    if not on_waves:
-                        src.draw_waves()
-                        judge, on_waves = Judge(work, src), True
-                    entrant.run()
-                if name != OURS:
-                    timing["deviation"] = round(judge.deviation(contender, entrant.images()), 4)
-                    if timing["deviation"] > PEER_TOLERANCE:
-                        timing["fault"] = f"deviates by {timing['deviation']:.2f}"
-                elif fault := judge.fault_of_ours(entrant.images()):
-                    timing["fault"] = fault
-
-    def measure(self, work: Workload, peers: Iterable[Peers], judged: bool = True) -> Measurement:
-        src, dst = Batch(work.src, self.device.name), Batch(work.dst, self.device.name)
-        src.randomize()
-
-        def entries() -> Entries:
-            yield OURS, partial(ours, work, src, dst)
-            for library in peers:
-                yield from library(work, src)
-
-        timings: dict[str, Timing] = {}
-        entrants = self._enter(work, entries(), timings)
-        if judged:
-            dst.randomize()  # what is judged must come from the timed calls
-        nbytes = work.nbytes
-        call, copied = self.device.copy(nbytes)
-        copy = self.device.warm_up(call)
-        self._alternate(work, entrants, copy)
-        if judged:
-            self._judge(work, src, entrants)
-        floor_us = round(copy.median * nbytes / copied, 2)
-        shapes = f"{work.src} to {work.dst}"
-        return Measurement(shapes=shapes, bytes=nbytes, floor_us=floor_us, timings=timings)
+    def measure_ours(self, work: Workload, judged: bool) -> Measurement:
+        return self.measure([(work, [])], judged)[0]
 
     def compile_ahead(self, works: Iterable[Workload]) -> None:
         """Runs each workload once from a pool of threads, where its kernels compile in parallel."""

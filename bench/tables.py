@@ -2,11 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable
 
-from .results import AWKWARD_LIMIT, OURS, Run, awkward_factor, faults, standing
+from .results import (
+    AWKWARD_LIMIT,
+    CLIFF,
+    OURS,
+    Case,
+    Run,
+    Scaling,
+    Sweep,
+    Timing,
+    awkward_factor,
+    faults,
+    standing,
+)
 
 Table = list[list[str]]
+Style = Callable[[Table, int], str]
 _MOST_NOTES = 8
 
 
@@ -51,7 +64,7 @@ def latency_table(run: Run) -> Table:
     return table
 
 
-def plain(table: Sequence[Sequence[str]], words: int = 2) -> str:
+def plain(table: Table, words: int = 2) -> str:
     """The first `words` columns are aligned left, and the others right."""
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
     return "\n".join(
@@ -63,7 +76,7 @@ def plain(table: Sequence[Sequence[str]], words: int = 2) -> str:
     )
 
 
-def markdown(table: Sequence[Sequence[str]], words: int = 2) -> str:
+def markdown(table: Table, words: int = 2) -> str:
     rule = ["---" if place < words else "---:" for place in range(len(table[0]))]
     lines = [f"| {' | '.join(line)} |" for line in table]
     return "\n".join([lines[0], f"|{'|'.join(rule)}|", *lines[1:]])
@@ -75,6 +88,44 @@ def notes(run: Run) -> list[str]:
     for row, name, fault in sorted(faults(run), key=lambda entry: entry[1] != OURS):
         rows.setdefault((name.split()[0], fault), {})[row] = None
     return [f"{name} in {' '.join(where)}: {fault}" for (name, fault), where in rows.items()]
+
+
+def sweep_parts(sweep: Sweep, style: Style) -> list[str]:
+    """Each operation's distances from the floor, the worst ten cases, and any that failed."""
+    ran = sorted((c for c in sweep["cases"] if not c["fault"]), key=lambda c: -c["distance"])
+
+    def over_row(case: Case) -> float | None:
+        return case["distance"] / case["of_row"] if case["of_row"] else None
+
+    by_op = [["Operation", "Nearest row", "Its distance", "Least", "Median", "Most", "Cliffs"]]
+    for op in dict.fromkeys(case["op"] for case in ran):
+        own = [case for case in ran if case["op"] == op]
+        distances = (number(own[place]["distance"]) for place in (-1, len(own) // 2, 0))
+        cliffs = f"{sum((over_row(case) or 0) > CLIFF for case in own)} of {len(own)}"
+        by_op.append([op, own[0]["row"], number(own[0]["of_row"]), *distances, cliffs])
+    worst = [["Worst ten", "Source", "Distance", "Over its row's"]]
+    worst += [[c["op"], c["source"], number(c["distance"]), number(over_row(c))] for c in ran[:10]]
+    parts = [style(by_op, 2), style(worst, 2)]
+    if failed := [case for case in sweep["cases"] if case["fault"]]:
+        first = "{op} of {source}: {fault}".format(**failed[0])
+        parts.append(f"{len(failed)} cases failed, such as {first}")
+    return parts
+
+
+def scaling_parts(scaling: Scaling, style: Style) -> list[str]:
+    def cell(timing: Timing, ideal: float | None = None) -> str:
+        if "fault" in timing:
+            return timing["fault"]
+        return number(timing["us"]) + (f" ({percent(ideal / timing['us'])})" if ideal else "")
+
+    threads, isas = scaling["threads"], scaling["isas"]
+    by_threads = [["Us (efficiency), by threads", *threads]]
+    for name, alone in threads["1"].items():
+        cells = (cell(column[name], alone.get("us", 0) / int(n)) for n, column in threads.items())
+        by_threads.append([name, *cells])
+    by_isa = [["Us, by PIXFUSE_ISA", *isas]]
+    by_isa += [[name, *(cell(column[name]) for column in isas.values())] for name in isas["c"]]
+    return [style(by_threads, 1), style(by_isa, 1)]
 
 
 def machine_line(machine: dict[str, str]) -> str:

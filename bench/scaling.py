@@ -1,0 +1,60 @@
+"""How the CPU's time changes with the threads and with the instruction set."""
+
+from __future__ import annotations
+
+import os
+from argparse import Namespace
+from unittest import mock
+
+import pixfuse
+
+from . import machine, tables
+from .frames import Frames
+from .results import OURS, Scaling, Timing
+from .rows import ROWS, selector
+from .runner import Runner
+from .workloads import Crops, Letterbox, Resize, Rotate, Stencil, Workload
+
+_LEVELS = ("c", "avx2", "avx512")
+_ONE_4K = Frames(1, 3840, 2160)
+_THREADED: dict[str, Workload] = {
+    "4K, antialiased cubic to 720p": Resize(_ONE_4K, 1280, 720, "cubic", antialias=True),
+    "4K, Gaussian 5x5": Stencil(_ONE_4K, "gaussian_blur", 5),
+    "4K, rotation": Rotate(_ONE_4K),
+    "256 training crops": Crops(Frames(256, 500, 375), 224, 224),
+    "letterbox, 32x1080p": Letterbox(Frames(32, 1920, 1080), 640, 640),
+}
+
+
+def _column(runner: Runner, works: dict[str, Workload], judged: bool) -> dict[str, Timing]:
+    return {
+        name: runner.measure_ours(work, judged)["timings"][OURS] for name, work in works.items()
+    }
+
+
+def run(runner: Runner, options: Namespace) -> tuple[Scaling, bool]:
+    """The results, and whether the outputs were right."""
+    counts = sorted({1, min(2, machine.cores()), machine.cores()})
+    by_threads = {}
+    for count in counts:
+        pixfuse.set_threads(count)
+        by_threads[str(count)] = _column(runner, _THREADED, judged=count == counts[-1])
+
+    chosen = selector(options.rows)
+    works = {row.name: row.work for row in ROWS["cpu"] if chosen(row.name)}
+    by_isa = {}
+    for level in _LEVELS:
+        with mock.patch.dict(os.environ, PIXFUSE_ISA=level):
+            pixfuse.set_threads(options.threads)  # makes a new context, which reads the variable
+            if machine.isa() == level:
+                # Portable C is far slower, and only there for scale.
+                timer = Runner(runner.device, 1) if level == "c" else runner
+                by_isa[level] = _column(timer, works, judged=level != "c")
+
+    facts = machine.describe("cpu", with_peers=False)
+    made = Scaling(
+        kind="scaling", command=options.command, machine=facts, threads=by_threads, isas=by_isa
+    )
+    print(tables.machine_line(facts), *tables.scaling_parts(made, tables.plain), sep="\n\n")
+    columns = [*by_threads.values(), *by_isa.values()]
+    return made, not any("fault" in timing for column in columns for timing in column.values())

@@ -25,7 +25,7 @@ static void mix_floats(const pxf_slots *slots, void *out, const void *first, con
 {
     const uint8_t *rows[] = {first, second};
     pxf_term terms[] = {{.real = 1 - 0.25F * quarters}, {.real = 0.25F * quarters}};
-    pxf_fir fir = {rows, terms, quarters ? 2 : 1, {PXF_SCALE_TO_FLOAT, 1, 0, 0}};
+    pxf_fir fir = {rows, terms, quarters ? 2 : 1, {PXF_SCALE_TO_FLOAT, 1, 0, 0}, NULL};
     slots->fir[PXF_SUM_FLOATS](out, &fir, count);
 }
 

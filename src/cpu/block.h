@@ -61,15 +61,19 @@ static inline bool pxf_picture_has_planes(const pxf_picture *picture)
     return picture->arrangement == (picture->lanes == 1 ? PXF_PACKED : PXF_PLANAR);
 }
 
-/* Packed pixels, with the one at (x, y) at `pixels`. */
-static inline pxf_picture pxf_packed_picture(const void *pixels, pxf_dtype dtype, int32_t lanes,
-                                             ptrdiff_t row_stride, int32_t x, int32_t y)
+static inline pxf_picture pxf_packed_picture(const void *pixels, pxf_dtype dtype, int32_t lanes)
 {
     pxf_picture picture = {.dtype = dtype, .arrangement = PXF_PACKED, .lanes = lanes};
     picture.view.pixel_stride = lanes * PXF_SAMPLE_SIZE(dtype);
-    picture.view.row_stride[0] = row_stride;
-    picture.view.address[0] = (uintptr_t)pixels - y * row_stride - x * picture.view.pixel_stride;
+    picture.view.address[0] = (uintptr_t)pixels;
     return picture;
+}
+
+/* Moves a packed picture so that its pixel (x, y) is at `pixel`. */
+static inline void pxf_picture_place(pxf_picture *picture, const void *pixel, int32_t x, int32_t y)
+{
+    pxf_view *view = &picture->view;
+    view->address[0] = (uintptr_t)pixel - y * view->row_stride[0] - x * view->pixel_stride;
 }
 
 static inline pxf_picture pxf_surface_picture(const pxf_plan *plan, const pxf_surface *surface,

@@ -11,7 +11,8 @@ enum {
     MAX_THREADS = 1024,
     TASKS_PER_THREAD = 4,    /* so that a slow or late thread holds nobody up for long */
     MIN_TASK_COST = 1 << 17, /* in samples moved: some tens of microseconds */
-    MIN_STRIP_ROWS = 8       /* each strip starts its ring afresh */
+    MIN_STRIP_ROWS = 8,      /* each strip starts its ring afresh */
+    MIN_STREAMED = 20 << 20  /* bytes: a target this large would only flush the caches */
 };
 
 /* What a thread keeps from task to task and from call to call. */
@@ -143,6 +144,7 @@ typedef struct job {
     const pxf_pass *pass;
     double cost;
     size_t tasks;
+    bool streams;
     atomic_bool failed;
 } job;
 
@@ -192,7 +194,8 @@ static bool run_rows(pxf_unit *unit, int64_t first, int64_t end)
 static bool run_piece(const job *work, workspace *space, double begin, double end)
 {
     const pxf_pass *pass = work->pass;
-    pxf_unit unit = {&work->cpu->slots, &space->slab, &space->tables, work->plan, pass, .image = 0};
+    pxf_unit unit = {&work->cpu->slots, &space->slab, &space->tables,
+                     work->plan,        pass,         .streams = work->streams};
     double cost = slice_cost(pass, 0) * pass->slices;
     if (!pass->geometry_varies && begin > cost)
         unit.image = (int32_t)(begin / cost) - 1;
@@ -226,12 +229,18 @@ static bool run_pass(pxf_cpu *cpu, const pxf_plan *plan, const pxf_pass *pass)
 {
     job work = {.cpu = cpu, .plan = plan, .pass = pass, .tasks = 1};
     int32_t threads = cpu->pool.threads;
+    int32_t distinct = pass->geometry_varies ? plan->count : 1;
+    double repeats = (double)pass->slices * (pass->geometry_varies ? 1 : plan->count);
+    double pixels = 0;
+    for (int32_t image = 0; image < distinct; image++) {
+        const pxf_axis *after = pass->geometry[image].after;
+        work.cost += slice_cost(pass, image) * repeats;
+        pixels += (double)after[PXF_X].size * after[PXF_Y].size * repeats;
+    }
+    work.streams =
+        pixels * pass->target_lanes * PXF_SAMPLE_SIZE(pass->target.dtype) >= MIN_STREAMED;
     if (threads > 1) {
-        int32_t distinct = pass->geometry_varies ? plan->count : 1;
-        for (int32_t image = 0; image < distinct; image++)
-            work.cost += slice_cost(pass, image) * pass->slices * plan->count / distinct;
-        double most = work.cost / MIN_TASK_COST;
-        work.tasks = (size_t)fmin(most, threads * TASKS_PER_THREAD);
+        work.tasks = (size_t)fmin(work.cost / MIN_TASK_COST, threads * TASKS_PER_THREAD);
         if (work.tasks > (size_t)threads)
             work.tasks -= work.tasks % threads;
     }

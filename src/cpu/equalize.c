@@ -38,9 +38,9 @@ bool pxf_histograms_count(const pxf_unit *unit)
     uint32_t(*counts)[COPIES][PXF_LEVELS] = pxf_slab_take(unit->slab, lanes * sizeof *counts);
     uint8_t *row = pxf_slab_take(unit->slab, (size_t)width * lanes);
     pxf_picture source = pxf_unit_source(unit);
-    pxf_picture target = pxf_packed_picture(row, PXF_U8, lanes, 0, 0, 0);
+    pxf_picture target = pxf_packed_picture(row, PXF_U8, lanes);
     pxf_side_run side;
-    if (!pxf_side_start(&side, unit, &pass->before, unit->geometry->before, &source, &target))
+    if (!pxf_side_start(&side, unit, &pass->before, unit->geometry->before, &source, &target, NULL))
         return false;
 
     memset(counts, 0, lanes * sizeof *counts);

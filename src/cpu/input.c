@@ -27,7 +27,8 @@ pxf_dtype pxf_input_exact_dtype(const pxf_unit *unit)
     return pass->step.arithmetic == PXF_ARITHMETIC_FLOAT ? PXF_F32 : PXF_U8;
 }
 
-bool pxf_input_start(pxf_input *input, const pxf_unit *unit, pxf_dtype dtype)
+bool pxf_input_start(pxf_input *input, const pxf_unit *unit, pxf_dtype dtype,
+                     const pxf_columns *columns)
 {
     const pxf_pass *pass = unit->pass;
     const pxf_axis *axes = unit->geometry->before;
@@ -49,8 +50,8 @@ bool pxf_input_start(pxf_input *input, const pxf_unit *unit, pxf_dtype dtype)
         return true;
     }
     input->pixels = NULL;
-    pxf_picture rows = pxf_packed_picture(NULL, dtype, pass->step_lanes, 0, 0, 0);
-    return pxf_side_start(&input->side, unit, &pass->before, axes, &source, &rows);
+    pxf_picture rows = pxf_packed_picture(NULL, dtype, pass->step_lanes);
+    return pxf_side_start(&input->side, unit, &pass->before, axes, &source, &rows, columns);
 }
 
 const uint8_t *pxf_input_row(pxf_input *input, int32_t y, int32_t left, int32_t right,
@@ -58,7 +59,7 @@ const uint8_t *pxf_input_row(pxf_input *input, int32_t y, int32_t left, int32_t 
 {
     if (input->pixels)
         return input->pixels + y * input->row_stride + left * input->pixel_size;
-    input->side.target.view.address[0] = (uintptr_t)buffer - left * input->pixel_size;
+    pxf_picture_place(&input->side.target, buffer, left, y);
     pxf_side_row(&input->side, y, left, right);
     return buffer;
 }

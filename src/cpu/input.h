@@ -21,7 +21,9 @@ bool pxf_input_is_bytes(const pxf_unit *unit);
 /* The narrowest type that is known to hold the input's pixels exactly, a border aside. */
 pxf_dtype pxf_input_exact_dtype(const pxf_unit *unit);
 
-bool pxf_input_start(pxf_input *input, const pxf_unit *unit, pxf_dtype dtype);
+/* With `columns`, which may be null, the input has only those. See pxf_front_can_skip_columns. */
+bool pxf_input_start(pxf_input *input, const pxf_unit *unit, pxf_dtype dtype,
+                     const pxf_columns *columns);
 
 /* Pixels inside the input: the source's own where that can be, and otherwise in `buffer`. */
 const uint8_t *pxf_input_row(pxf_input *input, int32_t y, int32_t left, int32_t right,
@@ -29,6 +31,14 @@ const uint8_t *pxf_input_row(pxf_input *input, int32_t y, int32_t left, int32_t 
 
 /* Copies pixels from anywhere, with the step's border around the input. */
 void pxf_input_copy(pxf_input *input, int32_t y, int32_t left, int32_t right, uint8_t *out);
+
+/* Where the source has those pixels, for a prefetch; null if it has none that lie so. */
+static inline const uint8_t *pxf_input_ahead(const pxf_input *input, int32_t y, int32_t left)
+{
+    if (!input->pixels || y < 0 || y >= input->size[PXF_Y])
+        return NULL;
+    return input->pixels + y * input->row_stride + pxf_max(left, 0) * input->pixel_size;
+}
 
 /* The latest rows, by number. Any `count` consecutive ones can be held at once. */
 typedef struct pxf_ring {

@@ -83,6 +83,12 @@ static void reverse(uint8_t *out, const uint8_t *in, int size, size_t count)
     pxf_copy_strided(out, size, in + (count - 1) * size, -size, size, count);
 }
 
+static void stream(uint8_t *out, const uint8_t *in, size_t size)
+{
+    if (size)
+        memcpy(out, in, size);
+}
+
 /* Stages. */
 
 static void map(void *out, const void *in, const pxf_map *stage, size_t count)
@@ -114,6 +120,44 @@ static void affine_bytes(uint8_t *out, const uint8_t *in, float a, float b, size
         put(PXF_U8, out, i, pxf_map_sample(PXF_STAGE_AFFINE, PXF_U8, in[i], a, b, 0, NULL));
 }
 
+static void spread(uint8_t *const *planes, const uint8_t *pixels, const pxf_spread *how,
+                   size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        for (int c = 0; c < how->lanes; c++) {
+            size_t index = (how->backwards ? count - 1 - i : i) * how->lanes + c;
+            float v = how->dtype == PXF_U8 ? pixels[index] : get(PXF_F32, pixels, index);
+            if (how->clamps)
+                v = pxf_map_sample(PXF_STAGE_CLAMP, PXF_U8, v, 0, 0, 0, NULL);
+            put(PXF_F32, planes[c], i,
+                pxf_map_sample(PXF_STAGE_AFFINE, PXF_F32, v, how->a[c], how->b[c], 0, NULL));
+        }
+    }
+}
+
+static void yuv(uint8_t *const *planes, const pxf_yuv *row, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        int32_t sixteenths[2] = {0, 0};
+        for (int j = 0; j < 2; j++) {
+            const uint8_t *const *chroma = row->chroma[j];
+            for (int k = 0; k < 4; k++) {
+                int32_t offset = row->chroma_offsets[i / 4];
+                int at = row->chroma_shuffles[4 * i + k];
+                sixteenths[k / 2] +=
+                    (chroma[1] ? chroma[at % 2][offset + at / 2] : chroma[0][offset + at]) *
+                    row->chroma_weights[4 * i + k] * (j ? row->quarters : 4 - row->quarters);
+            }
+        }
+        float v[PXF_MAX_LANES] = {row->luma[row->luma_offsets[i / 4] + row->luma_shuffles[4 * i]],
+                                  (float)sixteenths[0] / 16, (float)sixteenths[1] / 16};
+        pxf_matrix(3, v, row->matrix);
+        for (int c = 0; c < 3; c++)
+            put(PXF_F32, planes[c], i,
+                row->clamps ? pxf_map_sample(PXF_STAGE_CLAMP, PXF_U8, v[c], 0, 0, 0, NULL) : v[c]);
+    }
+}
+
 /* Weighted sums. */
 
 PXF_INLINE void finish_float(void *out, size_t index, float sum, const pxf_finish *finish)
@@ -138,11 +182,19 @@ PXF_INLINE void finish_integer(void *out, size_t index, int32_t sum, const pxf_f
         ((uint8_t *)out)[index] = (uint8_t)pxf_clamp(shifted, 0, UINT8_MAX);
 }
 
-/* One of a pair's weights. Pillow's second part is `apart` terms on. */
+/* A term's weight number `which`. The second part, if any, is `apart` terms on. */
 PXF_INLINE int32_t weight_of(pxf_sum_kind kind, const pxf_term *term, int which, int apart)
 {
-    int32_t high = kind == PXF_SUM_PILLOW ? term[apart].pair[which] : 0;
-    return term->pair[which] + high * (1 << PXF_PILLOW_SPLIT);
+    switch (kind) {
+    case PXF_SUM_PILLOW:
+        return term->pair[which] + term[apart].pair[which] * (1 << PXF_PILLOW_SHIFT);
+    case PXF_SUM_SPLIT:
+        return term->small[which] + term[apart].small[which] * (1 << PXF_SPLIT_SHIFT);
+    case PXF_SUM_SMALL:
+        return term->small[which];
+    default:
+        return term->pair[which];
+    }
 }
 
 PXF_INLINE void fir_integers(pxf_sum_kind kind, void *out, const pxf_fir *fir, size_t count)
@@ -207,6 +259,23 @@ PXF_INLINE void sweep_integers(pxf_sum_kind kind, void *out, const uint8_t *row,
     }
 }
 
+static void sweep_split(void *out, const uint8_t *row, const pxf_sweep *sweep, size_t count)
+{
+    int apart = PXF_GROUP * PXF_WINDOW_SUMS;
+    for (size_t i = 0, window = 0; i < count; window++) {
+        for (int s = 0; s < sweep->outputs && i < count; s++, i++) {
+            const uint8_t *shuffle = sweep->shuffles + window * PXF_WINDOW + 2 * s;
+            const pxf_term *term = window_terms(PXF_SUM_SPLIT, sweep, window) + s / 2;
+            int32_t sum = 0;
+            for (int32_t step = 0; step < sweep->steps; step++, term += 2 * apart)
+                for (int which = 0; which < 2; which++)
+                    sum += weight_of(PXF_SUM_SPLIT, term, s % 2 * 2 + which, apart) *
+                           row[sweep->offsets[window] + step * sweep->advance + shuffle[which]];
+            finish_integer(out, i, sum, &sweep->finish);
+        }
+    }
+}
+
 /*
  * Tap k goes into partial sum k modulo 4, so the result is the same however many outputs share a
  * window. A tap of no weight is skipped: it may be a NaN that lies outside the filter.
@@ -246,12 +315,60 @@ INTEGER_SUMS(bytes, PXF_SUM_BYTES)
 INTEGER_SUMS(words, PXF_SUM_WORDS)
 INTEGER_SUMS(pillow, PXF_SUM_PILLOW)
 
-static void opencv_down(uint8_t *out, const pxf_fir *fir, size_t count)
+static void fir_split(void *out, const pxf_fir *fir, size_t count)
+{
+    fir_integers(PXF_SUM_SPLIT, out, fir, count);
+}
+
+static void fir_small(void *out, const pxf_fir *fir, size_t count)
+{
+    fir_integers(PXF_SUM_SMALL, out, fir, count);
+}
+
+PXF_INLINE void smooth(bool bytes, void *out, const pxf_fir *fir, size_t count)
+{
+    int32_t pairs = fir->taps / 2;
+    pxf_finish finish = {bytes ? PXF_SHIFT_TO_WORD : fir->finish.kind,
+                         1.0F / (1 << PXF_FRACTION_BITS), 0, 0};
+    for (size_t i = 0; i < count; i++) {
+        int32_t v[PXF_MAX_SMOOTH_TAPS];
+        for (int32_t k = 0; k <= 2 * pairs; k++)
+            v[k] = bytes ? fir->rows[k][i] << PXF_FRACTION_BITS : get_word(fir->rows[k], i);
+        int32_t sum = v[pairs];
+        for (int32_t k = 0; k < pairs; k++) {
+            int32_t product = (v[k] + v[2 * pairs - k] - 2 * v[pairs]) * fir->terms[k].pair[0];
+            sum += (product + (1 << (PXF_SMOOTH_BITS - 1))) >> PXF_SMOOTH_BITS;
+        }
+        finish_integer(out, i, sum, &finish);
+    }
+}
+
+static void smooth_bytes(void *out, const pxf_fir *fir, size_t count)
+{
+    smooth(true, out, fir, count);
+}
+
+static void smooth_words(void *out, const pxf_fir *fir, size_t count)
+{
+    smooth(false, out, fir, count);
+}
+
+static void mean_words(void *out, const pxf_fir *fir, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        uint32_t sum = fir->finish.bias;
+        for (int32_t k = 0; k < fir->taps; k++)
+            sum += get_word(fir->rows[k], i);
+        ((uint8_t *)out)[i] = sum * (uint16_t)fir->terms->pair[0] >> (16 + fir->finish.shift);
+    }
+}
+
+static void opencv_down(void *out, const pxf_fir *fir, size_t count)
 {
     int32_t weights[2] = {fir->terms->pair[0], fir->terms->pair[1]};
     for (size_t i = 0; i < count; i++)
-        out[i] = (uint8_t)pxf_opencv_byte(get_word(fir->rows[0], i) * 16,
-                                          get_word(fir->rows[1], i) * 16, weights);
+        ((uint8_t *)out)[i] = (uint8_t)pxf_opencv_byte(get_word(fir->rows[0], i) * 16,
+                                                       get_word(fir->rows[1], i) * 16, weights);
 }
 
 static void pick(uint8_t *out, const uint8_t *row, const pxf_pick *table, size_t size)
@@ -267,36 +384,61 @@ static void pick(uint8_t *out, const uint8_t *row, const pxf_pick *table, size_t
 
 /* Medians, bit by bit: the largest key that no more than half of the keys are below. */
 
-static void median_bytes(void *out, const uint8_t *const *rows, int32_t taps, size_t count)
+static void median_bytes(void *out, const pxf_fir *fir, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         unsigned median = 0;
         for (unsigned bit = 0x80; bit; bit >>= 1) {
             int32_t below = 0;
-            for (int32_t k = 0; k < taps; k++)
-                below += rows[k][i] < (median | bit);
-            median |= below <= taps / 2 ? bit : 0;
+            for (int32_t k = 0; k < fir->taps; k++)
+                below += fir->rows[k][i] < (median | bit);
+            median |= below <= fir->taps / 2 ? bit : 0;
         }
         ((uint8_t *)out)[i] = (uint8_t)median;
     }
 }
 
-static void median_floats(void *out, const uint8_t *const *rows, int32_t taps, size_t count)
+static void median_floats(void *out, const pxf_fir *fir, size_t count)
 {
     const uint32_t sign = 0x80000000U;
     for (size_t i = 0; i < count; i++) {
         uint32_t median = 0;
         for (uint32_t bit = sign; bit; bit >>= 1) {
             int32_t below = 0;
-            for (int32_t k = 0; k < taps; k++) {
-                uint32_t bits = pxf_float_to_bits(get(PXF_F32, rows[k], i));
+            for (int32_t k = 0; k < fir->taps; k++) {
+                uint32_t bits = pxf_float_to_bits(get(PXF_F32, fir->rows[k], i));
                 below += (bits & sign ? ~bits : bits | sign) < (median | bit);
             }
-            median |= below <= taps / 2 ? bit : 0;
+            median |= below <= fir->taps / 2 ? bit : 0;
         }
         put(PXF_F32, out, i, pxf_bits_to_float(median & sign ? median ^ sign : ~median));
     }
 }
+
+static void mean_of_nine(void *out, const pxf_fir *fir, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        int32_t sum = 0;
+        for (int k = 0; k < 9; k++)
+            sum += fir->rows[k][i];
+        ((uint8_t *)out)[i] = (uint8_t)((sum + 4) / 9);
+    }
+}
+
+#define SQUARE(name, of_nine)                                                           \
+    static void square_##name(uint8_t *out, ptrdiff_t stride, const pxf_square *square, \
+                              size_t count)                                             \
+    {                                                                                   \
+        const uint8_t *taps[12];                                                        \
+        for (int k = 0; k < 12; k++)                                                    \
+            taps[k] = square->rows[k / 3] + k % 3 * square->spacing;                    \
+        of_nine(out, &(pxf_fir){.rows = taps, .taps = 9}, count);                       \
+        of_nine(out + stride, &(pxf_fir){.rows = taps + 3, .taps = 9}, count);          \
+    }
+
+SQUARE(median_bytes, median_bytes)
+SQUARE(median_floats, median_floats)
+SQUARE(mean_bytes, mean_of_nine)
 
 /* Warps. */
 
@@ -366,15 +508,24 @@ void pxf_slots_portable(pxf_slots *slots)
         .split = pxf_split_portably,
         .merge = pxf_merge_portably,
         .reverse = reverse,
+        .stream = stream,
         .map = map,
         .mix = mix,
         .affine_bytes = affine_bytes,
-        .fir = {fir_bytes, fir_words, fir_pillow, fir_floats},
-        .sweep = {sweep_bytes, sweep_words, sweep_pillow, sweep_floats},
+        .spread = spread,
+        .yuv = yuv,
+        .fir = {fir_bytes, fir_words, fir_pillow, fir_floats, fir_split, fir_small},
+        .sweep = {sweep_bytes, sweep_words, sweep_pillow, sweep_floats, sweep_split},
         .opencv_down = opencv_down,
+        .smooth_bytes = smooth_bytes,
+        .smooth_words = smooth_words,
+        .mean_words = mean_words,
         .pick = pick,
         .median_bytes = median_bytes,
         .median_floats = median_floats,
+        .square_median_bytes = square_median_bytes,
+        .square_median_floats = square_median_floats,
+        .square_mean_bytes = square_mean_bytes,
         .warp = {warp_nearest, warp_linear, warp_cubic},
     };
 }

@@ -15,6 +15,7 @@ static pxf_table_key key_of(const pxf_unit *unit, pxf_request request)
         .out = {geometry->made[PXF_X], geometry->made[PXF_Y]},
         .left = request.left,
         .right = request.right,
+        .can_skip_columns = pxf_front_can_skip_columns(unit),
         .lanes = (uint8_t)unit->pass->step_lanes,
     };
 }
@@ -87,7 +88,7 @@ static void sum_in_parts(resizer *self, uint8_t *out, const pxf_term *weights, i
         }
         int skip = done == 0;
         pxf_fir fir = {self->fir.rows + skip, terms + skip, part + 1 - skip,
-                       last ? self->fir.finish : (pxf_finish){PXF_SCALE_TO_FLOAT, 1, 0, 0}};
+                       last ? self->fir.finish : (pxf_finish){PXF_SCALE_TO_FLOAT, 1, 0, 0}, NULL};
         self->slots->fir[PXF_SUM_FLOATS](last ? out : self->totals[turn], &fir, samples);
     }
 }
@@ -167,10 +168,12 @@ pxf_maker *pxf_start_resize(const pxf_unit *unit, pxf_request request)
     self->in_samples = (size_t)(tables->right - tables->left) * key.lanes;
     self->out_samples = (size_t)(request.right - request.left) * key.lanes;
     self->sweep = tables->across.sweep;
+    self->fir.ahead = NULL;
     self->max_rows =
         floats ? pxf_min(tables->down.max_count, PXF_MAX_FIXED_TAPS) : tables->down.max_count;
     choose_finishes(self, request);
-    if (!pxf_input_start(&self->input, unit, floats ? PXF_F32 : PXF_U8))
+    if (!pxf_input_start(&self->input, unit, floats ? PXF_F32 : PXF_U8,
+                         tables->picked.count ? &tables->picked : NULL))
         return NULL;
 
     size_t row_size = (tables->down_first ? self->in_samples : self->out_samples) *
@@ -246,7 +249,7 @@ pxf_maker *pxf_start_nearest(const pxf_unit *unit, pxf_request request)
 {
     picker *self = pxf_slab_take(unit->slab, sizeof *self);
     pxf_dtype dtype = pxf_input_exact_dtype(unit);
-    if (!self || !pxf_input_start(&self->input, unit, dtype))
+    if (!self || !pxf_input_start(&self->input, unit, dtype, NULL))
         return NULL;
     pxf_table_key key = key_of(unit, request);
     key.pixel_size = (uint8_t)self->input.pixel_size;

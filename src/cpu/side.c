@@ -116,16 +116,25 @@ static void run_blocks(const pxf_side_run *run, const pxf_picture *source,
 {
     const pxf_slots *slots = run->unit->slots;
     bool straight_out = target->dtype == PXF_F32 && pxf_picture_has_planes(target);
-    for (int32_t end = x + span.count; x < end; x += PXF_BLOCK, span.x += PXF_BLOCK * span.step) {
-        span.count = pxf_min(end - x, PXF_BLOCK);
-        pxf_block block;
-        pxf_block_load(slots, &block, source, span, run->banks + LOAD_BANKS);
-        if (run->in_place && source->arrangement == PXF_PLANAR)
-            detach(&block, run->banks + LOAD_BANKS);
+    bool has_front = pxf_front_takes(&run->front, span);
+    bool front_is_all = has_front && straight_out && run->front.stages == run->side->stage_count;
+    /* A spread that does everything needs no bank, and so no blocks. */
+    int32_t most = front_is_all && run->front.kind == PXF_FRONT_SPREAD ? span.count : PXF_BLOCK;
+    for (int32_t end = x + span.count; x < end; x += span.count, span.x += span.count * span.step) {
+        span.count = pxf_min(end - x, most);
         uint8_t *final[PXF_MAX_LANES];
         for (int c = 0; straight_out && c < target->lanes; c++)
             final[c] = pxf_picture_at(target, c, x, y);
-        run_stages(run, 0, &block, span, straight_out ? final : NULL);
+        pxf_block block;
+        if (has_front)
+            pxf_front_load(&run->front, slots, &block, source, span, run->banks + LOAD_BANKS,
+                           front_is_all ? final : NULL);
+        else
+            pxf_block_load(slots, &block, source, span, run->banks + LOAD_BANKS);
+        if (run->in_place && source->arrangement == PXF_PLANAR)
+            detach(&block, run->banks + LOAD_BANKS);
+        run_stages(run, has_front ? run->front.stages : 0, &block, span,
+                   straight_out ? final : NULL);
         pxf_block_store(slots, &block, target, x, y, run->banks + SECOND_BANKS);
     }
 }
@@ -153,8 +162,8 @@ static void run_span(const pxf_side_run *run, pxf_span span, int32_t x, int32_t 
     } else if (run->route == PXF_ROUTE_AFFINE) {
         slots->affine_bytes(out, in, run->stages->maps->a, run->stages->maps->b, samples);
     } else {
-        pxf_picture from = pxf_packed_picture(in, source->dtype, 1, 0, 0, 0);
-        pxf_picture to = pxf_packed_picture(out, target->dtype, 1, 0, 0, 0);
+        pxf_picture from = pxf_packed_picture(in, source->dtype, 1);
+        pxf_picture to = pxf_packed_picture(out, target->dtype, 1);
         run_blocks(run, &from, &to, (pxf_span){0, 0, 1, samples}, 0, 0);
     }
 }
@@ -291,14 +300,16 @@ static void prepare_padding(pxf_side_run *run)
 }
 
 bool pxf_side_start(pxf_side_run *run, const pxf_unit *unit, const pxf_side *side,
-                    const pxf_axis axes[2], const pxf_picture *source, const pxf_picture *target)
+                    const pxf_axis axes[2], const pxf_picture *source, const pxf_picture *target,
+                    const pxf_columns *columns)
 {
     int32_t banks = STAGE_BANKS + 1;
     for (int32_t i = 0; i < side->stage_count; i++)
         banks += side->stages[i].form.kind == PXF_STAGE_SWIZZLE;
     run->unit = unit;
     run->side = side;
-    run->axes = axes;
+    run->axes[PXF_X] = columns ? pxf_whole_axis(columns->count) : axes[PXF_X];
+    run->axes[PXF_Y] = axes[PXF_Y];
     run->source = *source;
     run->target = *target;
     run->in_place = source->view.address[0] == target->view.address[0];
@@ -306,7 +317,8 @@ bool pxf_side_start(pxf_side_run *run, const pxf_unit *unit, const pxf_side *sid
     run->padding.count = 0;
     run->stages = pxf_slab_take(unit->slab, side->stage_count * sizeof *run->stages);
     run->banks = pxf_slab_take(unit->slab, banks * sizeof *run->banks);
-    if (unit->slab->exhausted)
+    if (unit->slab->exhausted ||
+        !pxf_front_start(&run->front, unit, side, axes[PXF_X], source, columns))
         return false;
     for (int32_t i = 0; i < side->stage_count; i++) {
         bind_stage(&run->stages[i], &side->stages[i], unit);

@@ -2,8 +2,7 @@
 #ifndef PXF_CPU_SIDE_H
 #define PXF_CPU_SIDE_H
 
-#include "cpu/block.h"
-#include "cpu/unit.h"
+#include "cpu/front.h"
 
 /* The quickest way that the pixels which are not padding can go. */
 typedef enum pxf_route {
@@ -24,9 +23,10 @@ typedef struct pxf_bound_stage {
 typedef struct pxf_side_run {
     const pxf_unit *unit;
     const pxf_side *side;
-    const pxf_axis *axes;
+    pxf_axis axes[2];
     pxf_picture source, target; /* their addresses may be changed between rows */
     pxf_route route;
+    pxf_front front;
     bool in_place;
     pxf_bound_stage *stages;
     int32_t fill; /* the fill stage's index, or -1 */
@@ -35,7 +35,8 @@ typedef struct pxf_side_run {
 } pxf_side_run;
 
 bool pxf_side_start(pxf_side_run *run, const pxf_unit *unit, const pxf_side *side,
-                    const pxf_axis axes[2], const pxf_picture *source, const pxf_picture *target);
+                    const pxf_axis axes[2], const pxf_picture *source, const pxf_picture *target,
+                    const pxf_columns *columns);
 
 /* Writes the frame's positions from `left` up to `right` of row `y` to the same in the target. */
 void pxf_side_row(const pxf_side_run *run, int32_t y, int32_t left, int32_t right);

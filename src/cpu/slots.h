@@ -16,41 +16,51 @@ enum {
 };
 
 /* For making a function of each, and for putting those in the table. */
-#define PXF_EACH_DTYPE(f)                                                                         \
-    f(u8, PXF_U8) f(i8, PXF_I8) f(u16, PXF_U16) f(i16, PXF_I16) f(f16, PXF_F16) f(bf16, PXF_BF16) \
-        f(f32, PXF_F32)
-#define PXF_EACH_SUM(f)                                                       \
-    f(bytes, PXF_SUM_BYTES) f(words, PXF_SUM_WORDS) f(pillow, PXF_SUM_PILLOW) \
-        f(floats, PXF_SUM_FLOATS)
-#define PXF_EACH_WARP(f) \
-    f(nearest, PXF_FILTER_NEAREST) f(linear, PXF_FILTER_LINEAR) f(cubic, PXF_FILTER_CUBIC)
+/* clang-format off */
+#define PXF_EACH_DTYPE(f) f(u8, PXF_U8) f(i8, PXF_I8) f(u16, PXF_U16) f(i16, PXF_I16) \
+                          f(f16, PXF_F16) f(bf16, PXF_BF16) f(f32, PXF_F32)
+#define PXF_EACH_WIDE_SUM(f) f(bytes, PXF_SUM_BYTES) f(words, PXF_SUM_WORDS) \
+                             f(pillow, PXF_SUM_PILLOW) f(floats, PXF_SUM_FLOATS)
+#define PXF_EACH_WARP(f) f(nearest, PXF_FILTER_NEAREST) f(linear, PXF_FILTER_LINEAR) \
+                         f(cubic, PXF_FILTER_CUBIC)
+/* clang-format on */
 
-/* A weighted sum's samples and weights. */
+/* A weighted sum's samples and weights. A weight in two parts has its low bits in the first. */
 typedef enum pxf_sum_kind {
-    PXF_SUM_BYTES,  /* u8 by a pair of i16 */
-    PXF_SUM_WORDS,  /* i16 by a pair of i16 */
-    PXF_SUM_PILLOW, /* u8 by 22 bits: a pair of the low PXF_PILLOW_SPLIT, then a pair of the rest */
+    PXF_SUM_BYTES,  /* u8 by i16 */
+    PXF_SUM_WORDS,  /* i16 by i16 */
+    PXF_SUM_PILLOW, /* u8 by two i16, PXF_PILLOW_SHIFT bits apart */
     PXF_SUM_FLOATS,
+    /* Twice as many to a vector, in 16 bits. No pair of products may leave an i16. */
+    PXF_SUM_SPLIT, /* u8 by two i8, PXF_SPLIT_SHIFT bits apart; each part's sum fits an i16 */
+    PXF_SUM_SMALL, /* u8 by i8; the sum plus the finish's bias fits a u16. It has no sweep. */
     PXF_SUM_KINDS
 } pxf_sum_kind;
 
 enum {
-    PXF_PILLOW_SPLIT = 11
+    PXF_PILLOW_SHIFT = 11,
+    PXF_SPLIT_SHIFT = 7,
+    PXF_FRACTION_BITS = 6, /* of the words between a fixed-point filter's two directions */
+    PXF_SMOOTH_BITS = 15,
+    PXF_MAX_SMOOTH_TAPS = 7
 };
 
 /* Integer sums take their taps two at a time, as the multiply-and-add instructions do. */
 typedef union pxf_term {
     int16_t pair[2];
+    int8_t small[4]; /* a pair, twice */
     float real;
 } pxf_term;
 
-/* What becomes of a sum. The third is for bytes alone; the last is all that Pillow's sums have. */
 typedef enum pxf_finish_kind {
     PXF_SCALE_TO_FLOAT, /* (float)sum * scale */
     PXF_SCALE_TO_BYTE,  /* that float, as pxf_encode stores it; it is below 2^31 for integer sums */
-    PXF_SHIFT_TO_WORD,  /* (sum + bias) >> shift, saturated */
-    PXF_SHIFT_TO_BYTE,
-    PXF_FINISH_KINDS
+    /*
+     * (sum + bias) >> shift, saturated. For sums of bytes; for split ones, which have no other and
+     * round off their low part; and for small ones that fit an i16 as they are.
+     */
+    PXF_SHIFT_TO_WORD,
+    PXF_SHIFT_TO_BYTE /* likewise, for Pillow's sums, which have no other */
 } pxf_finish_kind;
 
 typedef struct pxf_finish {
@@ -66,7 +76,20 @@ typedef struct pxf_fir {
     const pxf_term *terms;
     int32_t taps;
     pxf_finish finish;
+    const uint8_t *ahead; /* as many samples that will be wanted next, to prefetch; or null */
 } pxf_fir;
+
+typedef void pxf_fir_slot(void *out, const pxf_fir *fir, size_t count);
+
+/* Two rows of a filter of 3 by 3, from four. The taps in a row are `spacing` bytes apart. */
+typedef struct pxf_square {
+    const uint8_t *rows[4];
+    const uint8_t *ahead[2];
+    int32_t spacing;
+} pxf_square;
+
+typedef void pxf_square_slot(uint8_t *out, ptrdiff_t stride, const pxf_square *square,
+                             size_t count);
 
 enum {
     PXF_WINDOW = 16, /* the bytes that one shuffle chooses from */
@@ -80,12 +103,13 @@ enum {
  * A filter along a row, for any number of channels. Each window slides over the row from its
  * offset, `advance` bytes at a step. At each step its shuffle picks the samples for four sums, a
  * pair or a float for each. Where a window makes one or two outputs, the sums share the taps
- * among them, and output i is the total of the sums whose index is i modulo `outputs`.
+ * among them, and output i is the total of the sums whose index is i modulo `outputs`. A split
+ * sum has eight sums to a window, and makes six or eight outputs in one or two steps.
  */
 typedef struct pxf_sweep {
     const int32_t *offsets;
     const uint8_t *shuffles; /* [window][PXF_WINDOW]; 0x80 gives a zero */
-    const pxf_term *terms;   /* [group][step][Pillow's two parts][window][sum] */
+    const pxf_term *terms;   /* [group][step][part][window][sum] */
     int32_t outputs, steps, advance;
     pxf_finish finish;
 } pxf_sweep;
@@ -97,6 +121,34 @@ typedef struct pxf_pick {
     const uint8_t *shuffles;
     int32_t bytes;
 } pxf_pick;
+
+/* Packed bytes or floats to planes of floats, through a clamp to bytes and an affine stage. */
+typedef struct pxf_spread {
+    pxf_dtype dtype;
+    int32_t lanes;
+    bool backwards, clamps;
+    float a[PXF_MAX_LANES], b[PXF_MAX_LANES];
+} pxf_spread;
+
+/*
+ * Any columns of a row of 4:2:0 bytes, through a matrix and a clamp to bytes, four to a window.
+ * The tables go on to a multiple of PXF_YUV_UNIT pixels.
+ */
+typedef struct pxf_yuv {
+    const uint8_t *luma;
+    const uint8_t *chroma[2][2]; /* [upper or lower][U or V]; V is null where it is interleaved */
+    int32_t quarters;            /* of the lower row */
+    const int32_t *luma_offsets, *chroma_offsets;
+    /* A dword to a pixel: its Y; two U and two V, as interleaved; and the quarters of those four.
+     */
+    const uint8_t *luma_shuffles, *chroma_shuffles, *chroma_weights;
+    const float *matrix;
+    bool clamps;
+} pxf_yuv;
+
+enum {
+    PXF_YUV_UNIT = 16
+};
 
 /* A sample stage on one lane. */
 typedef struct pxf_map {
@@ -132,24 +184,40 @@ typedef struct pxf_slots {
     /* Pixels of any type and lanes, last first. */
     void (*reverse)(uint8_t *out, const uint8_t *in, int size, size_t count);
 
+    /* Copies whole cache lines, which are aligned, past the caches; a last call with none fences.
+     */
+    void (*stream)(uint8_t *out, const uint8_t *in, size_t size);
+
     /* Stages, on floats. `out` may be `in`. A mix writes the lanes that its stage changes. */
     void (*map)(void *out, const void *in, const pxf_map *map, size_t count);
     void (*mix)(uint8_t *const *out, const uint8_t *const *in, pxf_stage_form form, const float *a,
                 size_t count);
     /* Decode, affine stage and encode in one, where no result reaches 2^31. */
     void (*affine_bytes)(uint8_t *out, const uint8_t *in, float a, float b, size_t count);
+    void (*spread)(uint8_t *const *planes, const uint8_t *pixels, const pxf_spread *spread,
+                   size_t count);
+    /* A window reads 16 bytes of each row; 8 where U and V have a plane each. */
+    void (*yuv)(uint8_t *const *planes, const pxf_yuv *yuv, size_t count);
 
-    void (*fir[PXF_SUM_KINDS])(void *out, const pxf_fir *fir, size_t count);
+    pxf_fir_slot *fir[PXF_SUM_KINDS];
     void (*sweep[PXF_SUM_KINDS])(void *out, const uint8_t *row, const pxf_sweep *sweep,
                                  size_t count);
     /* pxf_opencv_byte of two rows of words that have lost their four low bits already. */
-    void (*opencv_down)(uint8_t *out, const pxf_fir *fir, size_t count);
+    pxf_fir_slot *opencv_down;
+    /*
+     * A symmetric filter of unit gain, in words with PXF_FRACTION_BITS: the middle tap, plus what
+     * each pair of taps differs from it by times the pair's weight, which is terms[k].pair[0] from
+     * the outside in. Bytes give words. Words, which are at most 255.0, give a scaled finish by 1.
+     */
+    pxf_fir_slot *smooth_bytes, *smooth_words;
+    /* Of an odd number of rows, in 16 bits: (sum + bias) * (uint16_t)pair[0] >> (16 + shift). */
+    pxf_fir_slot *mean_words;
     /* `size` is the output's, in bytes, and at least PXF_WINDOW. */
     void (*pick)(uint8_t *out, const uint8_t *row, const pxf_pick *pick, size_t size);
 
     /* Of an odd number of rows: up to 255 of bytes. Floats are in IEEE 754's total order. */
-    void (*median_bytes)(void *out, const uint8_t *const *rows, int32_t taps, size_t count);
-    void (*median_floats)(void *out, const uint8_t *const *rows, int32_t taps, size_t count);
+    pxf_fir_slot *median_bytes, *median_floats;
+    pxf_square_slot *square_median_bytes, *square_median_floats, *square_mean_bytes;
 
     void (*warp[PXF_FILTER_CUBIC + 1])(uint8_t *out, ptrdiff_t out_stride, const pxf_patch *patch);
 } pxf_slots;
@@ -208,7 +276,12 @@ PXF_INLINE int pxf_term_taps(pxf_sum_kind kind)
 
 PXF_INLINE int pxf_term_parts(pxf_sum_kind kind)
 {
-    return kind == PXF_SUM_PILLOW ? 2 : 1;
+    return kind == PXF_SUM_PILLOW || kind == PXF_SUM_SPLIT ? 2 : 1;
+}
+
+PXF_INLINE int pxf_window_sums(pxf_sum_kind kind)
+{
+    return kind == PXF_SUM_SPLIT ? 2 * PXF_WINDOW_SUMS : PXF_WINDOW_SUMS;
 }
 
 /* Moves a sweep's tables on by whole groups of windows. */

@@ -2,12 +2,17 @@
 
 #include "plan/shared/resample.h"
 
+enum {
+    MAX_SPLIT_TAPS = 4
+};
+
 /* One axis's weights, with no zeros at either end of an output's taps. */
 typedef struct axis_taps {
     int32_t size, stride, max_count;
     int32_t *firsts, *counts;
     double *weights; /* [output][stride] */
     double largest;
+    bool pairs; /* OpenCV's have two weights even where both are for one sample */
 } axis_taps;
 
 int32_t pxf_weight_bits(double largest)
@@ -55,7 +60,9 @@ static pxf_taps weigh(double *weights, pxf_resample_rule rule, pxf_scale scale, 
 static bool find_taps(axis_taps *taps, const pxf_table_key *key, int axis, pxf_slab *slab)
 {
     pxf_scale scale = pxf_scale_of(key->rule, key->in, key->out, axis);
-    *taps = (axis_taps){.size = scale.out, .stride = pxf_max(scale.max_taps, 2)};
+    *taps = (axis_taps){.size = scale.out,
+                        .stride = pxf_max(scale.max_taps, 2),
+                        .pairs = key->arithmetic == PXF_ARITHMETIC_OPENCV};
     taps->firsts = pxf_slab_take(slab, scale.out * sizeof(int32_t));
     taps->counts = pxf_slab_take(slab, scale.out * sizeof(int32_t));
     taps->weights = pxf_slab_take(slab, (size_t)scale.out * taps->stride * sizeof(double));
@@ -63,9 +70,8 @@ static bool find_taps(axis_taps *taps, const pxf_table_key *key, int axis, pxf_s
         return false;
     for (int32_t i = 0; i < scale.out; i++) {
         double *weights = taps->weights + (size_t)i * taps->stride;
-        pxf_taps found = key->arithmetic == PXF_ARITHMETIC_OPENCV
-                             ? weigh_as_opencv(weights, key, scale, axis, i)
-                             : weigh(weights, key->rule, scale, i);
+        pxf_taps found = taps->pairs ? weigh_as_opencv(weights, key, scale, axis, i)
+                                     : weigh(weights, key->rule, scale, i);
         taps->firsts[i] = found.first;
         taps->counts[i] = found.count;
         taps->max_count = pxf_max(taps->max_count, found.count);
@@ -75,30 +81,59 @@ static bool find_taps(axis_taps *taps, const pxf_table_key *key, int axis, pxf_s
     return true;
 }
 
+/* Of four taps at most. The low parts add up to nothing, so that their sum fits a word. */
+static void split_weights(pxf_term *terms, const int32_t *weights, int32_t count)
+{
+    const int32_t unit = 1 << PXF_SPLIT_SHIFT;
+    int32_t lows[MAX_SPLIT_TAPS];
+    int32_t excess = 0;
+    for (int32_t k = 0; k < count; k++) {
+        lows[k] = weights[k] & (unit - 1);
+        excess += lows[k];
+    }
+    for (; excess > 0; excess -= unit) {
+        int32_t largest = 0;
+        for (int32_t k = 1; k < count; k++)
+            largest = lows[k] > lows[largest] ? k : largest;
+        lows[largest] -= unit;
+    }
+    for (int32_t k = 0; k < count; k++) {
+        int8_t *low = &terms[k & ~1].small[k % 2];
+        int8_t *high = &terms[k | 1].small[k % 2];
+        low[0] = low[2] = (int8_t)lows[k];
+        high[0] = high[2] = (int8_t)((weights[k] - lows[k]) / unit);
+    }
+}
+
 /* One output's terms, in the order of a pxf_fir's. They are zero to begin with. */
-static void make_terms(pxf_term *terms, const axis_taps *taps, int32_t index,
-                       pxf_arithmetic arithmetic, int32_t bits)
+static void make_terms(pxf_term *terms, const axis_taps *taps, int32_t index, pxf_sum_kind kind,
+                       int32_t bits)
 {
     const double *weights = taps->weights + (size_t)index * taps->stride;
-    int32_t count = arithmetic == PXF_ARITHMETIC_OPENCV ? 2 : taps->counts[index];
+    int32_t count = taps->pairs ? 2 : taps->counts[index];
+    int32_t fixed[MAX_SPLIT_TAPS] = {0};
     double total = 0;
     int32_t fixed_total = 0;
     for (int32_t k = 0; k < count; k++) {
-        if (arithmetic == PXF_ARITHMETIC_FLOAT) {
+        if (kind == PXF_SUM_FLOATS) {
             terms[k].real = (float)weights[k];
-        } else if (arithmetic == PXF_ARITHMETIC_PILLOW) {
+        } else if (kind == PXF_SUM_PILLOW) {
             int32_t weight = pxf_pillow_weight(weights[k]);
-            terms[k & ~1].pair[k % 2] = (int16_t)(weight & ((1 << PXF_PILLOW_SPLIT) - 1));
-            terms[k | 1].pair[k % 2] = (int16_t)(weight >> PXF_PILLOW_SPLIT);
+            terms[k & ~1].pair[k % 2] = (int16_t)(weight & ((1 << PXF_PILLOW_SHIFT) - 1));
+            terms[k | 1].pair[k % 2] = (int16_t)(weight >> PXF_PILLOW_SHIFT);
+        } else if (kind == PXF_SUM_SPLIT) {
+            fixed[k] = pxf_next_fixed_weight(weights[k], bits, &total, &fixed_total);
         } else {
             terms[k / 2].pair[k % 2] =
                 (int16_t)pxf_next_fixed_weight(weights[k], bits, &total, &fixed_total);
         }
     }
+    if (kind == PXF_SUM_SPLIT)
+        split_weights(terms, fixed, count);
 }
 
-/* The terms of all outputs, each with room for `room` taps. */
-static pxf_term *make_all_terms(const axis_taps *taps, pxf_arithmetic arithmetic, int32_t bits,
+/* The terms of all outputs, `stride` apart. */
+static pxf_term *make_all_terms(const axis_taps *taps, pxf_sum_kind kind, int32_t bits,
                                 int32_t stride, pxf_slab *slab)
 {
     size_t size = (size_t)taps->size * stride * sizeof(pxf_term);
@@ -107,35 +142,42 @@ static pxf_term *make_all_terms(const axis_taps *taps, pxf_arithmetic arithmetic
         return NULL;
     memset(terms, 0, size);
     for (int32_t i = 0; i < taps->size; i++)
-        make_terms(terms + (size_t)i * stride, taps, i, arithmetic, bits);
+        make_terms(terms + (size_t)i * stride, taps, i, kind, bits);
     return terms;
 }
 
-static pxf_sum_kind sum_kind(pxf_arithmetic arithmetic, bool comes_first)
+static pxf_sum_kind sum_kind(const axis_taps *taps, pxf_arithmetic arithmetic, bool comes_first)
 {
     if (arithmetic == PXF_ARITHMETIC_FLOAT)
         return PXF_SUM_FLOATS;
     if (arithmetic == PXF_ARITHMETIC_PILLOW)
         return PXF_SUM_PILLOW;
-    return comes_first ? PXF_SUM_BYTES : PXF_SUM_WORDS;
+    if (!comes_first)
+        return PXF_SUM_WORDS;
+    return arithmetic == PXF_ARITHMETIC_BYTES && taps->max_count <= MAX_SPLIT_TAPS &&
+                   taps->largest < 1.25
+               ? PXF_SUM_SPLIT
+               : PXF_SUM_BYTES;
 }
 
-static int32_t bits_of(const axis_taps *taps, pxf_arithmetic arithmetic)
+static int32_t bits_of(const axis_taps *taps, pxf_arithmetic arithmetic, pxf_sum_kind kind)
 {
-    if (arithmetic == PXF_ARITHMETIC_PILLOW)
+    if (kind == PXF_SUM_PILLOW)
         return PXF_PILLOW_BITS;
+    if (kind == PXF_SUM_SPLIT)
+        return PXF_FRACTION_BITS + PXF_SPLIT_SHIFT;
     return arithmetic == PXF_ARITHMETIC_BYTES ? pxf_weight_bits(taps->largest) : 0;
 }
 
 static bool make_down_table(pxf_tables *tables, const axis_taps *taps, pxf_slab *slab)
 {
     pxf_down_table *down = &tables->down;
-    down->kind = sum_kind(tables->arithmetic, tables->down_first);
-    down->bits = bits_of(taps, tables->arithmetic);
+    down->kind = sum_kind(taps, tables->arithmetic, tables->down_first);
+    down->bits = bits_of(taps, tables->arithmetic, down->kind);
     down->max_count = taps->max_count;
     down->stride =
         pxf_ceil_div(taps->max_count, pxf_term_taps(down->kind)) * pxf_term_parts(down->kind);
-    down->terms = make_all_terms(taps, tables->arithmetic, down->bits, down->stride, slab);
+    down->terms = make_all_terms(taps, down->kind, down->bits, down->stride, slab);
     down->firsts = pxf_slab_take(slab, taps->size * sizeof(int32_t));
     down->counts = pxf_slab_take(slab, taps->size * sizeof(int32_t));
     if (slab->exhausted)
@@ -150,20 +192,25 @@ static bool make_down_table(pxf_tables *tables, const axis_taps *taps, pxf_slab 
 /* How many of a window's sums share one output's taps. */
 static int32_t sharers(int32_t outputs)
 {
-    return PXF_WINDOW_SUMS / outputs;
+    return outputs > 2 ? 1 : PXF_WINDOW_SUMS / outputs;
 }
 
-/* Where each output's first tap is, in samples, and the last output's again up to `count`. */
-static void find_starts(int32_t *starts, const pxf_tables *tables, const axis_taps *taps,
-                        int32_t count)
+/* Each output's column and first sample, and the last output's again up to `count`. */
+static void list_outputs(int32_t *starts, int32_t *columns, const pxf_tables *tables,
+                         const axis_taps *taps, int32_t count)
 {
     const pxf_table_key *key = &tables->key;
     int32_t i = 0;
-    for (int32_t x = key->left; x < key->right; x++)
-        for (int32_t c = 0; c < key->lanes; c++)
-            starts[i++] = (taps->firsts[x] - tables->left) * key->lanes + c;
-    for (; i < count; i++)
+    for (int32_t x = key->left; x < key->right; x++) {
+        for (int32_t c = 0; c < key->lanes; c++, i++) {
+            starts[i] = (taps->firsts[x] - tables->left) * key->lanes + c;
+            columns[i] = x;
+        }
+    }
+    for (; i < count; i++) {
         starts[i] = starts[i - 1];
+        columns[i] = columns[i - 1];
+    }
 }
 
 static int32_t least_of(const int32_t *values, int32_t count)
@@ -188,52 +235,75 @@ static bool windows_fit(const int32_t *starts, int32_t samples, int32_t outputs,
     return true;
 }
 
-/* The bytes of one sum's four in a shuffle, for taps at `at` and `next`. */
+/* One sum's bytes of a shuffle, for taps at `at` and `next`. */
 static uint32_t shuffle_of(pxf_sum_kind kind, uint32_t at, uint32_t next)
 {
     if (kind == PXF_SUM_FLOATS)
         return at * 0x01010101U + 0x03020100U;
     if (kind == PXF_SUM_WORDS)
         return (at | next << 16) * 0x0101U + 0x01000100U;
-    return at | next << 16 | 0x80008000U;
+    return kind == PXF_SUM_SPLIT ? at | next << 8 : at | next << 16 | 0x80008000U;
 }
 
 typedef struct sweep_maker {
-    const int32_t *starts;
-    const pxf_term *terms; /* [column][stride], from the first one wanted */
-    int32_t stride, lanes, samples;
+    const int32_t *starts, *columns; /* of each output */
+    const pxf_term *terms;           /* [column][stride] */
+    int32_t stride, lanes, row_size;
     int32_t *offsets;
-    uint32_t *shuffles;
+    uint8_t *shuffles;
     pxf_term *out;
 } sweep_maker;
 
-static void make_window(const sweep_maker *maker, const pxf_across_table *across, int32_t window)
+/* `width` is the bytes that a sum has of a shuffle, and of the terms. */
+PXF_INLINE void make_window(const sweep_maker *maker, const pxf_across_table *across,
+                            int32_t window, int width)
 {
     const pxf_sweep *sweep = &across->sweep;
     int32_t size = pxf_sum_sample_size(across->kind);
     int32_t parts = pxf_term_parts(across->kind);
     int32_t shared = sharers(sweep->outputs);
     int32_t tap_size = maker->lanes * size;
-    int32_t least = least_of(maker->starts + window * sweep->outputs, sweep->outputs);
-    maker->offsets[window] = least * size;
+    int32_t offset = least_of(maker->starts + window * sweep->outputs, sweep->outputs) * size;
+    /* A window that does not slide can start early enough to stay inside the row. */
+    if (sweep->steps == 1)
+        offset = pxf_max(pxf_min(offset, maker->row_size - PXF_WINDOW), 0);
+    maker->offsets[window] = offset;
 
     size_t group = (size_t)window / PXF_GROUP * sweep->steps * parts;
-    pxf_term *out = maker->out + (group * PXF_GROUP + window % PXF_GROUP) * PXF_WINDOW_SUMS;
-    for (int32_t s = 0; s < PXF_WINDOW_SUMS; s++) {
+    uint8_t *out = (uint8_t *)maker->out + (group * PXF_GROUP + window % PXF_GROUP) * PXF_WINDOW;
+    for (int32_t s = 0; s < PXF_WINDOW / width; s++) {
         int32_t share = shared > 1 ? s >> (sweep->outputs - 1) : 0;
         int32_t output = window * sweep->outputs +
                          (shared > 1 ? s & (sweep->outputs - 1) : pxf_min(s, sweep->outputs - 1));
         int32_t at =
-            (maker->starts[output] - least) * size + share * pxf_term_taps(across->kind) * tap_size;
-        maker->shuffles[window * PXF_WINDOW_SUMS + s] = shuffle_of(across->kind, at, at + tap_size);
+            maker->starts[output] * size - offset + share * pxf_term_taps(across->kind) * tap_size;
+        /* What falls beyond such a window has no weight. */
+        uint32_t shuffle = shuffle_of(across->kind, pxf_min(at, PXF_WINDOW - size),
+                                      pxf_min(at + tap_size, PXF_WINDOW - size));
+        memcpy(maker->shuffles + (size_t)window * PXF_WINDOW + s * width, &shuffle, width);
 
-        int32_t column = pxf_min(output, maker->samples - 1) / maker->lanes;
-        const pxf_term *terms = maker->terms + (size_t)column * maker->stride + share * parts;
-        for (int32_t step = 0; step < sweep->steps; step++)
-            for (int32_t part = 0; part < parts; part++)
-                out[(size_t)(step * parts + part) * PXF_GROUP * PXF_WINDOW_SUMS + s] =
-                    terms[step * shared * parts + part];
+        const pxf_term *terms =
+            maker->terms + (size_t)maker->columns[output] * maker->stride + share * parts;
+        for (size_t i = 0; i < (size_t)sweep->steps * parts; i++)
+            memcpy(out + i * PXF_GROUP * PXF_WINDOW + s * width,
+                   &terms[parts == 1 ? i * shared : i / 2 * shared * 2 + i % 2], width);
     }
+}
+
+/* Settles how many outputs a window makes, and gives up a split sum if that is too few. */
+static void fit_windows(pxf_across_table *across, const int32_t *starts, int32_t samples,
+                        int32_t lanes)
+{
+    int32_t *outputs = &across->sweep.outputs;
+    for (*outputs = 8; across->kind == PXF_SUM_SPLIT && *outputs >= 6; *outputs -= 2)
+        if (windows_fit(starts, samples, *outputs, lanes, PXF_SUM_SPLIT))
+            return;
+    if (across->kind == PXF_SUM_SPLIT)
+        across->kind = PXF_SUM_BYTES;
+    /* One whole pixel always fits. */
+    *outputs = PXF_WINDOW_SUMS;
+    while (*outputs > lanes && !windows_fit(starts, samples, *outputs, lanes, across->kind))
+        *outputs = pxf_max(*outputs / 2, lanes);
 }
 
 static void find_reach(pxf_across_table *across, int32_t windows, size_t row_size)
@@ -258,57 +328,101 @@ static bool make_across_table(pxf_tables *tables, const axis_taps *taps, pxf_sla
     const pxf_table_key *key = &tables->key;
     pxf_across_table *across = &tables->across;
     pxf_sweep *sweep = &across->sweep;
-    pxf_sum_kind kind = across->kind = sum_kind(tables->arithmetic, !tables->down_first);
-    across->bits = bits_of(taps, tables->arithmetic);
-
-    sweep_maker maker = {.lanes = key->lanes, .samples = (key->right - key->left) * key->lanes};
-    int32_t padded = maker.samples + PXF_SWEEP_UNIT * PXF_WINDOW_SUMS;
+    across->kind = sum_kind(taps, tables->arithmetic, !tables->down_first);
+    across->bits = bits_of(taps, tables->arithmetic, across->kind);
+    int32_t samples = (key->right - key->left) * key->lanes;
+    int32_t padded = samples + PXF_SWEEP_UNIT * pxf_window_sums(across->kind);
     int32_t *starts = pxf_slab_take(temporary, padded * sizeof *starts);
-    if (!starts)
+    int32_t *columns = pxf_slab_take(temporary, padded * sizeof *columns);
+    if (temporary->exhausted)
         return false;
-    find_starts(starts, tables, taps, padded);
-    /* A window always holds one whole pixel's outputs. */
-    sweep->outputs = PXF_WINDOW_SUMS;
-    while (sweep->outputs > key->lanes &&
-           !windows_fit(starts, maker.samples, sweep->outputs, key->lanes, kind))
-        sweep->outputs = pxf_max(sweep->outputs / 2, key->lanes);
+    list_outputs(starts, columns, tables, taps, padded);
+    fit_windows(across, starts, samples, key->lanes);
 
+    pxf_sum_kind kind = across->kind;
+    int32_t pixel_size = key->lanes * pxf_sum_sample_size(kind);
     int32_t step_taps = sharers(sweep->outputs) * pxf_term_taps(kind);
-    int32_t windows = pxf_ceil_div(maker.samples, sweep->outputs * PXF_SWEEP_UNIT) * PXF_SWEEP_UNIT;
-    size_t sums = (size_t)windows * PXF_WINDOW_SUMS;
+    size_t windows = pxf_ceil_div(samples, sweep->outputs * PXF_SWEEP_UNIT) * PXF_SWEEP_UNIT;
     sweep->steps = pxf_ceil_div(taps->max_count, step_taps);
-    sweep->advance = step_taps * key->lanes * pxf_sum_sample_size(kind);
-    maker.starts = starts;
+    sweep->advance = step_taps * pixel_size;
+    sweep_maker maker = {starts, columns, .lanes = key->lanes,
+                         .row_size = (tables->right - tables->left) * pixel_size};
     maker.stride = sweep->steps * sharers(sweep->outputs) * pxf_term_parts(kind);
-    maker.terms = make_all_terms(taps, tables->arithmetic, across->bits, maker.stride, temporary);
-    maker.offsets = pxf_slab_take(slab, windows * sizeof(int32_t));
-    maker.shuffles = pxf_slab_take(slab, sums * sizeof(uint32_t));
-    maker.out = pxf_slab_take(slab, sums * sweep->steps * pxf_term_parts(kind) * sizeof(pxf_term));
+    maker.terms = make_all_terms(taps, kind, across->bits, maker.stride, temporary);
+    sweep->offsets = maker.offsets = pxf_slab_take(slab, windows * sizeof(int32_t));
+    sweep->shuffles = maker.shuffles = pxf_slab_take(slab, windows * PXF_WINDOW);
+    sweep->terms = maker.out =
+        pxf_slab_take(slab, windows * PXF_WINDOW * sweep->steps * pxf_term_parts(kind));
     if (slab->exhausted || !maker.terms)
         return false;
-    maker.terms += (size_t)key->left * maker.stride;
-    for (int32_t window = 0; window < windows; window++)
-        make_window(&maker, across, window);
-    sweep->offsets = maker.offsets;
-    sweep->shuffles = (const uint8_t *)maker.shuffles;
-    sweep->terms = maker.out;
-    find_reach(across, windows,
-               (size_t)(tables->right - tables->left) * key->lanes * pxf_sum_sample_size(kind));
+    for (int32_t window = 0; window < (int32_t)windows; window++) {
+        if (kind == PXF_SUM_SPLIT)
+            make_window(&maker, across, window, 2);
+        else
+            make_window(&maker, across, window, 4);
+    }
+    find_reach(across, (int32_t)windows, maker.row_size);
     return true;
+}
+
+/* Rough cycles for 32 samples of one direction. */
+static double cost_of(const axis_taps *taps, int axis, pxf_arithmetic arithmetic, bool comes_first,
+                      double ratio)
+{
+    pxf_sum_kind kind = sum_kind(taps, arithmetic, comes_first);
+    int32_t terms = pxf_ceil_div(taps->max_count, pxf_term_taps(kind));
+    if (axis == PXF_Y)
+        return kind == PXF_SUM_SPLIT ? 1.5 + 2.5 * terms
+                                     : 4 + (kind == PXF_SUM_BYTES ? 3.5 : 3) * terms;
+    if (kind == PXF_SUM_SPLIT && ratio <= 3)
+        return 1 + (ratio <= 1 ? 5.0 : 7.0) * terms;
+    return 6 + (kind == PXF_SUM_BYTES && ratio <= 3 ? 8.0 : 10.0) * terms;
 }
 
 /*
  * The order shows in the last bits, so it depends on the sizes and the filter alone: not on the
  * channels, the layout or the columns that are wanted.
  */
-static bool is_quicker_down_first(const pxf_table_key *key, const axis_taps taps[2])
+static bool is_quicker_down_first(const pxf_tables *tables, const axis_taps taps[2])
 {
-    /* Rough cycles for 32 samples. */
-    double down = 3 + 3.5 * pxf_ceil_div(taps[PXF_Y].max_count, 2);
-    double across = 4 + 7.0 * pxf_ceil_div(taps[PXF_X].max_count, 2);
-    double rows_read = fmin(key->in[PXF_Y], (double)key->out[PXF_Y] * taps[PXF_Y].max_count);
-    return key->out[PXF_Y] * (key->in[PXF_X] * down + key->out[PXF_X] * across) <
-           key->out[PXF_X] * (rows_read * across + key->out[PXF_Y] * down);
+    const int32_t *in = tables->key.in;
+    const int32_t *out = tables->key.out;
+    double ratio = (double)in[PXF_X] / out[PXF_X];
+    double costs[2][2]; /* [axis][comes first] */
+    for (int axis = 0; axis < 2; axis++)
+        for (int first = 0; first < 2; first++)
+            costs[axis][first] = cost_of(&taps[axis], axis, tables->arithmetic, first, ratio);
+    double rows_read = fmin(in[PXF_Y], (double)out[PXF_Y] * taps[PXF_Y].max_count);
+    return out[PXF_Y] * (in[PXF_X] * costs[PXF_Y][true] + out[PXF_X] * costs[PXF_X][false]) <
+           out[PXF_X] * (rows_read * costs[PXF_X][true] + out[PXF_Y] * costs[PXF_Y][false]);
+}
+
+/* Lists the columns that have a weight, and renumbers the taps to match. */
+static bool pick_columns(pxf_tables *tables, axis_taps *taps, pxf_slab *slab)
+{
+    const pxf_table_key *key = &tables->key;
+    int32_t *positions = pxf_slab_take(slab, (size_t)(key->right - key->left) *
+                                                 (taps->max_count + 3) * sizeof *positions);
+    if (!positions)
+        return false;
+    int32_t count = 0;
+    for (int32_t x = key->left; x < key->right; x++) {
+        int32_t first = taps->firsts[x];
+        int32_t next = count ? positions[count - 1] + 1 : first;
+        if (first > next) {
+            int32_t begun = count % 4;
+            bool too_far =
+                begun && first + 3 - begun - positions[count - begun] > PXF_MAX_COLUMN_SPAN;
+            for (; too_far && count % 4; count++)
+                positions[count] = next - 1;
+            next = first;
+        }
+        taps->firsts[x] = count - (next - first);
+        for (; next < first + taps->counts[x]; next++)
+            positions[count++] = next;
+    }
+    tables->picked = (pxf_columns){positions, count};
+    return true;
 }
 
 static bool make_filter_tables(pxf_tables *tables, pxf_slab *slab, pxf_slab *temporary)
@@ -322,11 +436,15 @@ static bool make_filter_tables(pxf_tables *tables, pxf_slab *slab, pxf_slab *tem
     tables->down_first = key->arithmetic == PXF_ARITHMETIC_PILLOW &&
                          pxf_pillow_down_first(key->rule, key->in, key->out);
     if (key->arithmetic <= PXF_ARITHMETIC_BYTES) {
-        tables->down_first = is_quicker_down_first(key, taps);
         if (pxf_max(taps[PXF_X].max_count, taps[PXF_Y].max_count) > PXF_MAX_FIXED_TAPS)
             tables->arithmetic = PXF_ARITHMETIC_FLOAT;
+        tables->down_first = is_quicker_down_first(tables, taps);
     }
-    tables->left = key->in[PXF_X];
+    bool sparse =
+        (int64_t)key->out[PXF_X] * (4 * taps[PXF_X].max_count + 1) < 4 * (int64_t)key->in[PXF_X];
+    if (sparse && key->can_skip_columns && !pick_columns(tables, &taps[PXF_X], slab))
+        return false;
+    tables->left = INT32_MAX;
     for (int32_t x = key->left; x < key->right; x++) {
         tables->left = pxf_min(tables->left, taps[PXF_X].firsts[x]);
         tables->right = pxf_max(tables->right, taps[PXF_X].firsts[x] + taps[PXF_X].counts[x]);

@@ -2,11 +2,9 @@
 #ifndef PXF_CPU_TABLES_H
 #define PXF_CPU_TABLES_H
 
-#include "cpu/slab.h"
-#include "cpu/slots.h"
+#include "cpu/front.h"
 
 enum {
-    PXF_FRACTION_BITS = 6, /* of the words between a fixed-point filter's two directions */
     /* With more taps than this, 16-bit weights could be off by a sixteenth of a level. */
     PXF_MAX_FIXED_TAPS = 96,
     PXF_CACHED_TABLES = 4
@@ -17,11 +15,12 @@ typedef struct pxf_table_key {
     pxf_resample_rule rule;
     uint8_t arithmetic, lanes;
     uint8_t pixel_size; /* for the nearest filter */
+    int32_t can_skip_columns;
     int32_t in[2], out[2];
     int32_t left, right; /* the result's columns that are wanted */
 } pxf_table_key;
 
-_Static_assert(sizeof(pxf_table_key) == sizeof(pxf_resample_rule) + 3 + 6 * sizeof(int32_t),
+_Static_assert(sizeof(pxf_table_key) == sizeof(pxf_resample_rule) + 3 + 7 * sizeof(int32_t),
                "a key has no padding");
 
 /* Result row y is the sum of counts[y] input rows from firsts[y], by terms[y * stride]. */
@@ -48,6 +47,7 @@ typedef struct pxf_tables {
     pxf_arithmetic arithmetic; /* the key's, or float where fixed point cannot serve */
     bool down_first;
     int32_t left, right; /* the input's columns that are read; offsets count from `left` */
+    pxf_columns picked;  /* if there are any, the input has only these */
     pxf_down_table down;
     pxf_across_table across;
     /* The nearest filter has down.firsts and these. Rows too short for windows have no `pick`. */

@@ -1,9 +1,10 @@
 /* Joins a unit's step to its `after` side, and walks down the target's rows. */
+#include "cpu/outlet.h"
 #include "cpu/step.h"
 
 typedef struct output {
     pxf_maker *maker;
-    pxf_side_run side;
+    pxf_outlet outlet;
     pxf_request request;
     /* The step writes the real pixels straight into the target, and the side only pads. */
     bool direct;
@@ -11,12 +12,6 @@ typedef struct output {
     uint8_t *band;
     size_t band_stride;
 } output;
-
-static pxf_picture target_of(const pxf_unit *unit)
-{
-    return pxf_surface_picture(unit->plan, &unit->pass->target, unit->image, unit->first_channel,
-                               unit->pass->target_lanes);
-}
 
 static bool has_dense_rows(const pxf_picture *picture, int32_t width)
 {
@@ -26,8 +21,9 @@ static bool has_dense_rows(const pxf_picture *picture, int32_t width)
     return picture->arrangement < PXF_CHROMA_INTERLEAVED;
 }
 
-static bool rows_can_be_joined(const pxf_side_run *run)
+static bool rows_can_be_joined(const pxf_outlet *outlet)
 {
+    const pxf_side_run *run = &outlet->side;
     const pxf_axis *axes = run->axes;
     for (int32_t i = 0; i < run->side->stage_count; i++)
         if (run->side->stages[i].form.kind == PXF_STAGE_BLEND &&
@@ -35,20 +31,20 @@ static bool rows_can_be_joined(const pxf_side_run *run)
             return false;
     return !run->side->padded && axes[PXF_X].step == 1 && axes[PXF_Y].step == 1 &&
            has_dense_rows(&run->source, axes[PXF_X].size) &&
-           has_dense_rows(&run->target, axes[PXF_X].size);
+           has_dense_rows(&outlet->target, axes[PXF_X].size);
 }
 
 static bool run_without_step(const pxf_unit *unit)
 {
     pxf_picture source = pxf_unit_source(unit);
-    pxf_picture target = target_of(unit);
-    pxf_side_run run;
-    if (!pxf_side_start(&run, unit, &unit->pass->before, unit->geometry->before, &source, &target))
+    pxf_outlet outlet;
+    if (!pxf_outlet_start(&outlet, unit, &unit->pass->before, unit->geometry->before, &source))
         return false;
-    int32_t width = run.axes[PXF_X].size;
-    int32_t joined = rows_can_be_joined(&run) ? pxf_max(PXF_MAX_SIDE / width, 1) : 1;
+    int32_t width = unit->geometry->before[PXF_X].size;
+    int32_t joined = rows_can_be_joined(&outlet) ? pxf_max(PXF_MAX_SIDE / width, 1) : 1;
     for (int32_t y = unit->top; y < unit->bottom; y += joined)
-        pxf_side_row(&run, y, 0, width * pxf_min(joined, unit->bottom - y));
+        pxf_outlet_row(&outlet, y, 0, width * pxf_min(joined, unit->bottom - y));
+    pxf_outlet_finish(&outlet);
     return true;
 }
 
@@ -103,16 +99,16 @@ static bool start_output(output *out, const pxf_unit *unit)
         return false;
 
     int32_t width = out->request.right - out->request.left;
-    pxf_picture target = target_of(unit);
-    pxf_picture made = pxf_packed_picture(NULL, out->maker->dtype, pass->step_lanes, 0, 0, 0);
-    if (!pxf_side_start(&out->side, unit, &pass->after, axes, &made, &target))
+    pxf_picture made = pxf_packed_picture(NULL, out->maker->dtype, pass->step_lanes);
+    if (!pxf_outlet_start(&out->outlet, unit, &pass->after, axes, &made))
         return false;
-    out->direct = out->side.route == PXF_ROUTE_COPY && axes[PXF_X].step == 1 &&
-                  width == out->real[1] - out->real[0] &&
+    out->direct = out->outlet.side.route == PXF_ROUTE_COPY && !out->outlet.stream_count &&
+                  axes[PXF_X].step == 1 && width == out->real[1] - out->real[0] &&
                   (width == axes[PXF_X].size || pass->after.border == PXF_BORDER_CONSTANT);
     if (out->direct)
         return true;
     out->band_stride = pxf_whole_lines(width * made.view.pixel_stride);
+    out->outlet.side.source.view.row_stride[0] = (int64_t)out->band_stride;
     out->band = pxf_slab_take(unit->slab, out->maker->band * out->band_stride);
     return out->band;
 }
@@ -120,7 +116,7 @@ static bool start_output(output *out, const pxf_unit *unit)
 /* The result's `rows` rows from `row` down go to the target from `y`, in the direction `step`. */
 static void write_rows(output *out, int32_t row, int32_t rows, int32_t y, int32_t step)
 {
-    pxf_side_run *side = &out->side;
+    pxf_side_run *side = &out->outlet.side;
     int32_t width = side->axes[PXF_X].size;
     if (out->direct) {
         out->maker->make(out->maker, row, rows, pxf_picture_at(&side->target, 0, out->real[0], y),
@@ -134,21 +130,20 @@ static void write_rows(output *out, int32_t row, int32_t rows, int32_t y, int32_
     for (int32_t done = 0; done < rows;) {
         int32_t count = pxf_min(out->maker->band, rows - done);
         out->maker->make(out->maker, row + done, count, out->band, out->band_stride);
-        side->source = pxf_packed_picture(out->band, side->source.dtype, side->source.lanes,
-                                          out->band_stride, out->request.left, row + done);
+        pxf_picture_place(&side->source, out->band, out->request.left, row + done);
         for (; count > 0; count--, done++)
-            pxf_side_row(side, y + done * step, 0, width);
+            pxf_outlet_row(&out->outlet, y + done * step, 0, width);
     }
 }
 
 static void write_padding_rows(output *out, int32_t top, int32_t bottom)
 {
-    const pxf_axis *axes = out->side.axes;
-    pxf_border border = out->side.side->border;
+    const pxf_axis *axes = out->outlet.side.axes;
+    pxf_border border = out->outlet.side.side->border;
     for (int32_t y = top; y < bottom; y++) {
         int32_t row = pxf_axis_coordinate(axes[PXF_Y], y);
         if (border == PXF_BORDER_CONSTANT)
-            pxf_side_row(&out->side, y, 0, axes[PXF_X].size);
+            pxf_outlet_row(&out->outlet, y, 0, axes[PXF_X].size);
         else
             write_rows(out, pxf_axis_fold(axes[PXF_Y], border, row), 1, y, 1);
     }
@@ -174,5 +169,6 @@ bool pxf_unit_run(const pxf_unit *unit)
     if (top < bottom)
         write_rows(&out, pxf_axis_coordinate(down, first), bottom - top, first, down.step);
     write_padding_rows(&out, bottom, unit->bottom);
+    pxf_outlet_finish(&out.outlet);
     return true;
 }

@@ -16,6 +16,7 @@ typedef struct pxf_unit {
     const pxf_geometry *geometry;
     int32_t image, first_channel;
     int32_t top, bottom; /* the target's rows; `bottom` is exclusive */
+    bool streams;        /* the pass writes far more than the caches hold */
 } pxf_unit;
 
 /* Fails only for lack of memory. */

@@ -152,7 +152,7 @@ pxf_maker *pxf_start_warp(const pxf_unit *unit, pxf_request request)
     const pxf_pass *pass = unit->pass;
     pxf_dtype dtype = pxf_input_is_bytes(unit) ? PXF_U8 : PXF_F32;
     warper *self = pxf_slab_take(unit->slab, sizeof *self);
-    if (!self || !pxf_input_start(&self->input, unit, dtype))
+    if (!self || !pxf_input_start(&self->input, unit, dtype, NULL))
         return NULL;
     const int64_t *m = pass->step.warp.matrices[pass->geometry_varies ? unit->image : 0].m;
     self->unit = unit;

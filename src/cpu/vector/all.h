@@ -10,11 +10,14 @@
 #include "cpu/vector/sums.h"
 #include "cpu/vector/warp.h"
 
+#include "cpu/vector/narrow.h"
+
 static void fill_slots(pxf_slots *slots)
 {
     fill_layout_slots(slots);
     fill_stage_slots(slots);
     fill_sum_slots(slots);
+    fill_narrow_slots(slots);
     fill_median_slots(slots);
     fill_warp_slots(slots);
 }

@@ -78,8 +78,7 @@ PXF_INLINE void split_as(int lanes, int size, uint8_t *const *planes, const uint
 {
     uint8_t *to[PXF_MAX_LANES];
     memcpy(to, planes, lanes * sizeof *to);
-    FOR_OVERLAPPING(i, VEC_BYTES, count * size)
-    {
+    for (size_t i = 0; i < count * size; i = next_step(i, VEC_BYTES, count * size)) {
         vec v[PXF_MAX_LANES];
         v_load_pixels(v, pixels + i * lanes, lanes, size);
 #pragma GCC unroll 16
@@ -93,8 +92,7 @@ PXF_INLINE void merge_as(int lanes, int size, uint8_t *pixels, const uint8_t *co
 {
     const uint8_t *from[PXF_MAX_LANES];
     memcpy(from, planes, lanes * sizeof *from);
-    FOR_OVERLAPPING(i, VEC_BYTES, count * size)
-    {
+    for (size_t i = 0; i < count * size; i = next_step(i, VEC_BYTES, count * size)) {
         vec v[PXF_MAX_LANES];
 #pragma GCC unroll 16
         for (int c = 0; c < lanes; c++)
@@ -193,6 +191,14 @@ static void pick(uint8_t *out, const uint8_t *row, const pxf_pick *table, size_t
     }
 }
 
+static void stream(uint8_t *out, const uint8_t *in, size_t size)
+{
+    for (size_t i = 0; i < size; i += VEC_BYTES)
+        v_stream(out + i, v_load(in + i));
+    if (!size)
+        v_stream_end();
+}
+
 static void fill_layout_slots(pxf_slots *slots)
 {
 #define FILL_CONVERSIONS(name, dtype) \
@@ -202,6 +208,7 @@ static void fill_layout_slots(pxf_slots *slots)
     slots->merge = merge;
     slots->reverse = reverse;
     slots->pick = pick;
+    slots->stream = stream;
 }
 
 #endif

@@ -80,26 +80,70 @@ PXF_INLINE void median_as(bool bytes, uint8_t *out, const uint8_t *const *rows, 
         v_store_part(out, median_by_bits(bytes, rows, taps, 0, size), size);
         return;
     }
-    FOR_OVERLAPPING(i, VEC_BYTES, size)
-    v_store(out + i, taps == 9    ? median_by_dropping(bytes, rows, 9, i, VEC_BYTES)
-                     : taps == 25 ? median_by_dropping(bytes, rows, 25, i, VEC_BYTES)
-                                  : median_by_bits(bytes, rows, taps, i, VEC_BYTES));
+    for (size_t i = 0; i < size; i = next_step(i, VEC_BYTES, size))
+        v_store(out + i, taps == 9    ? median_by_dropping(bytes, rows, 9, i, VEC_BYTES)
+                         : taps == 25 ? median_by_dropping(bytes, rows, 25, i, VEC_BYTES)
+                                      : median_by_bits(bytes, rows, taps, i, VEC_BYTES));
 }
 
-static void median_bytes(void *out, const uint8_t *const *rows, int32_t taps, size_t count)
+static void median_bytes(void *out, const pxf_fir *fir, size_t count)
 {
-    median_as(true, out, rows, taps, count);
+    median_as(true, out, fir->rows, fir->taps, count);
 }
 
-static void median_floats(void *out, const uint8_t *const *rows, int32_t taps, size_t count)
+static void median_floats(void *out, const pxf_fir *fir, size_t count)
 {
-    median_as(false, out, rows, taps, count * sizeof(float));
+    median_as(false, out, fir->rows, fir->taps, count * sizeof(float));
+}
+
+/* With each row sorted, it is the median of the most least, the median middle and the least most.
+ */
+PXF_INLINE void square_median_step(size_t i, size_t n, bool bytes, uint8_t *out, ptrdiff_t stride,
+                                   const pxf_square *square)
+{
+    vec v[4][3];
+#pragma GCC unroll 16
+    for (int j = 0; j < 4; j++) {
+#pragma GCC unroll 16
+        for (int k = 0; k < 3; k++)
+            v[j][k] = order_key(bytes, v_load_part(square->rows[j] + i + k * square->spacing, n));
+        sort2(bytes, &v[j][0], &v[j][1]);
+        sort2(bytes, &v[j][1], &v[j][2]);
+        sort2(bytes, &v[j][0], &v[j][1]);
+    }
+    sort2(bytes, &v[1][1], &v[2][1]);
+#pragma GCC unroll 16
+    for (int j = 0; j < 2; j++) {
+        vec low = most(bytes, most(bytes, v[1][0], v[2][0]), v[3 * j][0]);
+        vec high = least(bytes, least(bytes, v[1][2], v[2][2]), v[3 * j][2]);
+        vec middle = most(bytes, v[1][1], least(bytes, v[2][1], v[3 * j][1]));
+        sort2(bytes, &low, &high);
+        prefetch(square->ahead[j], i, VEC_BYTES);
+        v_store_part(out + j * stride + i,
+                     order_key(bytes, most(bytes, low, least(bytes, high, middle))), n);
+    }
+}
+
+static void square_median_bytes(uint8_t *out, ptrdiff_t stride, const pxf_square *square,
+                                size_t count)
+{
+    pxf_square local = *square;
+    IN_OVERLAPPING_STEPS(count, square_median_step, true, out, stride, &local);
+}
+
+static void square_median_floats(uint8_t *out, ptrdiff_t stride, const pxf_square *square,
+                                 size_t count)
+{
+    pxf_square local = *square;
+    IN_OVERLAPPING_STEPS(count * sizeof(float), square_median_step, false, out, stride, &local);
 }
 
 static void fill_median_slots(pxf_slots *slots)
 {
     slots->median_bytes = median_bytes;
     slots->median_floats = median_floats;
+    slots->square_median_bytes = square_median_bytes;
+    slots->square_median_floats = square_median_floats;
 }
 
 #endif

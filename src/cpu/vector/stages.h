@@ -102,11 +102,110 @@ static void affine_bytes(uint8_t *out, const uint8_t *in, float a, float b, size
     IN_STEPS(VEC_BYTES, count, affine_step, out, in, lane_splat(a), lane_splat(b));
 }
 
+PXF_INLINE lane clamp_to_bytes(lane v)
+{
+    return pxf_map_sample(PXF_STAGE_CLAMP, PXF_U8, v, v, v, v, NULL);
+}
+
+/* A vector of each lane. Fewer pixels than that come in at the start, or backwards at the end. */
+PXF_INLINE void spread_step(int lanes, bool bytes, uint8_t *const *planes, const uint8_t *pixels,
+                            const pxf_spread *how, size_t i, size_t n)
+{
+    vec v[PXF_MAX_LANES];
+    if (lanes == 1)
+        v[0] = bytes ? v_widen_u8(v_load_part(pixels, VEC_FLOATS)) : v_load(pixels);
+    else if (bytes)
+        v_load_byte_pixels(v, pixels, lanes);
+    else
+        v_load_pixels(v, pixels, lanes, sizeof(float));
+#pragma GCC unroll 16
+    for (int c = 0; c < lanes; c++) {
+        vec bits = how->backwards ? v_reverse32(v[c]) : v[c];
+        lane sample = bytes ? lane_of_i32(bits) : lane_of_bits(bits);
+        if (!bytes && how->clamps)
+            sample = clamp_to_bytes(sample);
+        store_floats(planes[c], i, n,
+                     pxf_map_sample(PXF_STAGE_AFFINE, PXF_F32, sample, lane_splat(how->a[c]),
+                                    lane_splat(how->b[c]), sample, NULL));
+    }
+}
+
+PXF_INLINE void spread_as(int lanes, bool bytes, uint8_t *const *planes, const uint8_t *pixels,
+                          pxf_spread how, size_t count)
+{
+    uint8_t *to[PXF_MAX_LANES];
+    memcpy(to, planes, lanes * sizeof *to);
+    size_t size = lanes * (bytes ? 1 : sizeof(float));
+    size_t i = 0;
+    for (; i + VEC_FLOATS <= count; i += VEC_FLOATS)
+        spread_step(lanes, bytes, to, pixels + (how.backwards ? count - VEC_FLOATS - i : i) * size,
+                    &how, i, VEC_FLOATS);
+    size_t rest = count % VEC_FLOATS;
+    if (rest) {
+        uint8_t copy[PXF_MAX_LANES * VEC_BYTES] = {0};
+        memcpy(copy + (how.backwards ? VEC_FLOATS - rest : 0) * size,
+               pixels + (how.backwards ? 0 : i) * size, rest * size);
+        spread_step(lanes, bytes, to, copy, &how, i, rest);
+    }
+}
+
+static void spread(uint8_t *const *planes, const uint8_t *pixels, const pxf_spread *how,
+                   size_t count)
+{
+    if (how->dtype == PXF_U8)
+        WITH_LANES(spread_as, how->lanes, true, planes, pixels, *how, count);
+    else
+        WITH_LANES(spread_as, how->lanes, false, planes, pixels, *how, count);
+}
+
+/* A dword to a pixel: U and V, in quarters. */
+PXF_INLINE vec chroma_across(bool planar, const pxf_yuv *row, int j, size_t i)
+{
+    const int32_t *offsets = row->chroma_offsets + i / 4;
+    vec pairs = planar ? v_zip_low8(v_load_half_windows(row->chroma[j][0], offsets),
+                                    v_load_half_windows(row->chroma[j][1], offsets))
+                       : v_load_windows(row->chroma[j][0], offsets, 1);
+    return v_dot_u8(v_shuffle(pairs, v_load(row->chroma_shuffles + 4 * i)),
+                    v_load(row->chroma_weights + 4 * i));
+}
+
+PXF_INLINE void yuv_step(size_t i, size_t n, bool planar, uint8_t *const *planes,
+                         const pxf_yuv *row)
+{
+    vec luma = v_shuffle(v_load_windows(row->luma, row->luma_offsets + i / 4, 1),
+                         v_load(row->luma_shuffles + 4 * i));
+    vec chroma = v_add16(v_mul16(chroma_across(planar, row, 0, i), v_splat16(4 - row->quarters)),
+                         v_mul16(chroma_across(planar, row, 1, i), v_splat16(row->quarters)));
+    lane v[PXF_MAX_LANES] = {lane_of_i32(luma), lane_of_i32(v_and(chroma, v_splat32(UINT16_MAX))),
+                             lane_of_i32(v_shr_u32(chroma, 16))};
+    pxf_matrix(3, v, row->matrix);
+#pragma GCC unroll 16
+    for (int c = 0; c < 3; c++)
+        store_floats(planes[c], i, n, row->clamps ? clamp_to_bytes(v[c]) : v[c]);
+}
+
+static void yuv(uint8_t *const *planes, const pxf_yuv *from, size_t count)
+{
+    uint8_t *to[] = {planes[0], planes[1], planes[2]};
+    pxf_yuv row = *from;
+    /* Chroma stays in sixteenths; scaling its factors instead changes no bit. */
+    float matrix[PXF_MAX_MIX_OPERAND];
+    for (int i = 0; i < PXF_MAX_MIX_OPERAND; i++)
+        matrix[i] = row.matrix[i] * (i % 4 == 1 || i % 4 == 2 ? 0.0625F : 1);
+    row.matrix = matrix;
+    if (row.chroma[0][1])
+        IN_STEPS(VEC_FLOATS, count, yuv_step, true, to, &row);
+    else
+        IN_STEPS(VEC_FLOATS, count, yuv_step, false, to, &row);
+}
+
 static void fill_stage_slots(pxf_slots *slots)
 {
     slots->map = map;
     slots->mix = mix;
     slots->affine_bytes = affine_bytes;
+    slots->spread = spread;
+    slots->yuv = yuv;
 }
 
 #endif

@@ -29,6 +29,16 @@ PXF_INLINE vec bytes_in_order(const vec v[4], sum_order order)
                                  : v_order_double_pack(bytes);
 }
 
+PXF_INLINE void put_in_order(vec v[4], sum_order order)
+{
+    if (order == FROM_BYTES) {
+        v_zip_windows4(v);
+    } else if (order == FROM_WORDS) {
+        v_zip_windows2(v);
+        v_zip_windows2(v + 2);
+    }
+}
+
 /* Turns four vectors of sums into as many of results as a result has bytes, in order. */
 PXF_INLINE void finish_sums(vec v[4], bool floats, sum_order order, pxf_finish_kind kind,
                             const finisher *f)
@@ -53,11 +63,8 @@ PXF_INLINE void finish_sums(vec v[4], bool floats, sum_order order, pxf_finish_k
             v[0] = v_order_pack(v[0]), v[1] = v_order_pack(v[1]);
     } else if (kind != PXF_SCALE_TO_FLOAT) {
         v[0] = bytes_in_order(v, order);
-    } else if (order == FROM_BYTES) {
-        v_zip_windows4(v);
-    } else if (order == FROM_WORDS) {
-        v_zip_windows2(v);
-        v_zip_windows2(v + 2);
+    } else {
+        put_in_order(v, order);
     }
 }
 
@@ -73,6 +80,12 @@ PXF_INLINE vec splat_term(const pxf_term *term)
     int32_t bits;
     memcpy(&bits, term, sizeof bits);
     return v_splat32(bits);
+}
+
+/* Fetching a row that is read anyway is quicker than asking in the loop. */
+PXF_INLINE const uint8_t *ahead_of(const pxf_fir *fir)
+{
+    return fir->ahead ? fir->ahead : fir->rows[0];
 }
 
 PXF_INLINE vec add_products(pxf_sum_kind kind, bool first, vec sum, vec samples, vec weights)
@@ -130,13 +143,14 @@ PXF_INLINE void add_term(vec sums[2][4], pxf_sum_kind kind, bool first, const px
 
 PXF_INLINE vec join_parts(vec low, vec high)
 {
-    return v_add32(low, v_shl32(high, PXF_PILLOW_SPLIT));
+    return v_add32(low, v_shl32(high, PXF_PILLOW_SHIFT));
 }
 
 PXF_INLINE void fir_step(pxf_finish_kind finish, pxf_sum_kind kind, uint8_t *out,
                          const pxf_fir *fir, int32_t terms, const finisher *f, size_t i, size_t n)
 {
     vec sums[2][4] = {0};
+    prefetch(fir->ahead, i * pxf_sum_sample_size(kind), VEC_BYTES * pxf_sum_sample_size(kind));
     add_term(sums, kind, true, fir, 0, i, n);
     for (int32_t term = 1; term < terms; term++)
         add_term(sums, kind, false, fir, term, i, n);
@@ -163,9 +177,9 @@ PXF_INLINE void fir_of_few(pxf_finish_kind finish, pxf_sum_kind kind, uint8_t *o
 #pragma GCC unroll 16
     for (int k = 0; k < terms * pxf_term_parts(kind); k++)
         weights[k] = fir->terms[k];
-    pxf_fir local = {.rows = rows, .terms = weights};
-    FOR_OVERLAPPING(i, VEC_BYTES, count)
-    fir_step(finish, kind, out, &local, terms, f, i, VEC_BYTES);
+    pxf_fir local = {.rows = rows, .terms = weights, .ahead = fir->ahead};
+    for (size_t i = 0; i < count; i = next_step(i, VEC_BYTES, count))
+        fir_step(finish, kind, out, &local, terms, f, i, VEC_BYTES);
 }
 
 PXF_INLINE void fir_as(pxf_finish_kind finish, pxf_sum_kind kind, uint8_t *out, pxf_fir fir,
@@ -173,6 +187,7 @@ PXF_INLINE void fir_as(pxf_finish_kind finish, pxf_sum_kind kind, uint8_t *out, 
 {
     finisher f = finisher_of(fir.finish);
     int32_t terms = fir.taps / pxf_term_taps(kind);
+    fir.ahead = ahead_of(&fir);
     if (count < VEC_BYTES) {
         fir_step(finish, kind, out, &fir, terms, &f, 0, count);
     } else if (terms == 1) {
@@ -182,8 +197,8 @@ PXF_INLINE void fir_as(pxf_finish_kind finish, pxf_sum_kind kind, uint8_t *out, 
     } else if (terms == 3 && kind != PXF_SUM_PILLOW) {
         fir_of_few(finish, kind, out, &fir, 3, &f, count);
     } else {
-        FOR_OVERLAPPING(i, VEC_BYTES, count)
-        fir_step(finish, kind, out, &fir, terms, &f, i, VEC_BYTES);
+        for (size_t i = 0; i < count; i = next_step(i, VEC_BYTES, count))
+            fir_step(finish, kind, out, &fir, terms, &f, i, VEC_BYTES);
     }
 }
 
@@ -200,7 +215,7 @@ PXF_INLINE void opencv_step(size_t i, size_t n, uint8_t *out, const uint8_t *con
     v_store_part(out + i, v_order_pack(v_pack_u8(words[0], words[1])), n);
 }
 
-static void opencv_down(uint8_t *out, const pxf_fir *fir, size_t count)
+static void opencv_down(void *out, const pxf_fir *fir, size_t count)
 {
     const uint8_t *rows[] = {fir->rows[0], fir->rows[1]};
     vec weights[] = {v_splat16(fir->terms->pair[0]), v_splat16(fir->terms->pair[1])};
@@ -300,6 +315,17 @@ PXF_INLINE int dropping(int i, int outputs, int size)
     return i / (outputs * size) * PXF_WINDOW_SUMS * size + i % (outputs * size);
 }
 
+/* The first `piece` bytes are results. The rest is overwritten next, unless the row ends first. */
+PXF_INLINE void store_piece(uint8_t **out, ptrdiff_t *left, vec v, size_t piece)
+{
+    if (__builtin_expect(*left >= VEC_BYTES, 1))
+        v_store(*out, v);
+    else if (*left > 0)
+        v_store_part(*out, v, *left);
+    *out += piece;
+    *left -= piece;
+}
+
 PXF_INLINE void sweep_as(pxf_finish_kind finish, pxf_sum_kind kind, uint8_t *out,
                          const uint8_t *row, pxf_sweep at, size_t count)
 {
@@ -325,26 +351,18 @@ PXF_INLINE void sweep_as(pxf_finish_kind finish, pxf_sum_kind kind, uint8_t *out
             vec v = sums[k];
             if (at.outputs < PXF_WINDOW_SUMS)
                 v = v_compact(size < 4 ? v_shuffle(v, drop) : v, at.outputs);
-            if (__builtin_expect(left >= VEC_BYTES, 1))
-                v_store(out, v);
-            else if (left > 0)
-                v_store_part(out, v, left);
-            else
-                break;
-            out += piece;
-            left -= piece;
+            store_piece(&out, &left, v, piece);
         }
     }
 }
 
-/* Two taps with every sum in use, as in most enlargements, need no inner loop. */
+/* Two taps with a sum to each output, as in most enlargements, need no inner loop. */
 PXF_INLINE void sweep_any(pxf_finish_kind finish, pxf_sum_kind kind, uint8_t *out,
                           const uint8_t *row, pxf_sweep at, size_t count)
 {
     int32_t steps = 2 / pxf_term_taps(kind);
-    if (at.steps == steps && at.outputs == PXF_WINDOW_SUMS) {
+    if (at.steps == steps && at.outputs > 2) {
         at.steps = steps;
-        at.outputs = PXF_WINDOW_SUMS;
         sweep_as(finish, kind, out, row, at, count);
     } else {
         sweep_as(finish, kind, out, row, at, count);
@@ -360,12 +378,12 @@ PXF_INLINE void sweep_any(pxf_finish_kind finish, pxf_sum_kind kind, uint8_t *ou
     {                                                                                             \
         WITH_FINISH(sum, sweep->finish.kind, sweep_any, sum, out, row, *sweep, count);            \
     }
-PXF_EACH_SUM(SUMS)
+PXF_EACH_WIDE_SUM(SUMS)
 
 static void fill_sum_slots(pxf_slots *slots)
 {
 #define FILL_SUMS(name, sum) slots->fir[sum] = fir_##name, slots->sweep[sum] = sweep_##name;
-    PXF_EACH_SUM(FILL_SUMS)
+    PXF_EACH_WIDE_SUM(FILL_SUMS)
     slots->opencv_down = opencv_down;
 }
 

@@ -5,8 +5,10 @@
  *
  *   v_load_part, v_store_part     the first `size` bytes alone; a load gives zeros for the rest
  *   v_load_windows                window w from base + offsets[w * stride]
+ *   v_load_half_windows           likewise, but only each window's first 8 bytes
  *   v_store_windows               window w to `to` + w * stride, in order
  *   v_load_pixels, v_store_pixels a vector for each lane, from or to packed pixels
+ *   v_load_byte_pixels            likewise, but only VEC_FLOATS pixels, and each byte to a dword
  *   v_splat_window, V_PATTERN     every window alike: from memory, or with byte i as f(i, ...)
  *   v_order_pack                  puts what packing two vectors gave in their order
  *   v_order_double_pack           likewise for four vectors and two rounds of packing
@@ -34,15 +36,22 @@ enum {
     } while (0)
 
 /* Steps through `count`, which is at least one step. The last step overlaps the one before it. */
-#define FOR_OVERLAPPING(i, step, count) \
-    for (size_t i = 0, last_ = (count) - (step); i < last_ + (step); i = next_step(i, step, last_))
-
-PXF_INLINE size_t next_step(size_t i, size_t step, size_t last)
+PXF_INLINE size_t next_step(size_t i, size_t step, size_t count)
 {
-    if (__builtin_expect(i + step <= last, 1))
+    if (__builtin_expect(i + 2 * step <= count, 1))
         return i + step;
-    return i == last ? last + step : last;
+    return i + step == count ? count : count - step;
 }
+
+/* Runs `body(i, n, ...)` on whole vectors' worth of bytes wherever there is one. Not in place. */
+#define IN_OVERLAPPING_STEPS(count, body, ...)                                      \
+    do {                                                                            \
+        if ((count) < VEC_BYTES)                                                    \
+            body(0, count, __VA_ARGS__);                                            \
+        else                                                                        \
+            for (size_t i_ = 0; i_ < (count); i_ = next_step(i_, VEC_BYTES, count)) \
+                body(i_, VEC_BYTES, __VA_ARGS__);                                   \
+    } while (0)
 
 /* How much of `size` bytes falls in vector number `k`. */
 PXF_INLINE size_t part_size(size_t size, int k)
@@ -61,6 +70,12 @@ PXF_INLINE void store_nth(uint8_t *to, size_t size, int k, vec v)
 {
     if (part_size(size, k))
         v_store_part(to + k * VEC_BYTES, v, part_size(size, k));
+}
+
+PXF_INLINE void prefetch(const uint8_t *row, size_t offset, size_t size)
+{
+    for (size_t done = 0; done < size; done += 64)
+        __builtin_prefetch((const void *)((uintptr_t)row + offset + done));
 }
 
 PXF_INLINE lane load_floats(const void *floats, size_t i, size_t count)
@@ -91,6 +106,13 @@ PXF_INLINE lane lane_round_f16(lane a)
 {
     return lane_of_f16(v_f16(a));
 }
+
+/* Calls f(lanes, ...) with a constant. */
+#define WITH_LANES(f, lanes, ...)       \
+    ((lanes) == 1   ? f(1, __VA_ARGS__) \
+     : (lanes) == 2 ? f(2, __VA_ARGS__) \
+     : (lanes) == 3 ? f(3, __VA_ARGS__) \
+                    : f(4, __VA_ARGS__))
 
 /* Ready for a saturating pack. NaN and large negative numbers give the least i32 by themselves. */
 PXF_INLINE vec round_for_pack(lane a)

@@ -155,12 +155,6 @@ PXF_INLINE void warp_as(int lanes, pxf_filter filter, pxf_dtype dtype, uint8_t *
     }
 }
 
-#define WITH_LANES(f, lanes, ...)       \
-    ((lanes) == 1   ? f(1, __VA_ARGS__) \
-     : (lanes) == 2 ? f(2, __VA_ARGS__) \
-     : (lanes) == 3 ? f(3, __VA_ARGS__) \
-                    : f(4, __VA_ARGS__))
-
 #define WARP(name, filter)                                                               \
     static void warp_##name(uint8_t *out, ptrdiff_t out_stride, const pxf_patch *patch)  \
     {                                                                                    \

@@ -102,6 +102,11 @@ PXF_INLINE vec v_load_windows(const uint8_t *base, const int32_t *offsets, int s
     return load_halves(base + offsets[0], base + offsets[stride]);
 }
 
+PXF_INLINE vec v_load_half_windows(const uint8_t *base, const int32_t *offsets)
+{
+    return _mm256_set_m128i(_mm_loadu_si64(base + offsets[1]), _mm_loadu_si64(base + offsets[0]));
+}
+
 PXF_INLINE void v_store_windows(uint8_t *to, ptrdiff_t stride, vec v)
 {
     _mm_storeu_si128((void *)to, low_half(v));
@@ -116,6 +121,11 @@ PXF_INLINE vec v_order_pack(vec v)
 PXF_INLINE vec v_order_double_pack(vec v)
 {
     return _mm256_permutevar8x32_epi32(v, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
+}
+
+PXF_INLINE vec v_reverse32(vec v)
+{
+    return _mm256_permutevar8x32_epi32(v, v_sub32(v_splat32(7), v_indices()));
 }
 
 PXF_INLINE vec v_compact(vec v, int dwords)
@@ -200,6 +210,22 @@ PXF_INLINE void v_load_pixels(vec *planes, const uint8_t *from, int lanes, int s
     }
     if (lanes != 3)
         transpose_sorted(planes, lanes);
+}
+
+PXF_INLINE int byte_of_lane(int i, int skipped, int c, int lanes)
+{
+    return i % 4 ? -1 : skipped + i / 4 * lanes + c;
+}
+
+PXF_INLINE void v_load_byte_pixels(vec *planes, const uint8_t *from, int lanes)
+{
+    /* The second window ends where the pixels do. */
+    vec v = load_halves(from, from + 8 * lanes - PXF_WINDOW);
+#pragma GCC unroll 16
+    for (int c = 0; c < lanes; c++)
+        planes[c] = v_shuffle(
+            v, _mm256_set_m128i(WINDOW_OF(byte_of_lane, 0, PXF_WINDOW - 4 * lanes, c, lanes),
+                                WINDOW_OF(byte_of_lane, 0, 0, c, lanes)));
 }
 
 PXF_INLINE void v_store_pixels(uint8_t *to, const vec *planes, int lanes, int size)

@@ -103,6 +103,14 @@ PXF_INLINE vec v_load_windows(const uint8_t *base, const int32_t *offsets, int s
     return _mm512_inserti32x4(v, load_window(base + offsets[3 * stride]), 3);
 }
 
+PXF_INLINE vec v_load_half_windows(const uint8_t *base, const int32_t *offsets)
+{
+    vec v = _mm512_broadcastq_epi64(_mm_loadu_si64(base + offsets[0]));
+    v = _mm512_mask_broadcastq_epi64(v, 0x0C, _mm_loadu_si64(base + offsets[1]));
+    v = _mm512_mask_broadcastq_epi64(v, 0x30, _mm_loadu_si64(base + offsets[2]));
+    return _mm512_mask_broadcastq_epi64(v, 0xC0, _mm_loadu_si64(base + offsets[3]));
+}
+
 PXF_INLINE void v_store_windows(uint8_t *to, ptrdiff_t stride, vec v)
 {
     _mm_storeu_si128((void *)to, low_window(v));
@@ -120,6 +128,11 @@ PXF_INLINE vec v_order_double_pack(vec v)
 {
     vec order = _mm512_setr_epi32(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15);
     return _mm512_permutexvar_epi32(order, v);
+}
+
+PXF_INLINE vec v_reverse32(vec v)
+{
+    return _mm512_permutexvar_epi32(v_sub32(v_splat32(15), v_indices()), v);
 }
 
 PXF_INLINE vec v_compact(vec v, int dwords)
@@ -182,6 +195,15 @@ PXF_INLINE void v_load_pixels(vec *planes, const uint8_t *from, int lanes, int s
 #pragma GCC unroll 16
     for (int c = 0; c < lanes; c++)
         planes[c] = permute(v, lanes, BYTES_OF(byte_of_pixels, c, lanes, size));
+}
+
+PXF_INLINE void v_load_byte_pixels(vec *planes, const uint8_t *from, int lanes)
+{
+    vec v = v_load_part(from, 16 * lanes);
+#pragma GCC unroll 16
+    for (int c = 0; c < lanes; c++)
+        planes[c] = _mm512_maskz_permutexvar_epi8(
+            0x1111111111111111, v_add32(v_mul32(v_indices(), v_splat32(lanes)), v_splat32(c)), v);
 }
 
 PXF_INLINE void v_store_pixels(uint8_t *to, const vec *planes, int lanes, int size)

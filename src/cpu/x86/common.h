@@ -17,12 +17,14 @@ PXF_INLINE void v_stream(void *to, vec v) { X_BITS(stream)(to, v); }
 PXF_INLINE void v_stream_end(void) { _mm_sfence(); }
 
 PXF_INLINE vec v_and(vec a, vec b) { return X_BITS(and)(a, b); }
+PXF_INLINE vec v_and_not(vec a, vec b) { return X_BITS(andnot)(b, a); }
 PXF_INLINE vec v_or(vec a, vec b) { return X_BITS(or)(a, b); }
 PXF_INLINE vec v_xor(vec a, vec b) { return X_BITS(xor)(a, b); }
 PXF_INLINE vec v_add16(vec a, vec b) { return X(add_epi16)(a, b); }
 PXF_INLINE vec v_add32(vec a, vec b) { return X(add_epi32)(a, b); }
 PXF_INLINE vec v_sub16(vec a, vec b) { return X(sub_epi16)(a, b); }
 PXF_INLINE vec v_sub32(vec a, vec b) { return X(sub_epi32)(a, b); }
+PXF_INLINE vec v_mul16(vec a, vec b) { return X(mullo_epi16)(a, b); }
 PXF_INLINE vec v_mul32(vec a, vec b) { return X(mullo_epi32)(a, b); }
 /* a * b >> 16, signed and unsigned; and a * b >> 15, rounded. */
 PXF_INLINE vec v_mul_high_i16(vec a, vec b) { return X(mulhi_epi16)(a, b); }
@@ -31,6 +33,7 @@ PXF_INLINE vec v_mul_round_i16(vec a, vec b) { return X(mulhrs_epi16)(a, b); }
 /* Sums of two neighbouring products: u8 by i8 to a saturated i16, and i16 by i16 to an i32. */
 PXF_INLINE vec v_dot_u8(vec a, vec b) { return X(maddubs_epi16)(a, b); }
 PXF_INLINE vec v_dot_i16(vec a, vec b) { return X(madd_epi16)(a, b); }
+PXF_INLINE vec v_min_u16(vec a, vec b) { return X(min_epu16)(a, b); }
 PXF_INLINE vec v_min_u8(vec a, vec b) { return X(min_epu8)(a, b); }
 PXF_INLINE vec v_max_u8(vec a, vec b) { return X(max_epu8)(a, b); }
 PXF_INLINE vec v_min_i32(vec a, vec b) { return X(min_epi32)(a, b); }

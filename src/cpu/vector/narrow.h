@@ -1,0 +1,296 @@
+/* Sums that stay in 16 bits, and so take twice as many samples to an instruction. */
+#ifndef PXF_CPU_VECTOR_NARROW_H
+#define PXF_CPU_VECTOR_NARROW_H
+
+/* Calls f(n, ...) with a constant where n is small, so that its loop leaves no trace. */
+#define WITH_FEW(f, n, ...)         \
+    ((n) == 1   ? f(1, __VA_ARGS__) \
+     : (n) == 2 ? f(2, __VA_ARGS__) \
+     : (n) == 3 ? f(3, __VA_ARGS__) \
+                : f(n, __VA_ARGS__))
+
+/* A copy that stores cannot change, so that a few taps stay in registers. */
+typedef struct local_fir {
+    pxf_fir fir;
+    const uint8_t *rows[8];
+    pxf_term terms[6];
+} local_fir;
+
+PXF_INLINE void localize(local_fir *local, const pxf_fir *fir, int32_t rows, int32_t terms)
+{
+    local->fir = *fir;
+    local->fir.ahead = ahead_of(fir);
+    if (!__builtin_constant_p(rows))
+        return;
+#pragma GCC unroll 16
+    for (int k = 0; k < rows; k++)
+        local->rows[k] = fir->rows[k];
+#pragma GCC unroll 16
+    for (int k = 0; k < terms; k++)
+        local->terms[k] = fir->terms[k];
+    local->fir.rows = local->rows;
+    local->fir.terms = local->terms;
+}
+
+PXF_INLINE vec join_split(vec low, vec high)
+{
+    return v_add16(high, v_mul_round_i16(low, v_splat16(1 << (15 - PXF_SPLIT_SHIFT))));
+}
+
+/* Two vectors of words that came from unpacking one of bytes. */
+PXF_INLINE void store_unpacked_words(uint8_t *out, size_t i, size_t n, vec words[2])
+{
+    v_zip_windows2(words);
+    store_nth(out + 2 * i, 2 * n, 0, words[0]);
+    store_nth(out + 2 * i, 2 * n, 1, words[1]);
+}
+
+/* Two vectors of words, less the bias and times the scale. */
+PXF_INLINE void store_scaled_words(uint8_t *out, size_t i, size_t n, const vec words[2],
+                                   sum_order order, pxf_finish finish)
+{
+    /* Under the exponent of 2^23, a word is that float's last digits. */
+    vec exponent = v_splat16(0x4B00);
+    lane offset = lane_splat(0x1p23F + (float)finish.bias);
+    vec v[4];
+#pragma GCC unroll 16
+    for (int k = 0; k < 4; k++) {
+        vec bits = (k % 2 ? v_zip_high16 : v_zip_low16)(words[k / 2], exponent);
+        lane scaled = lane_mul(lane_sub(lane_of_bits(bits), offset), lane_splat(finish.scale));
+        v[k] = finish.kind == PXF_SCALE_TO_BYTE ? v_round(scaled) : v_bits(scaled);
+    }
+    if (finish.kind == PXF_SCALE_TO_BYTE) {
+        v_store_part(out + i, bytes_in_order(v, order), n);
+        return;
+    }
+    put_in_order(v, order);
+#pragma GCC unroll 16
+    for (int k = 0; k < 4; k++)
+        store_nth(out + 4 * i, 4 * n, k, v[k]);
+}
+
+PXF_INLINE void narrow_step(size_t i, size_t n, pxf_sum_kind kind, uint8_t *out, const pxf_fir *fir,
+                            int32_t terms)
+{
+    int parts = pxf_term_parts(kind);
+    vec start = kind == PXF_SUM_SMALL ? v_splat16(fir->finish.bias) : v_zero();
+    vec sums[2][2] = {{start, start}, {start, start}};
+    prefetch(fir->ahead, i, VEC_BYTES);
+    for (int32_t term = 0; term < terms; term++) {
+        vec a = v_load_part(fir->rows[2 * term] + i, n);
+        vec b = v_load_part(fir->rows[2 * term + 1] + i, n);
+#pragma GCC unroll 16
+        for (int part = 0; part < parts; part++) {
+            vec weights = splat_term(fir->terms + term * parts + part);
+            sums[part][0] = v_add16(sums[part][0], v_dot_u8(v_zip_low8(a, b), weights));
+            sums[part][1] = v_add16(sums[part][1], v_dot_u8(v_zip_high8(a, b), weights));
+        }
+    }
+    if (kind == PXF_SUM_SPLIT) {
+        sums[0][0] = join_split(sums[0][0], sums[1][0]);
+        sums[0][1] = join_split(sums[0][1], sums[1][1]);
+    }
+    if (kind == PXF_SUM_SPLIT || fir->finish.kind == PXF_SHIFT_TO_WORD)
+        store_unpacked_words(out, i, n, sums[0]);
+    else
+        store_scaled_words(out, i, n, sums[0], FROM_BYTES, fir->finish);
+}
+
+PXF_INLINE void narrow_as(int32_t terms, pxf_sum_kind kind, uint8_t *out, const pxf_fir *fir,
+                          size_t count)
+{
+    local_fir local;
+    localize(&local, fir, 2 * terms, terms * pxf_term_parts(kind));
+    IN_OVERLAPPING_STEPS(count, narrow_step, kind, out, &local.fir, terms);
+}
+
+static void fir_split(void *out, const pxf_fir *fir, size_t count)
+{
+    WITH_FEW(narrow_as, fir->taps / 2, PXF_SUM_SPLIT, out, fir, count);
+}
+
+static void fir_small(void *out, const pxf_fir *fir, size_t count)
+{
+    WITH_FEW(narrow_as, fir->taps / 2, PXF_SUM_SMALL, out, fir, count);
+}
+
+PXF_INLINE void sweep_split_as(int32_t steps, uint8_t *out, const uint8_t *row, pxf_sweep at,
+                               size_t count)
+{
+    at.steps = steps;
+    for (ptrdiff_t left = 2 * count; left > 0; pxf_sweep_skip(&at, PXF_SUM_SPLIT, PXF_GROUP)) {
+#pragma GCC unroll 16
+        for (int k = 0; k < GROUP_VECTORS; k++) {
+            vec parts[2] = {v_zero(), v_zero()};
+            for (int32_t step = 0; step < steps; step++) {
+                const pxf_term *terms = at.terms + 2 * step * GROUP_TERMS + k * VEC_FLOATS;
+                vec pairs =
+                    v_load_windows(row + step * at.advance, at.offsets + k * VEC_WINDOWS, 1);
+                pairs = v_shuffle(pairs, v_load(at.shuffles + k * VEC_BYTES));
+                parts[0] = v_add16(parts[0], v_dot_u8(pairs, v_load(terms)));
+                parts[1] = v_add16(parts[1], v_dot_u8(pairs, v_load(terms + GROUP_TERMS)));
+            }
+            vec words = join_split(parts[0], parts[1]);
+            store_piece(&out, &left, at.outputs == 6 ? v_compact(words, 3) : words,
+                        2 * at.outputs * VEC_WINDOWS);
+        }
+    }
+}
+
+static void sweep_split(void *out, const uint8_t *row, const pxf_sweep *sweep, size_t count)
+{
+    if (sweep->steps == 1)
+        sweep_split_as(1, out, row, *sweep, count);
+    else
+        sweep_split_as(2, out, row, *sweep, count);
+}
+
+/* The sum of two rows' samples, as two vectors of words with PXF_FRACTION_BITS. */
+PXF_INLINE void add_rows(vec sums[2], bool bytes, const uint8_t *a, const uint8_t *b, size_t i,
+                         size_t n)
+{
+#pragma GCC unroll 16
+    for (int k = 0; k < 2; k++)
+        sums[k] = bytes ? v_dot_u8((k ? v_zip_high8 : v_zip_low8)(v_load_part(a + i, n),
+                                                                  v_load_part(b + i, n)),
+                                   v_splat8(1 << PXF_FRACTION_BITS))
+                        : v_add16(load_nth(a + 2 * i, 2 * n, k), load_nth(b + 2 * i, 2 * n, k));
+}
+
+/* Half to even: a half rounds down where the bit above it is clear. */
+PXF_INLINE vec round_off_fraction(vec words)
+{
+    vec even = v_min_u16(v_and_not(v_splat16(1 << PXF_FRACTION_BITS), words), v_splat16(1));
+    return v_mul_round_i16(v_sub16(words, even), v_splat16(1 << (15 - PXF_FRACTION_BITS)));
+}
+
+PXF_INLINE void smooth_step(size_t i, size_t n, bool bytes, uint8_t *out, const pxf_fir *fir,
+                            int32_t pairs)
+{
+    vec twice[2];
+    add_rows(twice, bytes, fir->rows[pairs], fir->rows[pairs], i, n);
+    vec sums[2] = {v_shr_u16(twice[0], 1), v_shr_u16(twice[1], 1)};
+#pragma GCC unroll 16
+    for (int32_t k = 0; k < pairs; k++) {
+        vec pair[2];
+        add_rows(pair, bytes, fir->rows[k], fir->rows[2 * pairs - k], i, n);
+        vec weight = v_splat16(fir->terms[k].pair[0]);
+        sums[0] = v_add16(sums[0], v_mul_round_i16(v_sub16(pair[0], twice[0]), weight));
+        sums[1] = v_add16(sums[1], v_mul_round_i16(v_sub16(pair[1], twice[1]), weight));
+    }
+    if (bytes) {
+        prefetch(fir->ahead, i, VEC_BYTES);
+        store_unpacked_words(out, i, n, sums);
+    } else if (fir->finish.kind == PXF_SCALE_TO_BYTE) {
+        vec packed = v_pack_u8(round_off_fraction(sums[0]), round_off_fraction(sums[1]));
+        v_store_part(out + i, v_order_pack(packed), n);
+    } else {
+        /* Rounding can leave a sum just below zero. */
+        pxf_finish finish = {PXF_SCALE_TO_FLOAT, 1.0F / (1 << PXF_FRACTION_BITS), 8, 0};
+        vec biased[] = {v_add16(sums[0], v_splat16(finish.bias)),
+                        v_add16(sums[1], v_splat16(finish.bias))};
+        store_scaled_words(out, i, n, biased, FROM_WORDS, finish);
+    }
+}
+
+PXF_INLINE void smooth_as(int32_t pairs, bool bytes, uint8_t *out, const pxf_fir *fir, size_t count)
+{
+    local_fir local;
+    localize(&local, fir, 2 * pairs + 1, pairs);
+    IN_OVERLAPPING_STEPS(count, smooth_step, bytes, out, &local.fir, pairs);
+}
+
+PXF_INLINE void smooth(bool bytes, void *out, const pxf_fir *fir, size_t count)
+{
+    if (fir->taps == 3)
+        smooth_as(1, bytes, out, fir, count);
+    else if (fir->taps == 5)
+        smooth_as(2, bytes, out, fir, count);
+    else
+        smooth_as(3, bytes, out, fir, count);
+}
+
+static void smooth_bytes(void *out, const pxf_fir *fir, size_t count)
+{
+    smooth(true, out, fir, count);
+}
+
+static void smooth_words(void *out, const pxf_fir *fir, size_t count)
+{
+    smooth(false, out, fir, count);
+}
+
+PXF_INLINE void mean_step(size_t i, size_t n, uint8_t *out, const pxf_fir *fir, int32_t taps,
+                          vec factor)
+{
+    vec sums[2] = {v_splat16(fir->finish.bias), v_splat16(fir->finish.bias)};
+    for (int32_t k = 0; k < taps; k++) {
+        sums[0] = v_add16(sums[0], load_nth(fir->rows[k] + 2 * i, 2 * n, 0));
+        sums[1] = v_add16(sums[1], load_nth(fir->rows[k] + 2 * i, 2 * n, 1));
+    }
+    vec low = v_shr_u16(v_mul_high_u16(sums[0], factor), fir->finish.shift);
+    vec high = v_shr_u16(v_mul_high_u16(sums[1], factor), fir->finish.shift);
+    v_store_part(out + i, v_order_pack(v_pack_u8(low, high)), n);
+}
+
+PXF_INLINE void mean_as(int32_t half, uint8_t *out, const pxf_fir *fir, size_t count)
+{
+    local_fir local;
+    localize(&local, fir, 2 * half + 1, 0);
+    vec factor = v_splat16(fir->terms->pair[0]);
+    IN_OVERLAPPING_STEPS(count, mean_step, out, &local.fir, 2 * half + 1, factor);
+}
+
+static void mean_words(void *out, const pxf_fir *fir, size_t count)
+{
+    WITH_FEW(mean_as, fir->taps / 2, out, fir, count);
+}
+
+/* Words hold two bytes each. Their sum wraps, but less that of the odd bytes it is the even ones'.
+ */
+PXF_INLINE void square_mean_step(size_t i, size_t n, uint8_t *out, ptrdiff_t stride,
+                                 const pxf_square *square)
+{
+    vec both[4];
+    vec odd[4];
+#pragma GCC unroll 16
+    for (int j = 0; j < 4; j++) {
+        both[j] = odd[j] = v_zero();
+#pragma GCC unroll 16
+        for (int k = 0; k < 3; k++) {
+            vec v = v_load_part(square->rows[j] + i + k * square->spacing, n);
+            both[j] = v_add16(both[j], v);
+            odd[j] = v_add16(odd[j], v_shr_u16(v, 8));
+        }
+    }
+#pragma GCC unroll 16
+    for (int j = 0; j < 2; j++) {
+        vec ninth = v_splat16(32768 / 9 + 1);
+        vec odds = v_add16(v_add16(odd[1], odd[2]), odd[3 * j]);
+        vec evens = v_sub16(v_add16(v_add16(both[1], both[2]), both[3 * j]), v_shl16(odds, 8));
+        prefetch(square->ahead[j], i, VEC_BYTES);
+        v_store_part(out + j * stride + i,
+                     v_or(v_mul_round_i16(evens, ninth), v_shl16(v_mul_round_i16(odds, ninth), 8)),
+                     n);
+    }
+}
+
+static void square_mean_bytes(uint8_t *out, ptrdiff_t stride, const pxf_square *square,
+                              size_t count)
+{
+    pxf_square local = *square;
+    IN_OVERLAPPING_STEPS(count, square_mean_step, out, stride, &local);
+}
+
+static void fill_narrow_slots(pxf_slots *slots)
+{
+    slots->fir[PXF_SUM_SPLIT] = fir_split;
+    slots->fir[PXF_SUM_SMALL] = fir_small;
+    slots->sweep[PXF_SUM_SPLIT] = sweep_split;
+    slots->smooth_bytes = smooth_bytes;
+    slots->smooth_words = smooth_words;
+    slots->mean_words = mean_words;
+    slots->square_mean_bytes = square_mean_bytes;
+}
+
+#endif

@@ -68,12 +68,8 @@ static void start_spread(pxf_front *front, const pxf_unit *unit, const pxf_side 
 
 static bool suits_yuv(const pxf_side *side, const pxf_picture *source)
 {
-    const pxf_view *view = &source->view;
-    bool chroma_is_dense =
-        source->arrangement == PXF_CHROMA_PLANAR ||
-        (source->arrangement == PXF_CHROMA_INTERLEAVED && view->address[2] == view->address[1] + 1);
-    return chroma_is_dense && source->dtype == PXF_U8 && view->pixel_stride == 1 &&
-           view->width >= PXF_WINDOW && side->stage_count > 0 &&
+    return source->arrangement >= PXF_CHROMA_INTERLEAVED && source->dtype == PXF_U8 &&
+           source->view.width >= PXF_WINDOW && side->stage_count > 0 &&
            side->stages->form.kind == PXF_STAGE_MATRIX && side->stages->form.rows == 3;
 }
 

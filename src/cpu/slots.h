@@ -210,7 +210,7 @@ typedef struct pxf_slots {
      * the outside in. Bytes give words. Words, which are at most 255.0, give a scaled finish by 1.
      */
     pxf_fir_slot *smooth_bytes, *smooth_words;
-    /* Of an odd number of rows, in 16 bits: (sum + bias) * (uint16_t)pair[0] >> (16 + shift). */
+    /* Of 3, 5 or more rows, in 16 bits: (sum + bias) * (uint16_t)pair[0] >> (16 + shift). */
     pxf_fir_slot *mean_words;
     /* `size` is the output's, in bytes, and at least PXF_WINDOW. */
     void (*pick)(uint8_t *out, const uint8_t *row, const pxf_pick *pick, size_t size);

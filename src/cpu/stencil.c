@@ -213,7 +213,7 @@ static bool plan_whole_separable(stencil_run *self, const pxf_unit *unit, const 
     int32_t area =
         found[PXF_X].ones && found[PXF_Y].ones ? found[PXF_X].taps * found[PXF_Y].taps : 0;
     int32_t shift = 31 - __builtin_clz(area | 1);
-    uint32_t factor = mean_factor(area, shift, finish);
+    uint32_t factor = found[PXF_X].taps > 1 ? mean_factor(area, shift, finish) : 0;
     if (factor && area == 9 && size[PXF_X] == 3 && size[PXF_Y] == 3)
         self->square = unit->slots->square_mean_bytes;
     if (!plan_sum(&self->first, is_small(found[PXF_Y]) ? PXF_SUM_SMALL : PXF_SUM_BYTES, 0,

@@ -68,7 +68,8 @@ PXF_INLINE vec median_by_bits(bool bytes, const uint8_t *const *rows, int32_t ta
             below = bytes ? v_count_less_i8(below, v_xor(v, sign), candidate)
                           : v_count_less_i32(below, order_key(false, v), candidate);
         }
-        median = v_xor(median, (bytes ? v_keep_less_i8 : v_keep_less_i32)(bits, below, limit));
+        median = v_xor(median, bytes ? v_keep_less_i8(bits, below, limit)
+                                     : v_keep_less_i32(bits, below, limit));
     }
     return bytes ? v_xor(median, sign) : order_key(false, median);
 }
@@ -128,14 +129,15 @@ static void square_median_bytes(uint8_t *out, ptrdiff_t stride, const pxf_square
                                 size_t count)
 {
     pxf_square local = *square;
-    IN_OVERLAPPING_STEPS(count, square_median_step, true, out, stride, &local);
+    IN_OVERLAPPING_STEPS(count, out, 1, square_median_step, true, out, stride, &local);
 }
 
 static void square_median_floats(uint8_t *out, ptrdiff_t stride, const pxf_square *square,
                                  size_t count)
 {
     pxf_square local = *square;
-    IN_OVERLAPPING_STEPS(count * sizeof(float), square_median_step, false, out, stride, &local);
+    IN_OVERLAPPING_STEPS(count * sizeof(float), (uintptr_t)out % 4 ? NULL : out, 1,
+                         square_median_step, false, out, stride, &local);
 }
 
 static void fill_median_slots(pxf_slots *slots)

@@ -2,36 +2,6 @@
 #ifndef PXF_CPU_VECTOR_NARROW_H
 #define PXF_CPU_VECTOR_NARROW_H
 
-/* Calls f(n, ...) with a constant where n is small, so that its loop leaves no trace. */
-#define WITH_FEW(f, n, ...)         \
-    ((n) == 1   ? f(1, __VA_ARGS__) \
-     : (n) == 2 ? f(2, __VA_ARGS__) \
-     : (n) == 3 ? f(3, __VA_ARGS__) \
-                : f(n, __VA_ARGS__))
-
-/* A copy that stores cannot change, so that a few taps stay in registers. */
-typedef struct local_fir {
-    pxf_fir fir;
-    const uint8_t *rows[8];
-    pxf_term terms[6];
-} local_fir;
-
-PXF_INLINE void localize(local_fir *local, const pxf_fir *fir, int32_t rows, int32_t terms)
-{
-    local->fir = *fir;
-    local->fir.ahead = ahead_of(fir);
-    if (!__builtin_constant_p(rows))
-        return;
-#pragma GCC unroll 16
-    for (int k = 0; k < rows; k++)
-        local->rows[k] = fir->rows[k];
-#pragma GCC unroll 16
-    for (int k = 0; k < terms; k++)
-        local->terms[k] = fir->terms[k];
-    local->fir.rows = local->rows;
-    local->fir.terms = local->terms;
-}
-
 PXF_INLINE vec join_split(vec low, vec high)
 {
     return v_add16(high, v_mul_round_i16(low, v_splat16(1 << (15 - PXF_SPLIT_SHIFT))));
@@ -55,7 +25,8 @@ PXF_INLINE void store_scaled_words(uint8_t *out, size_t i, size_t n, const vec w
     vec v[4];
 #pragma GCC unroll 16
     for (int k = 0; k < 4; k++) {
-        vec bits = (k % 2 ? v_zip_high16 : v_zip_low16)(words[k / 2], exponent);
+        vec bits =
+            k % 2 ? v_zip_high16(words[k / 2], exponent) : v_zip_low16(words[k / 2], exponent);
         lane scaled = lane_mul(lane_sub(lane_of_bits(bits), offset), lane_splat(finish.scale));
         v[k] = finish.kind == PXF_SCALE_TO_BYTE ? v_round(scaled) : v_bits(scaled);
     }
@@ -101,24 +72,29 @@ PXF_INLINE void narrow_as(int32_t terms, pxf_sum_kind kind, uint8_t *out, const 
 {
     local_fir local;
     localize(&local, fir, 2 * terms, terms * pxf_term_parts(kind));
-    IN_OVERLAPPING_STEPS(count, narrow_step, kind, out, &local.fir, terms);
+    IN_OVERLAPPING_STEPS(count, out, pxf_finish_size(fir->finish.kind), narrow_step, kind, out,
+                         &local.fir, terms);
 }
 
 static void fir_split(void *out, const pxf_fir *fir, size_t count)
 {
-    WITH_FEW(narrow_as, fir->taps / 2, PXF_SUM_SPLIT, out, fir, count);
+    WITH_FEW(narrow_as, fir->taps / 2, count, PXF_SUM_SPLIT, out, fir);
 }
 
 static void fir_small(void *out, const pxf_fir *fir, size_t count)
 {
-    WITH_FEW(narrow_as, fir->taps / 2, PXF_SUM_SMALL, out, fir, count);
+    WITH_FEW(narrow_as, fir->taps / 2, count, PXF_SUM_SMALL, out, fir);
 }
 
 PXF_INLINE void sweep_split_as(int32_t steps, uint8_t *out, const uint8_t *row, pxf_sweep at,
                                size_t count)
 {
+    size_t piece = 2 * at.outputs * VEC_WINDOWS;
+    row_end end;
+    end.size = 0;
     at.steps = steps;
-    for (ptrdiff_t left = 2 * count; left > 0; pxf_sweep_skip(&at, PXF_SUM_SPLIT, PXF_GROUP)) {
+    for (ptrdiff_t left = 2 * count; left > 0; left -= GROUP_VECTORS * piece) {
+        out = room_for(&end, out, left, GROUP_VECTORS);
 #pragma GCC unroll 16
         for (int k = 0; k < GROUP_VECTORS; k++) {
             vec parts[2] = {v_zero(), v_zero()};
@@ -131,10 +107,12 @@ PXF_INLINE void sweep_split_as(int32_t steps, uint8_t *out, const uint8_t *row, 
                 parts[1] = v_add16(parts[1], v_dot_u8(pairs, v_load(terms + GROUP_TERMS)));
             }
             vec words = join_split(parts[0], parts[1]);
-            store_piece(&out, &left, at.outputs == 6 ? v_compact(words, 3) : words,
-                        2 * at.outputs * VEC_WINDOWS);
+            v_store(out, at.outputs == 6 ? v_compact(words, 3) : words);
+            out += piece;
         }
+        pxf_sweep_skip(&at, PXF_SUM_SPLIT, PXF_GROUP);
     }
+    finish_row(&end);
 }
 
 static void sweep_split(void *out, const uint8_t *row, const pxf_sweep *sweep, size_t count)
@@ -149,12 +127,15 @@ static void sweep_split(void *out, const uint8_t *row, const pxf_sweep *sweep, s
 PXF_INLINE void add_rows(vec sums[2], bool bytes, const uint8_t *a, const uint8_t *b, size_t i,
                          size_t n)
 {
-#pragma GCC unroll 16
-    for (int k = 0; k < 2; k++)
-        sums[k] = bytes ? v_dot_u8((k ? v_zip_high8 : v_zip_low8)(v_load_part(a + i, n),
-                                                                  v_load_part(b + i, n)),
-                                   v_splat8(1 << PXF_FRACTION_BITS))
-                        : v_add16(load_nth(a + 2 * i, 2 * n, k), load_nth(b + 2 * i, 2 * n, k));
+    if (bytes) {
+        vec first = v_load_part(a + i, n);
+        vec second = v_load_part(b + i, n);
+        sums[0] = v_dot_u8(v_zip_low8(first, second), v_splat8(1 << PXF_FRACTION_BITS));
+        sums[1] = v_dot_u8(v_zip_high8(first, second), v_splat8(1 << PXF_FRACTION_BITS));
+    } else {
+        sums[0] = v_add16(load_nth(a + 2 * i, 2 * n, 0), load_nth(b + 2 * i, 2 * n, 0));
+        sums[1] = v_add16(load_nth(a + 2 * i, 2 * n, 1), load_nth(b + 2 * i, 2 * n, 1));
+    }
 }
 
 /* Half to even: a half rounds down where the bit above it is clear. */
@@ -197,7 +178,8 @@ PXF_INLINE void smooth_as(int32_t pairs, bool bytes, uint8_t *out, const pxf_fir
 {
     local_fir local;
     localize(&local, fir, 2 * pairs + 1, pairs);
-    IN_OVERLAPPING_STEPS(count, smooth_step, bytes, out, &local.fir, pairs);
+    IN_OVERLAPPING_STEPS(count, out, bytes ? 2 : pxf_finish_size(fir->finish.kind), smooth_step,
+                         bytes, out, &local.fir, pairs);
 }
 
 PXF_INLINE void smooth(bool bytes, void *out, const pxf_fir *fir, size_t count)
@@ -238,12 +220,12 @@ PXF_INLINE void mean_as(int32_t half, uint8_t *out, const pxf_fir *fir, size_t c
     local_fir local;
     localize(&local, fir, 2 * half + 1, 0);
     vec factor = v_splat16(fir->terms->pair[0]);
-    IN_OVERLAPPING_STEPS(count, mean_step, out, &local.fir, 2 * half + 1, factor);
+    IN_OVERLAPPING_STEPS(count, out, 1, mean_step, out, &local.fir, 2 * half + 1, factor);
 }
 
 static void mean_words(void *out, const pxf_fir *fir, size_t count)
 {
-    WITH_FEW(mean_as, fir->taps / 2, out, fir, count);
+    WITH_FEW(mean_as, fir->taps / 2, count, out, fir);
 }
 
 /* Words hold two bytes each. Their sum wraps, but less that of the odd bytes it is the even ones'.
@@ -279,7 +261,7 @@ static void square_mean_bytes(uint8_t *out, ptrdiff_t stride, const pxf_square *
                               size_t count)
 {
     pxf_square local = *square;
-    IN_OVERLAPPING_STEPS(count, square_mean_step, out, stride, &local);
+    IN_OVERLAPPING_STEPS(count, out, 1, square_mean_step, out, stride, &local);
 }
 
 static void fill_narrow_slots(pxf_slots *slots)

@@ -82,10 +82,35 @@ PXF_INLINE vec splat_term(const pxf_term *term)
     return v_splat32(bits);
 }
 
-/* Fetching a row that is read anyway is quicker than asking in the loop. */
-PXF_INLINE const uint8_t *ahead_of(const pxf_fir *fir)
+/* Calls f(n, ..., count), with a constant where n is small and the row is not. */
+#define WITH_FEW(f, n, count, ...)                             \
+    ((count) < VEC_BYTES || (n) > 3 ? f(n, __VA_ARGS__, count) \
+     : (n) == 1                     ? f(1, __VA_ARGS__, count) \
+     : (n) == 2                     ? f(2, __VA_ARGS__, count) \
+                                    : f(3, __VA_ARGS__, count))
+
+/* A copy that stores cannot change, so that a few taps stay in registers. */
+typedef struct local_fir {
+    pxf_fir fir;
+    const uint8_t *rows[8];
+    pxf_term terms[6];
+} local_fir;
+
+PXF_INLINE void localize(local_fir *local, const pxf_fir *fir, int32_t rows, int32_t terms)
 {
-    return fir->ahead ? fir->ahead : fir->rows[0];
+    local->fir = *fir;
+    /* Fetching a row that is read anyway is quicker than asking in the loop. */
+    local->fir.ahead = fir->ahead ? fir->ahead : fir->rows[0];
+    if (!__builtin_constant_p(rows))
+        return;
+#pragma GCC unroll 16
+    for (int k = 0; k < rows; k++)
+        local->rows[k] = fir->rows[k];
+#pragma GCC unroll 16
+    for (int k = 0; k < terms; k++)
+        local->terms[k] = fir->terms[k];
+    local->fir.rows = local->rows;
+    local->fir.terms = local->terms;
 }
 
 PXF_INLINE vec add_products(pxf_sum_kind kind, bool first, vec sum, vec samples, vec weights)
@@ -146,8 +171,8 @@ PXF_INLINE vec join_parts(vec low, vec high)
     return v_add32(low, v_shl32(high, PXF_PILLOW_SHIFT));
 }
 
-PXF_INLINE void fir_step(pxf_finish_kind finish, pxf_sum_kind kind, uint8_t *out,
-                         const pxf_fir *fir, int32_t terms, const finisher *f, size_t i, size_t n)
+PXF_INLINE void fir_step(size_t i, size_t n, pxf_finish_kind finish, pxf_sum_kind kind,
+                         uint8_t *out, const pxf_fir *fir, int32_t terms, const finisher *f)
 {
     vec sums[2][4] = {0};
     prefetch(fir->ahead, i * pxf_sum_sample_size(kind), VEC_BYTES * pxf_sum_sample_size(kind));
@@ -165,41 +190,20 @@ PXF_INLINE void fir_step(pxf_finish_kind finish, pxf_sum_kind kind, uint8_t *out
         store_nth(out + i * size, n * size, k, sums[0][k]);
 }
 
-/* With a constant number of terms, the rows and weights stay in registers. */
-PXF_INLINE void fir_of_few(pxf_finish_kind finish, pxf_sum_kind kind, uint8_t *out,
-                           const pxf_fir *fir, int32_t terms, const finisher *f, size_t count)
+PXF_INLINE void fir_of(int32_t terms, pxf_finish_kind finish, pxf_sum_kind kind, uint8_t *out,
+                       const pxf_fir *fir, size_t count)
 {
-    const uint8_t *rows[8];
-    pxf_term weights[8];
-#pragma GCC unroll 16
-    for (int k = 0; k < terms * pxf_term_taps(kind); k++)
-        rows[k] = fir->rows[k];
-#pragma GCC unroll 16
-    for (int k = 0; k < terms * pxf_term_parts(kind); k++)
-        weights[k] = fir->terms[k];
-    pxf_fir local = {.rows = rows, .terms = weights, .ahead = fir->ahead};
-    for (size_t i = 0; i < count; i = next_step(i, VEC_BYTES, count))
-        fir_step(finish, kind, out, &local, terms, f, i, VEC_BYTES);
+    local_fir local;
+    localize(&local, fir, terms * pxf_term_taps(kind), terms * pxf_term_parts(kind));
+    finisher f = finisher_of(fir->finish);
+    IN_OVERLAPPING_STEPS(count, out, pxf_finish_size(finish), fir_step, finish, kind, out,
+                         &local.fir, terms, &f);
 }
 
-PXF_INLINE void fir_as(pxf_finish_kind finish, pxf_sum_kind kind, uint8_t *out, pxf_fir fir,
+PXF_INLINE void fir_as(pxf_finish_kind finish, pxf_sum_kind kind, uint8_t *out, const pxf_fir *fir,
                        size_t count)
 {
-    finisher f = finisher_of(fir.finish);
-    int32_t terms = fir.taps / pxf_term_taps(kind);
-    fir.ahead = ahead_of(&fir);
-    if (count < VEC_BYTES) {
-        fir_step(finish, kind, out, &fir, terms, &f, 0, count);
-    } else if (terms == 1) {
-        fir_of_few(finish, kind, out, &fir, 1, &f, count);
-    } else if (terms == 2) {
-        fir_of_few(finish, kind, out, &fir, 2, &f, count);
-    } else if (terms == 3 && kind != PXF_SUM_PILLOW) {
-        fir_of_few(finish, kind, out, &fir, 3, &f, count);
-    } else {
-        for (size_t i = 0; i < count; i = next_step(i, VEC_BYTES, count))
-            fir_step(finish, kind, out, &fir, terms, &f, i, VEC_BYTES);
-    }
+    WITH_FEW(fir_of, fir->taps / pxf_term_taps(kind), count, finish, kind, out, fir);
 }
 
 PXF_INLINE void opencv_step(size_t i, size_t n, uint8_t *out, const uint8_t *const *rows,
@@ -315,15 +319,30 @@ PXF_INLINE int dropping(int i, int outputs, int size)
     return i / (outputs * size) * PXF_WINDOW_SUMS * size + i % (outputs * size);
 }
 
-/* The first `piece` bytes are results. The rest is overwritten next, unless the row ends first. */
-PXF_INLINE void store_piece(uint8_t **out, ptrdiff_t *left, vec v, size_t piece)
+/*
+ * A sweep stores whole vectors, of which only the start may be results. Near the row's end it
+ * goes on in a buffer.
+ */
+typedef struct row_end {
+    uint8_t *out;
+    size_t size;
+    _Alignas(VEC_BYTES) uint8_t buffer[8 * VEC_BYTES];
+} row_end;
+
+/* Where the next `vectors` go, when `left` bytes of results are still to come at `out`. */
+PXF_INLINE uint8_t *room_for(row_end *end, uint8_t *out, ptrdiff_t left, int vectors)
 {
-    if (__builtin_expect(*left >= VEC_BYTES, 1))
-        v_store(*out, v);
-    else if (*left > 0)
-        v_store_part(*out, v, *left);
-    *out += piece;
-    *left -= piece;
+    if (__builtin_expect(left >= vectors * VEC_BYTES, 1) || end->size)
+        return out;
+    end->out = out;
+    end->size = left;
+    return end->buffer;
+}
+
+PXF_INLINE void finish_row(const row_end *end)
+{
+    if (end->size)
+        memcpy(end->out, end->buffer, end->size);
 }
 
 PXF_INLINE void sweep_as(pxf_finish_kind finish, pxf_sum_kind kind, uint8_t *out,
@@ -335,7 +354,10 @@ PXF_INLINE void sweep_as(pxf_finish_kind finish, pxf_sum_kind kind, uint8_t *out
     vec drop = at.outputs == 3   ? V_PATTERN(dropping, 3, size)
                : at.outputs == 2 ? V_PATTERN(dropping, 2, size)
                                  : V_PATTERN(dropping, 1, size);
-    for (ptrdiff_t left = count * size; left > 0;) {
+    row_end end;
+    end.size = 0;
+    for (ptrdiff_t left = count * size; left > 0; left -= size * piece) {
+        out = room_for(&end, out, left, size);
         vec sums[4] = {0};
 #pragma GCC unroll 16
         for (int k = 0; k < 4; k += GROUP_VECTORS) {
@@ -351,9 +373,11 @@ PXF_INLINE void sweep_as(pxf_finish_kind finish, pxf_sum_kind kind, uint8_t *out
             vec v = sums[k];
             if (at.outputs < PXF_WINDOW_SUMS)
                 v = v_compact(size < 4 ? v_shuffle(v, drop) : v, at.outputs);
-            store_piece(&out, &left, v, piece);
+            v_store(out, v);
+            out += piece;
         }
     }
+    finish_row(&end);
 }
 
 /* Two taps with a sum to each output, as in most enlargements, need no inner loop. */
@@ -372,7 +396,7 @@ PXF_INLINE void sweep_any(pxf_finish_kind finish, pxf_sum_kind kind, uint8_t *ou
 #define SUMS(name, sum)                                                                           \
     static void fir_##name(void *out, const pxf_fir *fir, size_t count)                           \
     {                                                                                             \
-        WITH_FINISH(sum, fir->finish.kind, fir_as, sum, out, *fir, count);                        \
+        WITH_FINISH(sum, fir->finish.kind, fir_as, sum, out, fir, count);                         \
     }                                                                                             \
     static void sweep_##name(void *out, const uint8_t *row, const pxf_sweep *sweep, size_t count) \
     {                                                                                             \

@@ -43,15 +43,29 @@ PXF_INLINE size_t next_step(size_t i, size_t step, size_t count)
     return i + step == count ? count : count - step;
 }
 
-/* Runs `body(i, n, ...)` on whole vectors' worth of bytes wherever there is one. Not in place. */
-#define IN_OVERLAPPING_STEPS(count, body, ...)                                      \
-    do {                                                                            \
-        if ((count) < VEC_BYTES)                                                    \
-            body(0, count, __VA_ARGS__);                                            \
-        else                                                                        \
-            for (size_t i_ = 0; i_ < (count); i_ = next_step(i_, VEC_BYTES, count)) \
-                body(i_, VEC_BYTES, __VA_ARGS__);                                   \
+/*
+ * Runs `body(i, n, ...)` on VEC_BYTES samples at a time wherever there are as many; not in place.
+ * In a long row the first step is cut short, so that the stores to `out` cross no cache lines.
+ */
+#define IN_OVERLAPPING_STEPS(count, out, size, body, ...)                                \
+    do {                                                                                 \
+        if ((count) < VEC_BYTES) {                                                       \
+            body(0, count, __VA_ARGS__);                                                 \
+            break;                                                                       \
+        }                                                                                \
+        size_t last_ = (count)-VEC_BYTES;                                                \
+        for (size_t i_ = 0, next_ = first_step(out, size, count);; next_ += VEC_BYTES) { \
+            body(i_, VEC_BYTES, __VA_ARGS__);                                            \
+            if (i_ == last_)                                                             \
+                break;                                                                   \
+            i_ = next_ < last_ ? next_ : last_;                                          \
+        }                                                                                \
     } while (0)
+
+PXF_INLINE size_t first_step(const void *out, size_t size, size_t count)
+{
+    return VEC_BYTES - (count < 16 * VEC_BYTES ? 0 : (uintptr_t)out % VEC_BYTES / size);
+}
 
 /* How much of `size` bytes falls in vector number `k`. */
 PXF_INLINE size_t part_size(size_t size, int k)

@@ -92,7 +92,10 @@ static void add_stencil(pxf_launch *launch, const pxf_stencil *stencil)
     pxf_kernel_form *form = &launch->form;
     memcpy(launch->header.stencil_size, stencil->size, sizeof stencil->size);
     memcpy(launch->header.stencil_anchor, stencil->anchor, sizeof stencil->anchor);
-    form->scale = add_operand(launch, &stencil->scale, true);
+    /* A Gaussian's weights are scaled already. */
+    if (!stencil->separable || stencil->whole || stencil->scale.stride ||
+        pxf_operand_at(&stencil->scale, 0, 0) != 1)
+        form->scale = add_operand(launch, &stencil->scale, true);
     if (form->stencil_method == PXF_STENCIL_BYTE_WEIGHTS) {
         size_t size = (size_t)pxf_round_up(stencil->size[PXF_X], 4) * stencil->size[PXF_Y];
         form->weights_column =
@@ -159,7 +162,7 @@ static void choose_table_size(pxf_launch *launch)
         launch->form.table_size_class++;
 }
 
-void pxf_describe_launch(const pxf_plan *plan, const pxf_pass *pass, pxf_kernel kernel,
+void pxf_describe_launch(const pxf_plan *plan, const pxf_pass *pass, pxf_kernel_choice choice,
                          const pxf_gpu_limits *limits, pxf_launch *launch)
 {
     launch->plan = plan;
@@ -168,7 +171,8 @@ void pxf_describe_launch(const pxf_plan *plan, const pxf_pass *pass, pxf_kernel 
     launch->column_count = 0;
     pxf_kernel_form *form = &launch->form;
     memset(form, 0, offsetof(pxf_kernel_form, stages));
-    form->kernel = (uint8_t)kernel;
+    form->kernel = (uint8_t)choice.kernel;
+    form->walk_taps = (uint8_t)choice.taps;
     form->sliced = pass->slices > 1;
     form->source = form_of_surface(launch, &pass->source, pass->source_lanes);
     if (!pass->equalizes)

@@ -26,10 +26,10 @@ static pxf_status helper_kernel(const pxf_gpu_visit *visit, pxf_kernel kind, voi
 }
 
 static pxf_status make_ready(const pxf_gpu_visit *visit, const pxf_plan *plan, const pxf_pass *pass,
-                             pxf_kernel kernel, ready_pass *ready)
+                             pxf_kernel_choice choice, ready_pass *ready)
 {
     ready->next = NULL;
-    pxf_describe_launch(plan, pass, kernel, &visit->device->limits, &ready->launch);
+    pxf_describe_launch(plan, pass, choice, &visit->device->limits, &ready->launch);
     if (ready->launch.form.table_size_class == PXF_TABLE_IN_MEMORY)
         PXF_TRY(helper_kernel(visit, PXF_KERNEL_UPLOAD, &ready->upload_kernel));
     if (pass->equalizes)
@@ -156,17 +156,15 @@ pxf_status pxf_gpu_run(pxf_gpu *gpu, int32_t ordinal, pxf_arena *arena, pxf_plan
     return pxf_gpu_leave(&visit, run(&visit, arena, plan));
 }
 
-/* Later runs may have other sizes, so a resize gets both of its kernels. */
+/* Later runs may have other sizes, so a resize gets all of its kernels. */
 static pxf_status prepare(const pxf_gpu_visit *visit, const pxf_plan *plan)
 {
     ready_pass ready;
     for (const pxf_pass *pass = plan->passes; pass; pass = pass->next) {
-        pxf_kernel kernel = pxf_choose_kernel(plan, pass);
-        PXF_TRY(make_ready(visit, plan, pass, kernel, &ready));
-        if (pxf_kernel_depends_on_sizes(pass))
-            PXF_TRY(make_ready(visit, plan, pass,
-                               kernel == PXF_KERNEL_WALK ? PXF_KERNEL_SEPARABLE : PXF_KERNEL_WALK,
-                               &ready));
+        pxf_kernel_choice choices[PXF_MOST_CHOICES] = {pxf_choose_kernel(plan, pass)};
+        size_t count = pass->step.kind == PXF_STEP_RESAMPLE ? pxf_kernel_choices(pass, choices) : 1;
+        for (size_t i = 0; i < count; i++)
+            PXF_TRY(make_ready(visit, plan, pass, choices[i], &ready));
     }
     return PXF_OK;
 }

@@ -63,6 +63,7 @@ typedef struct pxf_kernel_stage {
 /* Nothing but bytes, so that it is its own cache key and prints as a flat initialiser. */
 typedef struct pxf_kernel_form {
     uint8_t kernel, table_size_class, sliced;
+    uint8_t run; /* the pixels of a row that each thread takes */
     pxf_surface_form source, target;
     uint8_t siting, tables_column;
     pxf_side_form before, after;
@@ -73,6 +74,7 @@ typedef struct pxf_kernel_form {
     pxf_operand_form fill;
     pxf_resample_rule resample;
     uint8_t walk_taps;
+    uint8_t adjacent_taps; /* that many neighbours of the source can be read, wanted or not */
     uint8_t warp_filter, invert_matrices;
     pxf_operand_form matrices;
     uint8_t stencil_method, stencil_size[2], stencil_anchor[2]; /* the sizes are 0 unless fixed */
@@ -179,26 +181,6 @@ enum {
     PXF_HISTOGRAM_WARPS = 8,
     PXF_HISTOGRAM_WIDTH = 256
 };
-
-/* The pixels of a row that each thread of a kernel takes. */
-
-PXF_CONSTANT int32_t pxf_map_run(pxf_surface_form source, pxf_surface_form target)
-{
-    int32_t from = PXF_SAMPLE_SIZE(source.dtype);
-    int32_t to = PXF_SAMPLE_SIZE(target.dtype);
-    int32_t run = 16 / (from > to ? from : to);
-    return run > 8 && (source.lanes > 1 || target.lanes > 1) ? 8 : run;
-}
-
-PXF_CONSTANT int32_t pxf_walk_columns(int32_t taps)
-{
-    return taps > 4 ? 2 : 4;
-}
-
-PXF_CONSTANT int32_t pxf_stencil_run(int arithmetic, int32_t lanes, int32_t kernel_height)
-{
-    return arithmetic != PXF_ARITHMETIC_FLOAT && lanes == 1 && kernel_height <= 9 ? 8 : 4;
-}
 
 /* The walk kernel's record of one column or row: the first tap, the count, and the weights. */
 PXF_CONSTANT int32_t pxf_walk_taps_bytes(int32_t taps)

@@ -36,15 +36,24 @@ typedef struct pxf_launch {
     pxf_kernel_form form;
 } pxf_launch;
 
+typedef struct pxf_kernel_choice {
+    pxf_kernel kernel;
+    int32_t taps; /* the most that a walk takes */
+} pxf_kernel_choice;
+
+enum {
+    PXF_MOST_CHOICES = 3
+};
+
 /* The kernel that suits a pass's sizes. */
-pxf_kernel pxf_choose_kernel(const pxf_plan *plan, const pxf_pass *pass);
-/* Whether other sizes could make pxf_choose_kernel switch between the two kernels that resize. */
-bool pxf_kernel_depends_on_sizes(const pxf_pass *pass);
+pxf_kernel_choice pxf_choose_kernel(const pxf_plan *plan, const pxf_pass *pass);
+/* All that it may give for a resize, from the fewest taps to the most, and how many they are. */
+size_t pxf_kernel_choices(const pxf_pass *pass, pxf_kernel_choice choices[PXF_MOST_CHOICES]);
 
 /* Sets what depends on the kernel: its part of the form, its tiles and its shared memory. */
 void pxf_choose_tiles(pxf_launch *launch, const pxf_gpu_limits *limits);
 
-void pxf_describe_launch(const pxf_plan *plan, const pxf_pass *pass, pxf_kernel kernel,
+void pxf_describe_launch(const pxf_plan *plan, const pxf_pass *pass, pxf_kernel_choice choice,
                          const pxf_gpu_limits *limits, pxf_launch *launch);
 
 size_t pxf_table_size(const pxf_launch *launch, int32_t images);

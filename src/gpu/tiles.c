@@ -40,33 +40,35 @@ static bool find_reach(const pxf_pass *pass, const pxf_geometry *geometry,
     return swapped;
 }
 
-static int32_t walk_taps(pxf_resample_rule rule)
+size_t pxf_kernel_choices(const pxf_pass *pass, pxf_kernel_choice choices[PXF_MOST_CHOICES])
 {
-    return rule.filter == PXF_FILTER_NEAREST ? 1 : 2 * pxf_filter_radius(rule);
-}
-
-static bool has_taps_by_ratio(const pxf_step *step)
-{
-    return step->kind == PXF_STEP_RESAMPLE &&
-           (step->resample.antialias || step->resample.filter == PXF_FILTER_AREA);
-}
-
-bool pxf_kernel_depends_on_sizes(const pxf_pass *pass)
-{
-    return has_taps_by_ratio(&pass->step) && !pass->device_crop.boxes.values;
-}
-
-static bool can_walk(const pxf_plan *plan, const pxf_pass *pass)
-{
-    if (!pxf_kernel_depends_on_sizes(pass))
-        return !has_taps_by_ratio(&pass->step);
-    for (int32_t i = 0; i < distinct_geometries(plan, pass); i++) {
-        pxf_separable_axis reach[2];
-        if (find_reach(pass, &pass->geometry[i], reach) ||
-            pxf_max(reach[0].taps, reach[1].taps) > walk_taps(pass->step.resample))
-            return false;
+    pxf_resample_rule rule = pass->step.resample;
+    int32_t taps = rule.filter == PXF_FILTER_NEAREST ? 1 : 2 * pxf_filter_radius(rule);
+    bool taps_grow = rule.antialias || rule.filter == PXF_FILTER_AREA;
+    size_t count = 0;
+    if (!taps_grow || !pass->device_crop.boxes.values) {
+        choices[count++] = (pxf_kernel_choice){PXF_KERNEL_WALK, taps};
+        if (taps_grow && taps <= 4) /* for shrinking a little */
+            choices[count++] = (pxf_kernel_choice){PXF_KERNEL_WALK, 2 * taps + 2};
     }
-    return true;
+    if (taps_grow)
+        choices[count++] = (pxf_kernel_choice){PXF_KERNEL_SEPARABLE, 0};
+    return count;
+}
+
+static pxf_kernel_choice choose_for_resize(const pxf_plan *plan, const pxf_pass *pass)
+{
+    pxf_kernel_choice choices[PXF_MOST_CHOICES];
+    size_t last = pxf_kernel_choices(pass, choices) - 1;
+    size_t chosen = 0;
+    for (int32_t i = 0; i < distinct_geometries(plan, pass) && chosen < last; i++) {
+        pxf_separable_axis reach[2];
+        bool swapped = find_reach(pass, &pass->geometry[i], reach);
+        while (chosen < last &&
+               (swapped || pxf_max(reach[0].taps, reach[1].taps) > choices[chosen].taps))
+            chosen++;
+    }
+    return choices[chosen];
 }
 
 static bool weights_fit_bytes(const pxf_plan *plan, const pxf_operand *weights)
@@ -92,7 +94,10 @@ static pxf_stencil_method stencil_method(const pxf_plan *plan, const pxf_step *s
 
 static int32_t stencil_run(const pxf_pass *pass)
 {
-    return pxf_stencil_run(pass->step.arithmetic, pass->step_lanes, pass->step.stencil.size[PXF_Y]);
+    if (pass->step.arithmetic == PXF_ARITHMETIC_FLOAT || pass->step_lanes > 1 ||
+        pass->step.stencil.size[PXF_Y] > 9)
+        return 4;
+    return tune("T_SRUN", pass->step.stencil.size[PXF_Y] <= 5 ? 16 : 8);
 }
 
 static int32_t stencil_shared_bytes(const pxf_pass *pass, int32_t rows)
@@ -124,19 +129,24 @@ static bool suits_stencil_kernel(const pxf_plan *plan, const pxf_pass *pass)
            (sums <= MOST_STENCIL_SUMS && sums * size[PXF_X] <= MOST_STENCIL_TERMS);
 }
 
-pxf_kernel pxf_choose_kernel(const pxf_plan *plan, const pxf_pass *pass)
+static pxf_kernel kernel_for_filter(const pxf_plan *plan, const pxf_pass *pass)
+{
+    if (suits_stencil_kernel(plan, pass))
+        return PXF_KERNEL_STENCIL;
+    return pass->step.stencil.separable ? PXF_KERNEL_SEPARABLE : PXF_KERNEL_GATHER;
+}
+
+pxf_kernel_choice pxf_choose_kernel(const pxf_plan *plan, const pxf_pass *pass)
 {
     switch (pass->step.kind) {
     case PXF_STEP_NONE:
-        return pass->equalizes ? PXF_KERNEL_HISTOGRAM : PXF_KERNEL_MAP;
+        return (pxf_kernel_choice){pass->equalizes ? PXF_KERNEL_HISTOGRAM : PXF_KERNEL_MAP, 0};
     case PXF_STEP_RESAMPLE:
-        return can_walk(plan, pass) ? PXF_KERNEL_WALK : PXF_KERNEL_SEPARABLE;
+        return choose_for_resize(plan, pass);
     case PXF_STEP_WARP:
-        return PXF_KERNEL_GATHER;
+        return (pxf_kernel_choice){PXF_KERNEL_GATHER, 0};
     default:
-        if (suits_stencil_kernel(plan, pass))
-            return PXF_KERNEL_STENCIL;
-        return pass->step.stencil.separable ? PXF_KERNEL_SEPARABLE : PXF_KERNEL_GATHER;
+        return (pxf_kernel_choice){kernel_for_filter(plan, pass), 0};
     }
 }
 
@@ -177,7 +187,13 @@ static void cut_into_tiles(pxf_launch *launch, int32_t width, int32_t least_rows
 
 static void tile_map(pxf_launch *launch, int64_t multiprocessors)
 {
-    int32_t width = pxf_map_run(launch->form.source, launch->form.target) * PXF_WARP_SIZE;
+    pxf_kernel_form *form = &launch->form;
+    int32_t run =
+        16 / pxf_max(PXF_SAMPLE_SIZE(form->source.dtype), PXF_SAMPLE_SIZE(form->target.dtype));
+    form->run =
+        (uint8_t)(form->source.lanes > 1 || form->target.lanes > 1 ? pxf_min(run, tune("T_MRUN", 8))
+                                                                   : run);
+    int32_t width = form->run * PXF_WARP_SIZE;
     int64_t segments = count_tiles(launch, width, 1);
     int32_t each = tune("T_MAP", 4);
     while (each > 1 && segments * planes_of(launch) < multiprocessors * 128 * each)
@@ -188,14 +204,26 @@ static void tile_map(pxf_launch *launch, int64_t multiprocessors)
     launch->blocks = (uint32_t)((segments - 1) / (each * PXF_MAP_WARPS) + 1);
 }
 
+static bool has_adjacent_taps(const pxf_launch *launch)
+{
+    const pxf_pass *pass = launch->pass;
+    bool adjacent = !pass->before.flipped && !pass->before.padded;
+    for (int32_t i = 0; i < pass->before.stage_count; i++) /* a second image ends with the region */
+        adjacent = adjacent && pass->before.stages[i].form.kind != PXF_STAGE_BLEND;
+    for (int32_t i = 0; i < (pass->source.is_list ? launch->plan->count : 1); i++)
+        adjacent = adjacent && pass->source.views[i].width >= launch->form.walk_taps;
+    return adjacent;
+}
+
 static void tile_walk(pxf_launch *launch, int64_t multiprocessors)
 {
-    int32_t taps = walk_taps(launch->form.resample);
-    int32_t width = pxf_walk_columns(taps) * PXF_WARP_SIZE;
-    launch->form.walk_taps = (uint8_t)taps;
+    int32_t taps = launch->form.walk_taps;
+    launch->form.run = tune("T_WRUN", taps <= 2 ? 4 : taps <= 6 ? 2 : 1);
+    int32_t width = launch->form.run * PXF_WARP_SIZE;
+    launch->form.adjacent_taps = has_adjacent_taps(launch);
     launch->warps = PXF_WALK_WARPS;
-    cut_into_tiles(launch, width, PXF_WALK_WARPS, tune("T_WALK", 64),
-                   tune("T_WALK_BLOCKS", 24) * multiprocessors);
+    cut_into_tiles(launch, width, PXF_WALK_WARPS, tune("T_WALK", 128),
+                   tune("T_WALK_BLOCKS", 32) * multiprocessors);
     launch->header.shared_bytes =
         PXF_WALK_WARPS * pxf_row_buffer_bytes(launch->form.target, width) +
         (width + launch->header.tile_rows) * pxf_walk_taps_bytes(taps);
@@ -238,6 +266,7 @@ static void tile_stencil(pxf_launch *launch, int64_t multiprocessors)
 {
     const pxf_pass *pass = launch->pass;
     pxf_kernel_form *form = &launch->form;
+    form->run = (uint8_t)stencil_run(pass);
     form->stencil_method = (uint8_t)stencil_method(launch->plan, &pass->step);
     for (int axis = 0; axis < 2; axis++) {
         form->stencil_size[axis] = (uint8_t)pass->step.stencil.size[axis];

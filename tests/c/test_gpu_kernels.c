@@ -40,6 +40,7 @@ typedef struct kernel_case {
     double tolerance;
     bool device_values;
     int32_t width, height; /* of the first source, if it must be large */
+    int32_t least_width;   /* of the others */
 } kernel_case;
 
 static const kernel_case without_step[] = {
@@ -70,6 +71,12 @@ static const kernel_case few_taps[] = {
     {FLIPS "resize width=77 height=31 filter=lanczos antialias=false " FLIPS, HWC(F32, 4),
      CHW(F32, 4), FLOAT},
     {"resize width=131 height=66 filter=nearest match=pillow", CHW(F32, 5), CHW(F32, 5), EXACT},
+    {"crop box=each:280,5,21,31/0,0,90,40/0,0,9,9 outside=clip resize width=33 height=14 flip", RGB,
+     CHW(F32, 3), FRACTION, .width = 300, .least_width = 10},
+    {"resize width=130 height=30 filter=cubic match=pillow", GRAY, GRAY, EXACT, .least_width = 10},
+    {"resize width=333 height=41 match=opencv", RGB, RGB, EXACT, .least_width = 2},
+    {"resize width=333 height=41 filter=lanczos", HWC(F16, 2), HWC(F32, 2), FLOAT,
+     .least_width = 6},
     {"resize width=97 height=90 match=opencv", GRAY, GRAY, EXACT},
     {"resize width=400 height=99 filter=cubic match=pillow", RGBA(U8), RGBA(U8), EXACT},
     {"convert_color from=bgr to=rgb letterbox width=160 height=96 match=opencv fill=114 normalize",
@@ -156,9 +163,9 @@ static void choose_sizes(trial *t, pxf_shape shapes[MAX_TWINS])
     int32_t width = test->width ? test->width : t->tidy ? 288 : 301;
     int32_t height = test->height ? test->height : 67;
     shapes[0] = (pxf_shape){.width = width, .height = height};
-    shapes[1] = (pxf_shape){.width = random_between(&t->seed, 1, 67),
+    shapes[1] = (pxf_shape){.width = test->least_width + random_between(&t->seed, 1, 67),
                             .height = random_between(&t->seed, 1, 40)};
-    shapes[2] = (pxf_shape){.width = random_between(&t->seed, 1, 5),
+    shapes[2] = (pxf_shape){.width = test->least_width + random_between(&t->seed, 1, 5),
                             .height = random_between(&t->seed, 1, 5)};
 }
 

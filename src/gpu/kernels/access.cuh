@@ -56,25 +56,28 @@ template <int WORDS> PXF_INLINE void load_words(const char *address, uint32_t wo
     load_skewed<WORDS>(address - skew, skew, words);
 }
 
-template <int S> PXF_INLINE char *sample_address(const surface &s, int x, int y, int lane)
+/* A `beyond` that is known when compiling costs nothing: it adds that many pixels to x. */
+template <int S>
+PXF_INLINE char *sample_address(const surface &s, int x, int y, int lane, int beyond = 0)
 {
     typedef format<S> F;
     int plane = F::PACKED ? 0 : F::INTERLEAVED_CHROMA ? pxf_min(lane, 1) : lane;
-    char *row = s.plane[plane] +
-                (F::FAR_ROWS ? y * s.row_stride[plane] : wide_product(y, (int)s.row_stride[plane]));
+    char *row = F::FAR_ROWS ? s.plane[plane] + y * s.row_stride[plane]
+                            : advance(s.plane[plane], y, (int)s.row_stride[plane]);
     if (F::STRIDED)
-        return row + x * s.pixel_stride;
+        return row + (x + beyond) * s.pixel_stride;
     int pixel_bytes = lane > 0 && F::INTERLEAVED_CHROMA ? 2 * F::SIZE : F::PIXEL_BYTES;
-    return row + wide_product(x, pixel_bytes) + (lane - plane) * F::SIZE;
+    return advance(row, x, pixel_bytes) + (beyond * pixel_bytes + (lane - plane) * F::SIZE);
 }
 
 template <int SIZE>
 using bits_of_size =
     typename either<SIZE == 1, uint8_t, typename either<SIZE == 2, uint16_t, uint32_t>::type>::type;
 
-template <int S> PXF_INLINE uint32_t load_bits(const surface &s, int x, int y, int lane)
+template <int S>
+PXF_INLINE uint32_t load_bits(const surface &s, int x, int y, int lane, int beyond = 0)
 {
-    const char *address = sample_address<S>(s, x, y, lane);
+    const char *address = sample_address<S>(s, x, y, lane, beyond);
     if (format<S>::ALIGNED)
         return *(const bits_of_size<format<S>::SIZE> *)address;
     uint32_t bits = 0;
@@ -92,9 +95,10 @@ PXF_INLINE float small_to_float(uint32_t number)
     return pxf_bits_to_float(number | TWO_TO_23_BITS) - 8388608.0F;
 }
 
-template <int S> PXF_INLINE float load_sample(const surface &s, int x, int y, int lane)
+template <int S>
+PXF_INLINE float load_sample(const surface &s, int x, int y, int lane, int beyond = 0)
 {
-    uint32_t bits = load_bits<S>(s, x, y, lane);
+    uint32_t bits = load_bits<S>(s, x, y, lane, beyond);
     constexpr int DTYPE = format<S>::DTYPE;
     return DTYPE == PXF_U8 || DTYPE == PXF_U16 ? small_to_float(bits) : pxf_decode(DTYPE, bits);
 }

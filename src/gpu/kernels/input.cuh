@@ -7,10 +7,11 @@ constexpr bool SUBSAMPLED = format<SOURCE>::SUBSAMPLED;
 /* The source's bytes are the input as they stand. */
 constexpr bool RAW_BYTES = ON_BYTES && STAGES_BEFORE == 0;
 
-/* A coordinate of the source. */
+/* A coordinate of the source: `at`, plus an offset that is known when compiling. */
 struct place {
     int at;
     bool in_padding;
+    int beyond;
 };
 
 PXF_INLINE place locate(const job &j, int axis, int position)
@@ -38,12 +39,12 @@ PXF_INLINE float chroma_column(const surface &s, int x, pxf_chroma_taps rows, in
                    0.25F * (float)rows.quarters);
 }
 
-PXF_INLINE void load_source_pixel(const surface &s, int x, int y, pixel &v)
+PXF_INLINE void load_source_pixel(const surface &s, place x, int y, pixel &v)
 {
     FOR_UNROLLED (int c = 0; c < (SUBSAMPLED ? 1 : format<SOURCE>::LANES); c++)
-        v.lane[c] = load_sample<SOURCE>(s, x, y, c);
+        v.lane[c] = load_sample<SOURCE>(s, x.at, y, c, x.beyond);
     if constexpr (SUBSAMPLED) {
-        pxf_chroma_taps columns = pxf_chroma_taps_at(FORM.siting, PXF_X, x, s.width);
+        pxf_chroma_taps columns = pxf_chroma_taps_at(FORM.siting, PXF_X, x.at + x.beyond, s.width);
         pxf_chroma_taps rows = pxf_chroma_taps_at(FORM.siting, PXF_Y, y, s.height);
         FOR_UNROLLED (int c = 1; c < 3; c++) {
             v.lane[c] = chroma_column(s, columns.first, rows, c);
@@ -57,9 +58,9 @@ PXF_INLINE void load_source_pixel(const surface &s, int x, int y, pixel &v)
 PXF_INLINE pixel input_at(const job &j, place x, place y)
 {
     pixel v = {};
-    whereabouts at = {x.at, y.at, {}, x.in_padding || y.in_padding};
+    whereabouts at = {x.at + x.beyond, y.at, {}, x.in_padding || y.in_padding};
     if (!at.in_padding)
-        load_source_pixel(j.source, x.at, y.at, v);
+        load_source_pixel(j.source, x, y.at, v);
     apply_before<1>(j, at, &v);
     return v;
 }
@@ -69,7 +70,7 @@ PXF_INLINE void input_bytes_at(const job &j, place x, place y, int bytes[PXF_MAX
 {
     if constexpr (RAW_BYTES) {
         FOR_UNROLLED (int c = 0; c < STEP_LANES; c++)
-            bytes[c] = (int)load_bits<SOURCE>(j.source, x.at, y.at, c);
+            bytes[c] = (int)load_bits<SOURCE>(j.source, x.at, y.at, c, x.beyond);
     } else {
         pixel v = input_at(j, x, y);
         FOR_UNROLLED (int c = 0; c < STEP_LANES; c++)
@@ -109,16 +110,19 @@ PXF_INLINE pixel input_anywhere(const job &j, int x, int y)
 }
 
 /*
- * Runs are read with wide aligned loads, which also touch bytes beside them. That is harmless
- * between the source's first and last rows, whatever lies there.
+ * The columns of a source row within which runs may be read. Their wide aligned loads also touch
+ * bytes beside them, which is harmless between the first and last rows, whatever lies there.
  */
-template <int N> PXF_INLINE bool can_load_runs(const surface &s, span columns, int y)
+template <int N> PXF_INLINE span columns_for_runs(const surface &s, int y)
 {
     constexpr int OVERREACH = raw_run<SOURCE, N>::OVERREACH;
-    if (format<SOURCE>::STRIDED || (SUBSAMPLED && columns.begin % 2 != 0))
-        return false;
     bool inner_row = y > 0 && y < s.height - 1 && s.width >= N + OVERREACH;
-    return inner_row || (columns.begin >= OVERREACH && columns.end + OVERREACH <= s.width);
+    return inner_row ? span{-N, s.width + N} : span{OVERREACH, s.width - OVERREACH};
+}
+
+PXF_INLINE bool runs_can_start_at(int column)
+{
+    return !format<SOURCE>::STRIDED && !(SUBSAMPLED && column % 2 != 0);
 }
 
 /* The chroma of N pixels from an even column on. */

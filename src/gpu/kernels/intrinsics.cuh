@@ -44,11 +44,12 @@ PXF_INLINE void prefetch(const char *address)
     asm volatile("prefetch.global.L2 [%0];" ::"l"(__cvta_generic_to_global(address)));
 }
 
-PXF_INLINE int64_t wide_product(int32_t a, int32_t b)
+/* address + count * stride, in one instruction. */
+PXF_INLINE char *advance(const char *address, int32_t count, int32_t stride)
 {
-    int64_t product;
-    asm("mul.wide.s32 %0, %1, %2;" : "=l"(product) : "r"(a), "r"(b));
-    return product;
+    uint64_t sum;
+    asm("mad.wide.s32 %0, %1, %2, %3;" : "=l"(sum) : "r"(count), "r"(stride), "l"(address));
+    return global_memory(sum);
 }
 
 /* Byte k of the result is the byte of high:low that digit k of `selector` names. */

@@ -233,20 +233,16 @@ PXF_INLINE void read_job(const launch &l, job &j)
     read_stages<0>(l, j);
 }
 
-/* The positions at which a frame shows what is real. */
-PXF_INLINE span real_positions(pxf_side_form side, pxf_axis axis)
-{
-    if (!side.padded)
-        return {0, axis.size};
-    if (axis.step > 0)
-        return {pxf_max(axis.low - axis.start, 0), pxf_min(axis.high - axis.start, axis.size)};
-    return {pxf_max(axis.start - axis.high + 1, 0), pxf_min(axis.start - axis.low + 1, axis.size)};
-}
-
 PXF_INLINE span coordinates_of(pxf_axis axis, span positions)
 {
     int begin = pxf_axis_coordinate(axis, axis.step > 0 ? positions.begin : positions.end - 1);
     return {begin, begin + positions.end - positions.begin};
+}
+
+PXF_INLINE span positions_of(pxf_axis axis, span coordinates)
+{
+    int begin = axis.step > 0 ? coordinates.begin - axis.start : axis.start - coordinates.end + 1;
+    return {begin, begin + coordinates.end - coordinates.begin};
 }
 
 PXF_INLINE int length_of(span s)
@@ -262,6 +258,13 @@ PXF_INLINE bool holds(span s, int index)
 PXF_INLINE span intersection(span a, span b)
 {
     return {pxf_max(a.begin, b.begin), pxf_min(a.end, b.end)};
+}
+
+/* The positions at which a frame shows what is real. */
+PXF_INLINE span real_positions(pxf_side_form side, pxf_axis axis)
+{
+    span all = {0, axis.size};
+    return side.padded ? intersection(all, positions_of(axis, {axis.low, axis.high})) : all;
 }
 
 /* The part of the target that this block writes; false if its image is too small to have one. */

@@ -2,12 +2,12 @@
 #include "gpu/kernels/input.cuh"
 #include "gpu/kernels/output.cuh"
 
-constexpr int RUN = pxf_map_run(FORM.source, FORM.target);
+constexpr int RUN = FORM.run;
 constexpr int SEGMENT = RUN * WARP;
 
 PXF_INLINE void map_by_pixel(const job &j, span columns, int y, place row)
 {
-    FOR_ROLLED (int x = columns.begin + lane_index(); x < columns.end; x += WARP)
+    FOR_IN_TWOS (int x = columns.begin + lane_index(); x < columns.end; x += WARP)
         store_pixel(j, x, y, input_at(j, locate(j, PXF_X, x), row));
 }
 
@@ -18,7 +18,10 @@ PXF_INLINE void map_segment(const job &j, span columns, int y)
     span real = real_positions(FORM.before, frame);
     span in_runs = {columns.begin, columns.begin + pxf_round_up(length_of(columns), RUN)};
     bool all_real = !row.in_padding && columns.begin >= real.begin && columns.end <= real.end;
-    if (!all_real || !can_load_runs<RUN>(j.source, coordinates_of(frame, in_runs), row.at)) {
+    span read = coordinates_of(frame, in_runs);
+    span readable = columns_for_runs<RUN>(j.source, row.at);
+    if (!all_real || !runs_can_start_at(read.begin) || read.begin < readable.begin ||
+        read.end > readable.end) {
         map_by_pixel(j, columns, y, row);
         return;
     }

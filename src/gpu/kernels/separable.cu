@@ -92,10 +92,11 @@ PXF_INLINE void put_weight(uint32_t *weights, bool across, int slot, uint32_t bi
         ((uint8_t *)(weights + (slot & ~3) + digit))[slot & 3] = (uint8_t)(bits >> 8 * digit);
 }
 
-/* Eight threads share each output's taps. With no more taps than that, they sum in their order. */
+/* A team of threads shares each output's taps. Up to its size, it sums them in the walk kernel's
+ * order. */
 template <int DOWN> PXF_INLINE void find_weights(const piece &p, const direction &d, int tile_left)
 {
-    constexpr int TEAM = 8;
+    constexpr int TEAM = 16;
     int member = thread_index() % TEAM;
     pxf_weight *parts = (pxf_weight *)(p.memory + p.at.sums) + (thread_index() - member);
     int count = length_of(p.outputs[DOWN]);
@@ -184,7 +185,7 @@ PXF_INLINE pixel finish_sums(const job &j, const piece &p, const down_t sums[STE
 {
     pixel v = {};
     FOR_UNROLLED (int c = 0; c < STEP_LANES; c++)
-        v.lane[c] = IS_BLUR ? finish_down(sums[c]) * p.scale : finish_down(sums[c]);
+        v.lane[c] = FORM.scale.column ? finish_down(sums[c]) * p.scale : finish_down(sums[c]);
     return finish_pixel(j, x, y, v);
 }
 

@@ -9,11 +9,19 @@ constexpr int WARPS = PXF_STENCIL_WARPS;
 constexpr int METHOD = FORM.stencil_method;
 constexpr int KERNEL_WIDTH = FORM.stencil_size[PXF_X];
 constexpr int KERNEL_HEIGHT = FORM.stencil_size[PXF_Y];
-constexpr int RUN = pxf_stencil_run(FORM.arithmetic, STEP_LANES, KERNEL_HEIGHT);
+constexpr int RUN = FORM.run;
 constexpr int MARGIN = pxf_stencil_margin(FORM.arithmetic, FORM.stencil_anchor[PXF_X]);
 constexpr int ROW_WORDS = pxf_stencil_row_words(FORM.arithmetic, STEP_LANES, RUN, KERNEL_WIDTH,
                                                 FORM.stencil_anchor[PXF_X]);
 constexpr int WEIGHT_WORDS = (KERNEL_WIDTH + 3) / 4;
+
+/*
+ * A byte's bits, read as a float, are the byte times 2^-149. A blur's weights are at most 1, so
+ * they have room to make up for that, exactly, and no byte needs converting.
+ */
+constexpr bool BYTES_AS_SUBNORMALS = ON_BYTES && METHOD == PXF_STENCIL_SEPARABLE;
+constexpr float GAIN_ACROSS = BYTES_AS_SUBNORMALS ? 0x1p126F : 1;
+constexpr float GAIN_DOWN = BYTES_AS_SUBNORMALS ? 0x1p23F : 1;
 
 /* The cells of one channel that a thread's run needs of one row. */
 struct window {
@@ -31,6 +39,8 @@ struct window {
 
     __device__ float sample(int x) const
     {
+        if (BYTES_AS_SUBNORMALS)
+            return pxf_bits_to_float(pick_bytes(cells[(LEAD + x) / 4], 0, 0x4440 + (LEAD + x) % 4));
         return ON_BYTES ? sample_in<PXF_U8>(cells, LEAD + x) : pxf_bits_to_float(cells[x]);
     }
 
@@ -61,7 +71,7 @@ template <class T> struct weighted_sums {
             return w.dot(x, (const uint32_t *)weights, sum);
         } else {
             FOR_UNROLLED (int k = 0; k < KERNEL_WIDTH; k++)
-                sum = fmaf(w.sample(x + k), weights[k], sum);
+                sum = fmaf(w.sample(x + k), weights[k] * GAIN_ACROSS, sum);
             return sum;
         }
     }
@@ -76,7 +86,7 @@ template <class T> struct weighted_sums {
             FOR_UNROLLED (int k = KERNEL_HEIGHT - 1; k >= 0; k--) {
                 T so_far = k > 0 ? sums[k - 1][x] : 0;
                 if constexpr (METHOD == PXF_STENCIL_SEPARABLE)
-                    sums[k][x] = fmaf(across, weights[KERNEL_WIDTH + k], so_far);
+                    sums[k][x] = fmaf(across, weights[KERNEL_WIDTH + k] * GAIN_DOWN, so_far);
                 else
                     sums[k][x] = add(w, x, weights + k * ROW_WEIGHTS, so_far);
             }

@@ -17,10 +17,10 @@ struct tile {
 
 PXF_INLINE void put_in_tile(uint32_t *row, int column, const pixel &v)
 {
-    uint32_t *cell = row + column / CELL_PIXELS * STEP_LANES;
+    uint32_t *cell = row + (uint32_t)column / CELL_PIXELS * STEP_LANES;
     FOR_UNROLLED (int c = 0; c < STEP_LANES; c++) {
         if (ON_BYTES)
-            ((uint8_t *)(cell + c))[column % 4] = (uint8_t)v.lane[c];
+            ((uint8_t *)(cell + c))[column & 3] = (uint8_t)pxf_encode(PXF_U8, v.lane[c]);
         else
             cell[c] = pxf_float_to_bits(v.lane[c]);
     }
@@ -68,30 +68,45 @@ PXF_INLINE void read_cells(const job &j, int x, int y, uint32_t cells[PXF_RUN_CE
     }
 }
 
-/* The real columns of one row. A run that reaches past them brings rubbish along. */
-PXF_INLINE void load_tile_row(const job &j, const tile &t, uint32_t *row, span real, int y,
-                              int first_run, int run_step)
+/* The runs of a row that hold its `real` columns and can be read whole, by their index in the tile.
+ */
+PXF_INLINE span whole_runs(const job &j, const tile &t, span real, int source_row)
 {
-    place source_row = locate(j, PXF_Y, fold_position(j, PXF_Y, y));
-    bool is_real = !source_row.in_padding && !is_border_fill(j, PXF_Y, y);
-    FOR_ROLLED (uint32_t index = (uint32_t)(real.begin - t.left) / TILE_RUN + first_run;;
-                index += run_step) {
-        span run = {t.left + (int)index * TILE_RUN, t.left + (int)(index + 1) * TILE_RUN};
-        if (run.begin >= real.end)
-            return;
-        span columns = coordinates_of(j.geometry.before[PXF_X], run);
-        if (is_real && can_load_runs<TILE_RUN>(j.source, columns, source_row.at)) {
-            uint32_t cells[PXF_RUN_CELLS][STEP_LANES];
-            read_cells(j, columns.begin, source_row.at, cells);
-            FOR_UNROLLED (int k = 0; k < PXF_RUN_CELLS * STEP_LANES; k++)
-                row[index * PXF_RUN_CELLS * STEP_LANES + k] = cells[k / STEP_LANES][k % STEP_LANES];
-            continue;
-        }
-        run = intersection(run, real);
-        FOR_ROLLED (int x = run.begin; x < run.end; x++)
-            put_in_tile(row, x - t.left,
-                        is_border_fill(j, PXF_Y, y) ? border_fill(j)
-                                                    : input_at(j, locate(j, PXF_X, x), source_row));
+    pxf_axis frame = j.geometry.before[PXF_X];
+    if (!runs_can_start_at(coordinates_of(frame, {t.left, t.left + TILE_RUN}).begin))
+        return {0, 0};
+    span readable = positions_of(frame, columns_for_runs<TILE_RUN>(j.source, source_row));
+    uint32_t begin = pxf_max(real.begin, readable.begin + TILE_RUN - 1) - t.left;
+    uint32_t end = pxf_max(pxf_min(real.end + TILE_RUN - 1, readable.end) - t.left, 0);
+    return {(int)(begin / TILE_RUN), (int)(end / TILE_RUN)};
+}
+
+/* The real columns of one row, by THREADS threads. A run that reaches past them brings rubbish
+ * along. */
+template <int THREADS>
+PXF_INLINE void load_tile_row(const job &j, const tile &t, uint32_t *row, span real, int y)
+{
+    constexpr int RUN_WORDS = PXF_RUN_CELLS * STEP_LANES;
+    int thread = lane_index() & (THREADS - 1);
+    bool is_fill = is_border_fill(j, PXF_Y, y);
+    place source_row =
+        locate(j, PXF_Y, FORM.step == PXF_STEP_RESAMPLE ? y : fold_position(j, PXF_Y, y));
+    span runs =
+        is_fill || source_row.in_padding ? span{0, 0} : whole_runs(j, t, real, source_row.at);
+    FOR_ROLLED (int index = runs.begin + thread; index < runs.end; index += THREADS) {
+        int x = t.left + index * TILE_RUN;
+        uint32_t cells[PXF_RUN_CELLS][STEP_LANES];
+        read_cells(j, coordinates_of(j.geometry.before[PXF_X], {x, x + TILE_RUN}).begin,
+                   source_row.at, cells);
+        FOR_UNROLLED (int k = 0; k < RUN_WORDS; k++)
+            row[index * RUN_WORDS + k] = cells[k / STEP_LANES][k % STEP_LANES];
+    }
+    span done = intersection(real, {t.left + runs.begin * TILE_RUN, t.left + runs.end * TILE_RUN});
+    int skipped = pxf_max(length_of(done), 0);
+    FOR_ROLLED (int left = real.begin + thread; left < real.end - skipped; left += THREADS) {
+        int x = left < done.begin ? left : left + skipped;
+        put_in_tile(row, x - t.left,
+                    is_fill ? border_fill(j) : input_at(j, locate(j, PXF_X, x), source_row));
     }
 }
 
@@ -102,10 +117,9 @@ template <int WARPS> PXF_INLINE void load_tile(const job &j, const tile &t, span
     span real = intersection(columns, real_positions(FORM.before, j.geometry.before[PXF_X]));
     if (length_of(real) <= 0)
         real = {columns.end, columns.end};
-    FOR_ROLLED (int r = thread_index() / ROW_THREADS; r < length_of(rows) && length_of(real) > 0;
-                r += WARPS * WARP / ROW_THREADS)
-        load_tile_row(j, t, t.words + r * t.row_words, real, rows.begin + r,
-                      thread_index() % ROW_THREADS, ROW_THREADS);
+    FOR_ROLLED (int r = (uint32_t)thread_index() / ROW_THREADS;
+                r < length_of(rows) && length_of(real) > 0; r += WARPS * WARP / ROW_THREADS)
+        load_tile_row<ROW_THREADS>(j, t, t.words + r * t.row_words, real, rows.begin + r);
     sync_block();
 
     constexpr bool MAY_HAVE_BORDER = FORM.before.padded || FORM.step != PXF_STEP_RESAMPLE;

@@ -8,10 +8,10 @@
 
 constexpr int WARPS = PXF_WALK_WARPS;
 constexpr int TAPS = FORM.walk_taps;
-constexpr int COLUMNS = pxf_walk_columns(TAPS);
+constexpr int COLUMNS = FORM.run;
 constexpr int WIDTH = COLUMNS * WARP;
 
-/* A column's weights start at weights[0]; a row's end at weights[TAPS - 1]. The rest are 0. */
+/* A column's weights are for the samples from `first` on; a row's end at weights[TAPS - 1]. */
 struct alignas(16) walk_taps {
     int first, count;
     uint32_t weights[TAPS];
@@ -19,29 +19,44 @@ struct alignas(16) walk_taps {
 
 static_assert(sizeof(walk_taps) == pxf_walk_taps_bytes(TAPS), "the host sizes shared memory");
 
+/* How far a column's taps must start early, for all of them to lie in the source's row. */
+PXF_INLINE int lead_of(const job &j, int first)
+{
+    return FORM.adjacent_taps ? pxf_max(locate(j, PXF_X, first).at + TAPS - j.source.width, 0) : 0;
+}
+
+PXF_INLINE void find_opencv_taps(const job &j, int axis, int coordinate, walk_taps &found)
+{
+    pxf_opencv_taps taps = pxf_opencv_taps_at(FORM.resample, scale_of(j, axis), axis, coordinate);
+    int lead = axis == PXF_X ? lead_of(j, taps.index[0]) : 0;
+    found.first = taps.index[0] - lead;
+    found.count = (taps.weight[1] ? taps.index[1] - taps.index[0] + 1 : 1) + lead;
+    FOR_UNROLLED (int k = 0; k < 2 && k < TAPS; k++)
+        found.weights[k] = (uint32_t)(k == lead ? taps.weight[0] : taps.weight[1]);
+}
+
+/* `found` is in shared memory, which can be indexed by a loop that is not unrolled. */
 PXF_INLINE void find_taps(const job &j, int axis, int coordinate, walk_taps &found)
 {
+    if (AS_OPENCV) {
+        find_opencv_taps(j, axis, coordinate, found);
+        return;
+    }
     pxf_scale scale = scale_of(j, axis);
-    if constexpr (AS_OPENCV) {
-        pxf_opencv_taps taps = pxf_opencv_taps_at(FORM.resample, scale, axis, coordinate);
-        found.first = taps.index[0];
-        found.count = taps.weight[1] ? taps.index[1] - taps.index[0] + 1 : 1;
-        FOR_UNROLLED (int k = 0; k < TAPS; k++)
-            found.weights[k] = (uint32_t)taps.weight[k];
-    } else {
-        pxf_taps taps = pxf_taps_at(FORM.resample, scale, coordinate);
-        found.first = taps.first;
-        found.count = taps.count;
-        pxf_weight weights[TAPS];
-        pxf_weight sum = 0;
-        FOR_UNROLLED (int slot = 0; slot < TAPS; slot++) {
-            int k = axis == PXF_X ? slot : slot - (TAPS - taps.count);
-            weights[slot] =
-                k >= 0 && k < taps.count ? pxf_tap_weight(FORM.resample, scale, taps, k) : 0;
-            sum += weights[slot];
-        }
-        FOR_UNROLLED (int slot = 0; slot < TAPS; slot++)
-            found.weights[slot] = weight_bits(axis == PXF_X, weights[slot] / sum);
+    pxf_taps taps = pxf_taps_at(FORM.resample, scale, coordinate);
+    int lead = axis == PXF_X ? lead_of(j, taps.first) : TAPS - taps.count;
+    found = {taps.first - (axis == PXF_X ? lead : 0), taps.count + (axis == PXF_X ? lead : 0), {}};
+    pxf_weight sum = 0;
+    FOR_ROLLED (int k = 0; k < taps.count; k++) {
+        pxf_weight weight = pxf_tap_weight(FORM.resample, scale, taps, k);
+        found.weights[lead + k] = pxf_float_to_bits((float)weight);
+        sum += weight;
+    }
+    FOR_ROLLED (int k = 0; k < taps.count; k++) {
+        uint32_t &bits = found.weights[lead + k];
+        pxf_weight weight =
+            AS_PILLOW ? pxf_tap_weight(FORM.resample, scale, taps, k) : pxf_bits_to_float(bits);
+        bits = weight_bits(axis == PXF_X, weight / sum);
     }
 }
 
@@ -55,7 +70,8 @@ struct column {
 PXF_INLINE void start_column(const job &j, const walk_taps &taps, column &c)
 {
     FOR_UNROLLED (int k = 0; k < TAPS; k++) {
-        c.taps[k] = locate(j, PXF_X, taps.first + pxf_min(k, taps.count - 1));
+        c.taps[k] = FORM.adjacent_taps ? place{locate(j, PXF_X, taps.first).at, false, k}
+                                       : locate(j, PXF_X, taps.first + pxf_min(k, taps.count - 1));
         c.weights[k] = from_bits<across_t>(taps.weights[k]);
     }
 }
@@ -130,11 +146,11 @@ KERNEL(WARPS *WARP, 0)(BY_VALUE launch l)
     int width = length_of(tile[PXF_X]);
     walk_taps *column_taps = (walk_taps *)row_buffer_at<WIDTH>(WARPS).memory;
     walk_taps *row_taps = column_taps + WIDTH;
-    if (thread_index() < width)
-        find_taps(j, PXF_X, pxf_axis_coordinate(frame[PXF_X], tile[PXF_X].begin + thread_index()),
-                  column_taps[thread_index()]);
-    if (thread_index() < length_of(rows))
-        find_taps(j, PXF_Y, rows.begin + thread_index(), row_taps[thread_index()]);
+    FOR_ROLLED (int i = thread_index(); i < WIDTH + length_of(rows); i += WARPS * WARP) {
+        int axis = i < WIDTH ? PXF_X : PXF_Y;
+        int x = pxf_axis_coordinate(frame[PXF_X], tile[PXF_X].begin + pxf_min(i, width - 1));
+        find_taps(j, axis, axis == PXF_X ? x : rows.begin + i - WIDTH, column_taps[i]);
+    }
     sync_block();
 
     column columns[COLUMNS] = {};

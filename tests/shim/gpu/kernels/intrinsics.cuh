@@ -56,9 +56,9 @@ PXF_INLINE void prefetch(const char *address)
     (void)*(const volatile char *)address;
 }
 
-PXF_INLINE int64_t wide_product(int32_t a, int32_t b)
+PXF_INLINE char *advance(const char *address, int32_t count, int32_t stride)
 {
-    return (int64_t)a * b;
+    return (char *)((uint64_t)address + (uint64_t)((int64_t)count * stride));
 }
 
 PXF_INLINE uint32_t pick_bytes(uint32_t low, uint32_t high, uint32_t selector)

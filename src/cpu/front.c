@@ -17,13 +17,13 @@ static bool permutes(pxf_stage_form form)
            seen == (1U << form.lanes) - 1;
 }
 
-/* Whether the pixels would be made floats anyway, and not just moved. */
+/* Whether the pixels would be made floats anyway, and not just moved or looked up. */
 static bool computes(const pxf_side *side)
 {
     for (int32_t i = 0; i < side->stage_count; i++)
         if (side->stages[i].form.kind != PXF_STAGE_FILL &&
             side->stages[i].form.kind != PXF_STAGE_SWIZZLE)
-            return true;
+            return side->stages[i].form.kind != PXF_STAGE_LOOKUP;
     return false;
 }
 

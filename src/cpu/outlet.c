@@ -1,7 +1,7 @@
 #include "cpu/outlet.h"
 
 enum {
-    PIECE = 1536, /* bytes: short, so that reads and writes of memory overlap */
+    PIECE = 1024, /* bytes: short, so that reads and writes of memory overlap */
     MIN_ROW = 512 /* bytes: below this, rows that do not adjoin are mostly broken lines */
 };
 

@@ -120,6 +120,13 @@ static void affine_bytes(uint8_t *out, const uint8_t *in, float a, float b, size
         put(PXF_U8, out, i, pxf_map_sample(PXF_STAGE_AFFINE, PXF_U8, in[i], a, b, 0, NULL));
 }
 
+static void look_up_bytes(uint8_t *out, const uint8_t *in, const uint8_t table[PXF_LEVELS],
+                          size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        out[i] = table[in[i]];
+}
+
 static void spread(uint8_t *const *planes, const uint8_t *pixels, const pxf_spread *how,
                    size_t count)
 {
@@ -371,15 +378,11 @@ static void opencv_down(void *out, const pxf_fir *fir, size_t count)
                                                        get_word(fir->rows[1], i) * 16, weights);
 }
 
-static void pick(uint8_t *out, const uint8_t *row, const pxf_pick *table, size_t size)
+static void pick(uint8_t *out, const uint8_t *row, const pxf_pick *table, size_t windows)
 {
-    for (size_t done = 0, window = 0; done < size; window++) {
-        bool last = size - done <= PXF_WINDOW;
-        size_t start = last ? size - PXF_WINDOW : done;
-        done = last ? size : done + table->bytes;
-        for (size_t i = start; i < done; i++)
-            out[i] = row[table->offsets[window] + table->shuffles[window * PXF_WINDOW + i - start]];
-    }
+    for (size_t window = 0; window < windows; window++, out += table->bytes)
+        for (size_t i = 0; i < PXF_WINDOW; i++)
+            out[i] = row[table->offsets[window] + table->shuffles[window * PXF_WINDOW + i]];
 }
 
 /* Medians, bit by bit: the largest key that no more than half of the keys are below. */
@@ -454,8 +457,26 @@ PXF_INLINE float interpolate(pxf_filter filter, const float *taps, float past)
     return sum;
 }
 
+/* Each row's weight is shared out between its two taps, so that the four add up to one. */
+PXF_INLINE float warp_bytes_linearly(const pxf_patch *patch, const int64_t at[2], int c)
+{
+    int32_t lower = (int32_t)((uint32_t)at[PXF_Y] >> (32 - PXF_WARP_BITS));
+    int32_t past = (int32_t)((uint32_t)at[PXF_X] >> 17);
+    int32_t sum = 0;
+    for (int j = 0; j < 2; j++) {
+        const uint8_t *taps = patch->pixels + ((at[PXF_Y] >> 32) + j) * patch->row_stride +
+                              (at[PXF_X] >> 32) * patch->lanes + c;
+        int32_t weight = j ? lower : (1 << PXF_WARP_BITS) - lower;
+        int32_t right = (weight * past + (1 << 14)) >> 15;
+        sum += taps[0] * (weight - right) + taps[patch->lanes] * right;
+    }
+    return (float)sum / (1 << PXF_WARP_BITS);
+}
+
 PXF_INLINE float warp_sample(pxf_filter filter, const pxf_patch *patch, const int64_t at[2], int c)
 {
+    if (filter == PXF_FILTER_LINEAR && patch->dtype == PXF_U8)
+        return warp_bytes_linearly(patch, at, c);
     int taps = pxf_warp_taps(filter);
     float across[4];
     float down[4];
@@ -513,6 +534,7 @@ void pxf_slots_portable(pxf_slots *slots)
         .mix = mix,
         .affine_bytes = affine_bytes,
         .spread = spread,
+        .look_up_bytes = look_up_bytes,
         .yuv = yuv,
         .fir = {fir_bytes, fir_words, fir_pillow, fir_floats, fir_split, fir_small},
         .sweep = {sweep_bytes, sweep_words, sweep_pillow, sweep_floats, sweep_split},

@@ -93,6 +93,21 @@ static void sum_in_parts(resizer *self, uint8_t *out, const pxf_term *weights, i
     }
 }
 
+/* The next result's rows lie as far on from this one's as its first does. */
+static void look_ahead(resizer *self, int32_t y)
+{
+    const pxf_tables *tables = self->tables;
+    const int32_t *firsts = tables->down.firsts;
+    if (!self->input.pixels || y + 1 == tables->key.out[PXF_Y])
+        return;
+    int32_t rows = pxf_max(firsts[y + 1] - firsts[y], 1);
+    if (tables->down_first)
+        self->fir.ahead = pxf_input_ahead(
+            &self->input, firsts[y] + tables->down.counts[y] - 1 + rows, tables->left);
+    else
+        self->sweep.ahead = rows * self->input.row_stride;
+}
+
 static void sum_rows(resizer *self, uint8_t *out, int32_t y, size_t samples)
 {
     const pxf_down_table *down = &self->tables->down;
@@ -103,6 +118,7 @@ static void sum_rows(resizer *self, uint8_t *out, int32_t y, size_t samples)
         sum_in_parts(self, out, fir->terms, down->firsts[y], count, samples);
         return;
     }
+    look_ahead(self, y);
     for (int32_t k = 0; k < count; k++)
         fir->rows[k] = summand(self, down->firsts[y] + k);
     fir->rows[count] = fir->rows[count - 1];
@@ -204,27 +220,30 @@ PXF_INLINE void pick_pixels(uint8_t *out, const picker *self, int size)
     const int32_t *columns = tables->columns;
     const uint8_t *row = self->row;
     int32_t left = tables->left;
-    for (int32_t x = 0, width = tables->key.right - tables->key.left; x < width; x++)
+    for (int32_t x = tables->pick_windows * tables->pick.bytes / size,
+                 width = tables->key.right - tables->key.left;
+         x < width; x++)
         memcpy(out + x * size, row + (columns[x] - left) * size, size);
 }
 
-static void pick_row(uint8_t *out, const picker *self, size_t row_size)
+static void pick_row(uint8_t *out, const picker *self)
 {
+    const pxf_tables *tables = self->tables;
     int size = self->input.pixel_size;
-    if (self->tables->pick.bytes)
-        self->slots->pick(out, self->row, &self->tables->pick, row_size);
-    else if (size == 1)
-        pick_pixels(out, self, 1);
-    else if (size == 2)
-        pick_pixels(out, self, 2);
-    else if (size == 3)
-        pick_pixels(out, self, 3);
-    else if (size == 4)
-        pick_pixels(out, self, 4);
-    else if (size == 12)
-        pick_pixels(out, self, 12);
-    else
-        pick_pixels(out, self, size);
+    if (tables->pick_windows)
+        self->slots->pick(out, self->row, &tables->pick, tables->pick_windows);
+    /* clang-format off */
+    switch (size) {
+    case 1: pick_pixels(out, self, 1); break;
+    case 2: pick_pixels(out, self, 2); break;
+    case 3: pick_pixels(out, self, 3); break;
+    case 4: pick_pixels(out, self, 4); break;
+    case 6: pick_pixels(out, self, 6); break;
+    case 8: pick_pixels(out, self, 8); break;
+    case 12: pick_pixels(out, self, 12); break;
+    default: pick_pixels(out, self, 16); break;
+    }
+    /* clang-format on */
 }
 
 static void make_picked(pxf_maker *maker, int32_t y, int32_t rows, uint8_t *out, ptrdiff_t stride)
@@ -241,7 +260,7 @@ static void make_picked(pxf_maker *maker, int32_t y, int32_t rows, uint8_t *out,
         if (from != self->y)
             self->row = pxf_input_row(&self->input, from, tables->left, tables->right, self->line);
         self->y = from;
-        pick_row(out + i * stride, self, row_size);
+        pick_row(out + i * stride, self);
     }
 }
 

@@ -4,7 +4,7 @@ enum {
     LOAD_BANKS = 0,   /* two */
     SECOND_BANKS = 2, /* three, for a blend's other image; then the store's */
     PADDING_BANK = 5,
-    /* A swizzle only moves pointers, so the stages after each one write to a fresh bank. */
+    /* A swizzle only moves pointers and a lookup may leave bytes, so a fresh bank follows each. */
     STAGE_BANKS = 6
 };
 
@@ -46,6 +46,16 @@ static void swizzle(const pxf_side_run *run, const pxf_stage *stage, pxf_block *
     }
 }
 
+static void look_up_bytes(const pxf_side_run *run, const pxf_bound_stage *bound, pxf_block *block,
+                          pxf_bank *bank)
+{
+    for (int c = 0; c < bound->stage->form.rows; c++) {
+        run->unit->slots->look_up_bytes(bank->planes[c], block->planes[c], bound->byte_tables[c],
+                                        block->count);
+        block->planes[c] = bank->planes[c];
+    }
+}
+
 static void compute(const pxf_side_run *run, const pxf_bound_stage *bound, pxf_block *block,
                     pxf_span span, uint8_t *const *out)
 {
@@ -82,6 +92,10 @@ static void run_stages(const pxf_side_run *run, int32_t first, pxf_block *block,
         int kind = bound->stage->form.kind;
         if (kind == PXF_STAGE_FILL)
             continue;
+        if (kind == PXF_STAGE_LOOKUP && block->dtype == PXF_U8) {
+            look_up_bytes(run, bound, block, bank++);
+            continue;
+        }
         if (kind == PXF_STAGE_SWIZZLE && block->dtype == run->target.dtype &&
             i == run->side->stage_count - 1) {
             swizzle(run, bound->stage, block, ++bank);
@@ -240,6 +254,16 @@ void pxf_side_row(const pxf_side_run *run, int32_t y, int32_t left, int32_t righ
 
 /* Setting up. */
 
+static void bind_tables(pxf_bound_stage *bound, const pxf_unit *unit)
+{
+    pxf_stage_form form = bound->stage->form;
+    bound->byte_tables = pxf_slab_take(unit->slab, form.rows * sizeof *bound->byte_tables);
+    for (int c = 0; bound->byte_tables && c < form.rows; c++) {
+        bound->maps[c].table = pxf_unit_levels(unit, bound->stage->tables, form.lanes, c);
+        unit->slots->encode[PXF_U8](bound->byte_tables[c], bound->maps[c].table, PXF_LEVELS);
+    }
+}
+
 static void bind_stage(pxf_bound_stage *bound, const pxf_stage *stage, const pxf_unit *unit)
 {
     pxf_stage_form form = stage->form;
@@ -250,9 +274,9 @@ static void bind_stage(pxf_bound_stage *bound, const pxf_stage *stage, const pxf
                                    .dtype = form.dtype,
                                    .a = pxf_operand_at(&stage->a, unit->image, channel),
                                    .b = pxf_operand_at(&stage->b, unit->image, channel)};
-        if (form.kind == PXF_STAGE_LOOKUP)
-            bound->maps[c].table = pxf_unit_levels(unit, stage->tables, form.lanes, c);
     }
+    if (form.kind == PXF_STAGE_LOOKUP)
+        bind_tables(bound, unit);
     if (form.kind == PXF_STAGE_BLEND)
         bound->second = pxf_surface_picture(unit->plan, &stage->second, unit->image,
                                             unit->first_channel, form.lanes);
@@ -305,7 +329,8 @@ bool pxf_side_start(pxf_side_run *run, const pxf_unit *unit, const pxf_side *sid
 {
     int32_t banks = STAGE_BANKS + 1;
     for (int32_t i = 0; i < side->stage_count; i++)
-        banks += side->stages[i].form.kind == PXF_STAGE_SWIZZLE;
+        banks += side->stages[i].form.kind == PXF_STAGE_SWIZZLE ||
+                 side->stages[i].form.kind == PXF_STAGE_LOOKUP;
     run->unit = unit;
     run->side = side;
     run->axes[PXF_X] = columns ? pxf_whole_axis(columns->count) : axes[PXF_X];
@@ -325,6 +350,8 @@ bool pxf_side_start(pxf_side_run *run, const pxf_unit *unit, const pxf_side *sid
         if (side->stages[i].form.kind == PXF_STAGE_FILL)
             run->fill = i;
     }
+    if (unit->slab->exhausted)
+        return false;
     run->route = choose_route(run);
     if (run->fill >= 0)
         prepare_padding(run);

@@ -18,6 +18,7 @@ typedef struct pxf_bound_stage {
     const pxf_stage *stage;
     pxf_map maps[PXF_MAX_LANES];
     pxf_picture second;
+    uint8_t (*byte_tables)[PXF_LEVELS]; /* a lookup's, whose entries are whole levels */
 } pxf_bound_stage;
 
 typedef struct pxf_side_run {

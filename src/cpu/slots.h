@@ -112,10 +112,10 @@ typedef struct pxf_sweep {
     const pxf_term *terms;   /* [group][step][part][window][sum] */
     int32_t outputs, steps, advance;
     pxf_finish finish;
+    ptrdiff_t ahead; /* bytes to a row that will be swept soon, to prefetch */
 } pxf_sweep;
 
-/* Copies `bytes` shuffled bytes from each of a row's windows; the last ends where the output does.
- */
+/* Each of a row's windows is shuffled, and stored whole `bytes` after the one before it. */
 typedef struct pxf_pick {
     const int32_t *offsets;
     const uint8_t *shuffles;
@@ -159,6 +159,7 @@ typedef struct pxf_map {
 } pxf_map;
 
 enum {
+    PXF_WARP_BITS = 14,   /* of the weights of a linear warp of bytes */
     PXF_PATCH_WIDTH = 64, /* at most */
     PXF_WARP_SLACK = 16   /* bytes after a tap that a warp may read */
 };
@@ -172,6 +173,7 @@ typedef struct pxf_patch {
     int32_t row_stride, lanes;
     int64_t origin[2], across[2], down[2];
     int32_t width, height;
+    int32_t ahead;           /* bytes from a tap to its like in the next patch, to prefetch */
     pxf_dtype dtype, result; /* each u8 or f32; a float never gives a byte */
 } pxf_patch;
 
@@ -196,6 +198,8 @@ typedef struct pxf_slots {
     void (*affine_bytes)(uint8_t *out, const uint8_t *in, float a, float b, size_t count);
     void (*spread)(uint8_t *const *planes, const uint8_t *pixels, const pxf_spread *spread,
                    size_t count);
+    void (*look_up_bytes)(uint8_t *out, const uint8_t *in, const uint8_t table[PXF_LEVELS],
+                          size_t count);
     /* A window reads 16 bytes of each row; 8 where U and V have a plane each. */
     void (*yuv)(uint8_t *const *planes, const pxf_yuv *yuv, size_t count);
 
@@ -212,8 +216,7 @@ typedef struct pxf_slots {
     pxf_fir_slot *smooth_bytes, *smooth_words;
     /* Of 3, 5 or more rows, in 16 bits: (sum + bias) * (uint16_t)pair[0] >> (16 + shift). */
     pxf_fir_slot *mean_words;
-    /* `size` is the output's, in bytes, and at least PXF_WINDOW. */
-    void (*pick)(uint8_t *out, const uint8_t *row, const pxf_pick *pick, size_t size);
+    void (*pick)(uint8_t *out, const uint8_t *row, const pxf_pick *pick, size_t windows);
 
     /* Of an odd number of rows: up to 255 of bytes. Floats are in IEEE 754's total order. */
     pxf_fir_slot *median_bytes, *median_floats;

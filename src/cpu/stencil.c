@@ -5,6 +5,10 @@
 #include "cpu/step.h"
 #include "cpu/tables.h"
 
+enum {
+    MIN_LARGE_BOX = 30 /* its width plus its height */
+};
+
 /* Weights on a grid, and the sum that applies those that are not zero. */
 typedef struct filter {
     const float *weights;
@@ -91,13 +95,14 @@ static void make_squares(pxf_maker *maker, int32_t y, int32_t rows, uint8_t *out
 typedef struct measures {
     double largest, gain, negative; /* of the magnitudes: the most, the sum, the negatives' sum */
     int32_t taps, first;
-    bool whole, ones, symmetric;
+    bool whole, ones;
+    bool mirrored; /* with no zeros between */
 } measures;
 
 static measures measure(const filter *self)
 {
     const float *weights = self->weights;
-    measures found = {.whole = true, .ones = true};
+    measures found = {.whole = true, .ones = true, .mirrored = true};
     for (int32_t i = 0; i < self->size[PXF_X] * self->size[PXF_Y]; i++) {
         double magnitude = fabsf(weights[i]);
         found.first = found.taps ? found.first : i;
@@ -108,10 +113,9 @@ static measures measure(const filter *self)
         found.whole &= magnitude <= INT16_MAX && magnitude == (int32_t)magnitude;
         found.ones &= weights[i] == 0 || weights[i] == 1;
     }
-    found.symmetric = found.taps % 2;
     for (int32_t k = 0; k < found.taps; k++)
-        found.symmetric &= weights[found.first + k] != 0 &&
-                           weights[found.first + k] == weights[found.first + found.taps - 1 - k];
+        found.mirrored &= weights[found.first + k] != 0 &&
+                          weights[found.first + k] == weights[found.first + found.taps - 1 - k];
     return found;
 }
 
@@ -238,8 +242,8 @@ static bool is_gentle(measures found)
 
 static bool is_smooth(measures found)
 {
-    return found.symmetric && found.taps >= 3 && found.taps <= PXF_MAX_SMOOTH_TAPS &&
-           found.negative == 0 && fabs(found.gain - 1) < 1e-6;
+    return found.mirrored && found.taps % 2 && found.taps >= 3 &&
+           found.taps <= PXF_MAX_SMOOTH_TAPS && found.negative == 0 && fabs(found.gain - 1) < 1e-6;
 }
 
 static bool plan_smooth(filter *self, pxf_sum_kind kind, measures found, pxf_finish finish,
@@ -330,6 +334,26 @@ static pxf_maker *start_window(stencil_run *self, const pxf_unit *unit, pxf_dtyp
     return started ? &self->maker : NULL;
 }
 
+/* Whether the weights are ones in a box so large that running sums are quicker. */
+static bool is_large_box(const pxf_unit *unit, const float *weights, pxf_box *box)
+{
+    const pxf_stencil *stencil = &unit->pass->step.stencil;
+    if (!stencil->separable || !pxf_input_is_bytes(unit))
+        return false;
+    int32_t corner[2];
+    int32_t size[2];
+    for (int axis = 0; axis < 2; weights += stencil->size[axis++]) {
+        measures found = measure(&(filter){.weights = weights, .size = {stencil->size[axis], 1}});
+        corner[axis] = found.first - stencil->anchor[axis];
+        size[axis] = found.taps;
+        if (!found.ones || !found.mirrored || found.taps == 0)
+            return false;
+    }
+    *box = (pxf_box){corner[PXF_X], corner[PXF_Y], size[PXF_X], size[PXF_Y]};
+    return box->width + box->height >= MIN_LARGE_BOX &&
+           sums_exactly((double)box->width * box->height, 1);
+}
+
 pxf_maker *pxf_start_stencil(const pxf_unit *unit, pxf_request request)
 {
     stencil_run *self = new_run(unit, request);
@@ -338,6 +362,9 @@ pxf_maker *pxf_start_stencil(const pxf_unit *unit, pxf_request request)
     const pxf_stencil *stencil = self->stencil;
     float scale = stencil->scale.values ? pxf_operand_at(&stencil->scale, unit->image, 0) : 1;
     self->first.weights = pxf_operand_values(&stencil->weights, unit->image);
+    pxf_box box;
+    if (is_large_box(unit, self->first.weights, &box))
+        return pxf_start_box(unit, request, box, scale);
     if (!(stencil->separable ? plan_separable : plan_grid)(self, unit,
                                                            pxf_scaling_finish(request, scale)))
         return NULL;

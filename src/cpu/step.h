@@ -4,6 +4,8 @@
 
 #include "cpu/input.h"
 
+#include <pixfuse/value.h>
+
 typedef struct pxf_request {
     int32_t left, right; /* the columns of the result that are shown */
     bool as_bytes;       /* the result is stored as bytes at once, so the step may round it */
@@ -22,6 +24,8 @@ pxf_maker *pxf_start_resize(const pxf_unit *unit, pxf_request request);
 pxf_maker *pxf_start_stencil(const pxf_unit *unit, pxf_request request);
 pxf_maker *pxf_start_median(const pxf_unit *unit, pxf_request request);
 pxf_maker *pxf_start_warp(const pxf_unit *unit, pxf_request request);
+/* For bytes whose sums stay below 2^24. The box's corner is relative to the pixel. */
+pxf_maker *pxf_start_box(const pxf_unit *unit, pxf_request request, pxf_box box, float scale);
 
 static inline pxf_finish pxf_scaling_finish(pxf_request request, float scale)
 {

@@ -466,28 +466,28 @@ static int32_t *find_nearest(const pxf_table_key *key, int axis, int32_t first, 
 }
 
 /* Fails if a window's bytes are too far apart in the row. */
-static bool make_pick(const pxf_tables *tables, int32_t bytes, int32_t *offsets, uint8_t *shuffles)
+static bool make_pick(pxf_tables *tables, int32_t bytes, int32_t *offsets, uint8_t *shuffles)
 {
     int32_t pixel_size = tables->key.pixel_size;
     int32_t size = (tables->key.right - tables->key.left) * pixel_size;
     int32_t last_offset = (tables->right - tables->left) * pixel_size - PXF_WINDOW;
-    for (int32_t done = 0; done < size; offsets++, shuffles += PXF_WINDOW) {
-        bool last = size - done <= PXF_WINDOW;
-        int32_t start = last ? size - PXF_WINDOW : done;
-        done = last ? size : done + bytes;
+    int32_t windows = (size - PXF_WINDOW) / bytes + 1;
+    for (int32_t window = 0; window < windows; window++) {
         int32_t from[PXF_WINDOW];
         for (int32_t i = 0; i < PXF_WINDOW; i++) {
-            int32_t at = pxf_min(start + i, done - 1);
+            int32_t at = window * bytes + pxf_min(i, bytes - 1);
             from[i] =
                 (tables->columns[at / pixel_size] - tables->left) * pixel_size + at % pixel_size;
         }
-        *offsets = pxf_min(least_of(from, PXF_WINDOW), last_offset);
+        offsets[window] = pxf_min(least_of(from, PXF_WINDOW), last_offset);
         for (int32_t i = 0; i < PXF_WINDOW; i++) {
-            if (from[i] - *offsets >= PXF_WINDOW)
+            if (from[i] - offsets[window] >= PXF_WINDOW)
                 return false;
-            shuffles[i] = (uint8_t)(from[i] - *offsets);
+            shuffles[(size_t)window * PXF_WINDOW + i] = (uint8_t)(from[i] - offsets[window]);
         }
     }
+    tables->pick = (pxf_pick){offsets, shuffles, bytes};
+    tables->pick_windows = windows;
     return true;
 }
 
@@ -503,13 +503,15 @@ static bool make_nearest_tables(pxf_tables *tables, pxf_slab *slab)
         return false;
     tables->left = tables->columns[0];
     tables->right = tables->columns[width - 1] + 1;
-    if (pxf_min(width, tables->right - tables->left) * key->pixel_size < PXF_WINDOW)
+    int32_t size = key->pixel_size;
+    if (pxf_min(width, tables->right - tables->left) * size < PXF_WINDOW ||
+        make_pick(tables, PXF_WINDOW, offsets, shuffles))
         return true;
-    int32_t whole_pixels = PXF_WINDOW / key->pixel_size * key->pixel_size;
-    if (make_pick(tables, PXF_WINDOW, offsets, shuffles))
-        tables->pick = (pxf_pick){offsets, shuffles, PXF_WINDOW};
-    else if (make_pick(tables, whole_pixels, offsets, shuffles))
-        tables->pick = (pxf_pick){offsets, shuffles, whole_pixels};
+    /* A window is worth its table if it replaces two moves. */
+    int32_t pixels = PXF_WINDOW / size;
+    while (pixels * size >= 2 * (size & -size) &&
+           !make_pick(tables, pixels * size, offsets, shuffles))
+        pixels--;
     return true;
 }
 

@@ -50,9 +50,10 @@ typedef struct pxf_tables {
     pxf_columns picked;  /* if there are any, the input has only these */
     pxf_down_table down;
     pxf_across_table across;
-    /* The nearest filter has down.firsts and these. Rows too short for windows have no `pick`. */
+    /* The nearest filter has down.firsts and these. The windows, if any, make a row's start. */
     int32_t *columns;
     pxf_pick pick;
+    int32_t pick_windows;
 } pxf_tables;
 
 /* All zeros is an empty cache. */

@@ -20,6 +20,7 @@ typedef struct warper {
     pxf_patch patch;
     uint8_t *copy;
     int32_t out_pixel_size;
+    int32_t ahead; /* in the source, from one tile to the next */
 } warper;
 
 typedef struct box {
@@ -104,6 +105,7 @@ static void warp_tile(warper *self, box tile, uint8_t *out, ptrdiff_t stride)
     if (found && lies_in_source(self, taps)) {
         patch->pixels = pxf_input_row(input, taps.low[PXF_Y], taps.low[PXF_X], 0, NULL);
         patch->row_stride = (int32_t)input->row_stride;
+        patch->ahead = self->ahead;
     } else if (found && patch->dtype == patch->result && patch->dtype == PXF_U8 &&
                sees_only_fill(self, taps)) {
         for (int32_t y = 0; y < extent(tile, PXF_Y); y++)
@@ -111,6 +113,7 @@ static void warp_tile(warper *self, box tile, uint8_t *out, ptrdiff_t stride)
         return;
     } else if (found && (int64_t)extent(taps, PXF_X) * extent(taps, PXF_Y) <= MAX_BOX_PIXELS) {
         patch->pixels = self->copy;
+        patch->ahead = 0;
         patch->row_stride = extent(taps, PXF_X) * input->pixel_size;
         for (int32_t y = 0; y < extent(taps, PXF_Y); y++)
             pxf_input_copy(input, taps.low[PXF_Y] + y, taps.low[PXF_X], taps.high[PXF_X],
@@ -167,6 +170,10 @@ pxf_maker *pxf_start_warp(const pxf_unit *unit, pxf_request request)
                               .down = {m[1], m[4]},
                               .dtype = dtype,
                               .result = self->maker.dtype};
+    if (self->input.pixels)
+        self->ahead =
+            (int32_t)((uint64_t)(m[0] / (0x100000000 / TILE_WIDTH)) * self->input.pixel_size +
+                      (uint64_t)(m[3] / (0x100000000 / TILE_WIDTH)) * self->input.row_stride);
     self->copy =
         pxf_slab_take(unit->slab, MAX_BOX_PIXELS * self->input.pixel_size + PXF_WARP_SLACK);
     return self->copy ? &self->maker : NULL;

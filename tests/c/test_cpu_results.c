@@ -31,6 +31,7 @@ static const struct recipe {
     {0, "box_blur size=3"},
     {0, "box_blur width=7 height=5 border=wrap"},
     {0, "box_blur width=4 height=2 border=constant fill=1"},
+    {0, "box_blur width=23 height=12 border=reflect"},
     {0, "gaussian_blur size=5 sigma=1.2"},
     {0, "gaussian_blur sigma=2 border=reflect"},
     {0, "convolve kernel=1,-2,3,0,5,1,-1,2,4 divisor=13"},

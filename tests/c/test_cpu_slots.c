@@ -159,6 +159,12 @@ static void make_affine(trial *t)
     make_conversion(t, PXF_U8, PXF_U8);
 }
 
+static void make_look_up(trial *t)
+{
+    make_conversion(t, PXF_U8, PXF_U8);
+    t->in[1] = new_input(t, PXF_U8, PXF_LEVELS, false);
+}
+
 static void make_map(trial *t)
 {
     add_numbers(t);
@@ -359,11 +365,13 @@ static void make_pick(trial *t)
     pxf_table_key key = {.rule.filter = PXF_FILTER_NEAREST,
                          .pixel_size = (int[]){1, 3, 4, 12}[t->variant]};
     t->count += 60;
-    const pxf_tables *tables = tables_of(t, key, between(t, 30, 99), true);
-    CHECK(tables->pick.bytes, "an enlargement of %zu pixels has no table", t->count);
+    const pxf_tables *tables =
+        tables_of(t, key, between(t, 30, key.pixel_size < 4 ? 300 : 99), true);
+    CHECK(tables->pick.bytes, "a row of %zu pixels has no table", t->count);
     t->pick = tables->pick;
+    t->count = tables->pick_windows;
     t->in[0] = new_input(t, PXF_U8, (size_t)(tables->right - tables->left) * key.pixel_size, false);
-    add_outputs(t, 1, t->count * key.pixel_size);
+    add_outputs(t, 1, (t->count - 1) * t->pick.bytes + PXF_WINDOW);
 }
 
 static void make_warp(trial *t)
@@ -401,6 +409,7 @@ static void make_warp(trial *t)
     f(map, PXF_STAGE_LOOKUP + 1, s->map(*t->out, *t->in, &t->map, t->count)) \
     f(mix, 4, s->mix(t->out, t->in, t->form, t->numbers, t->count)) \
     f(spread, 8, s->spread(t->out, *t->in, &t->spread, t->count)) \
+    f(look_up, 1, s->look_up_bytes(*t->out, *t->in, t->in[1], t->count)) \
     f(yuv, 2, s->yuv(t->out, &t->yuv, t->count)) \
     f(fir, 2 * PXF_SUM_KINDS, s->fir[t->kind](*t->out, &t->fir, t->count)) \
     f(opencv, 1, s->opencv_down(*t->out, &t->fir, t->count)) \
@@ -411,7 +420,7 @@ static void make_warp(trial *t)
                   t->variant == 1 ? s->square_median_floats : s->square_mean_bytes) \
                  (*t->out, t->out[1] - *t->out, &t->square, t->count)) \
     f(sweep, 8, s->sweep[t->kind](*t->out, *t->in, &t->sweep, t->count)) \
-    f(pick, 4, s->pick(*t->out, *t->in, &t->pick, t->out_size)) \
+    f(pick, 4, s->pick(*t->out, *t->in, &t->pick, t->count)) \
     f(warp, 6, s->warp[t->variant % 3](*t->out, t->size, &t->patch))
 /* clang-format on */
 

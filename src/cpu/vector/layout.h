@@ -25,6 +25,7 @@ PXF_INLINE lane decode_vector(pxf_dtype dtype, vec v)
 PXF_INLINE void decode_step(size_t i, size_t n, pxf_dtype dtype, void *floats, const uint8_t *in)
 {
     size_t size = PXF_SAMPLE_SIZE(dtype);
+    prefetch(in, i * size + READ_AHEAD, 1);
     store_floats(floats, i, n, decode_vector(dtype, v_load_part(in + i * size, n * size)));
 }
 
@@ -166,28 +167,22 @@ static void reverse(uint8_t *out, const uint8_t *in, int size, size_t count)
     /* clang-format on */
 }
 
-static void pick(uint8_t *out, const uint8_t *row, const pxf_pick *table, size_t size)
+static void pick(uint8_t *out, const uint8_t *row, const pxf_pick *table, size_t windows)
 {
-    const int32_t *offsets = table->offsets;
-    const uint8_t *shuffles = table->shuffles;
-    size_t bytes = table->bytes;
-    size_t last = size - PXF_WINDOW;
-    size_t done = 0;
-    for (; done + (VEC_WINDOWS - 1) * bytes < last; done += VEC_WINDOWS * bytes) {
-        vec v = v_shuffle(v_load_windows(row, offsets, 1), v_load(shuffles));
-        if (bytes == PXF_WINDOW)
-            v_store(out + done, v);
-        else
-            v_store_windows(out + done, bytes, v);
-        offsets += VEC_WINDOWS;
-        shuffles += VEC_BYTES;
-    }
-    for (;; done += bytes, offsets++, shuffles += PXF_WINDOW) {
+    pxf_pick at = *table;
+    size_t w = 0;
+    for (; w + VEC_WINDOWS <= windows; w += VEC_WINDOWS) {
         vec v =
-            v_shuffle(v_load_part(row + *offsets, PXF_WINDOW), v_load_part(shuffles, PXF_WINDOW));
-        v_store_part(out + (done < last ? done : last), v, PXF_WINDOW);
-        if (done >= last)
-            break;
+            v_shuffle(v_load_windows(row, at.offsets + w, 1), v_load(at.shuffles + w * PXF_WINDOW));
+        if (at.bytes == PXF_WINDOW)
+            v_store(out + w * PXF_WINDOW, v);
+        else
+            v_store_windows(out + w * at.bytes, at.bytes, v);
+    }
+    for (; w < windows; w++) {
+        vec shuffle = v_load_part(at.shuffles + w * PXF_WINDOW, PXF_WINDOW);
+        vec v = v_shuffle(v_load_part(row + at.offsets[w], PXF_WINDOW), shuffle);
+        v_store_part(out + w * at.bytes, v, PXF_WINDOW);
     }
 }
 

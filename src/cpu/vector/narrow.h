@@ -95,6 +95,7 @@ PXF_INLINE void sweep_split_as(int32_t steps, uint8_t *out, const uint8_t *row, 
     at.steps = steps;
     for (ptrdiff_t left = 2 * count; left > 0; left -= GROUP_VECTORS * piece) {
         out = room_for(&end, out, left, GROUP_VECTORS);
+        prefetch_group(row, &at, 4);
 #pragma GCC unroll 16
         for (int k = 0; k < GROUP_VECTORS; k++) {
             vec parts[2] = {v_zero(), v_zero()};
@@ -240,10 +241,12 @@ PXF_INLINE void square_mean_step(size_t i, size_t n, uint8_t *out, ptrdiff_t str
         both[j] = odd[j] = v_zero();
 #pragma GCC unroll 16
         for (int k = 0; k < 3; k++) {
-            vec v = v_load_part(square->rows[j] + i + k * square->spacing, n);
+            vec v = v_settled(v_load_part(square->rows[j] + i + k * square->spacing, n));
             both[j] = v_add16(both[j], v);
             odd[j] = v_add16(odd[j], v_shr_u16(v, 8));
         }
+        both[j] = v_settled(both[j]);
+        odd[j] = v_settled(odd[j]);
     }
 #pragma GCC unroll 16
     for (int j = 0; j < 2; j++) {

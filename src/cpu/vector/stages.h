@@ -94,12 +94,25 @@ PXF_INLINE vec affine_vector(vec bytes, lane a, lane b)
 
 PXF_INLINE void affine_step(size_t i, size_t n, uint8_t *out, const uint8_t *in, lane a, lane b)
 {
+    prefetch(in, i + READ_AHEAD, 1);
     v_store_part(out + i, affine_vector(v_load_part(in + i, n), a, b), n);
 }
 
 static void affine_bytes(uint8_t *out, const uint8_t *in, float a, float b, size_t count)
 {
     IN_STEPS(VEC_BYTES, count, affine_step, out, in, lane_splat(a), lane_splat(b));
+}
+
+PXF_INLINE void look_up_step(size_t i, size_t n, uint8_t *out, const uint8_t *in,
+                             const uint8_t *table)
+{
+    v_store_part(out + i, v_look_up(table, v_load_part(in + i, n)), n);
+}
+
+static void look_up_bytes(uint8_t *out, const uint8_t *in, const uint8_t table[PXF_LEVELS],
+                          size_t count)
+{
+    IN_STEPS(VEC_BYTES, count, look_up_step, out, in, table);
 }
 
 PXF_INLINE lane clamp_to_bytes(lane v)
@@ -112,6 +125,8 @@ PXF_INLINE void spread_step(int lanes, bool bytes, uint8_t *const *planes, const
                             const pxf_spread *how, size_t i, size_t n)
 {
     vec v[PXF_MAX_LANES];
+    if (bytes || lanes == 1)
+        prefetch(pixels, READ_AHEAD, 1);
     if (lanes == 1)
         v[0] = bytes ? v_widen_u8(v_load_part(pixels, VEC_FLOATS)) : v_load(pixels);
     else if (bytes)
@@ -162,8 +177,8 @@ static void spread(uint8_t *const *planes, const uint8_t *pixels, const pxf_spre
 PXF_INLINE vec chroma_across(bool planar, const pxf_yuv *row, int j, size_t i)
 {
     const int32_t *offsets = row->chroma_offsets + i / 4;
-    vec pairs = planar ? v_zip_low8(v_load_half_windows(row->chroma[j][0], offsets),
-                                    v_load_half_windows(row->chroma[j][1], offsets))
+    vec pairs = planar ? v_zip_low8(v_load_half_windows(row->chroma[j][0], offsets, 1),
+                                    v_load_half_windows(row->chroma[j][1], offsets, 1))
                        : v_load_windows(row->chroma[j][0], offsets, 1);
     return v_dot_u8(v_shuffle(pairs, v_load(row->chroma_shuffles + 4 * i)),
                     v_load(row->chroma_weights + 4 * i));
@@ -205,6 +220,7 @@ static void fill_stage_slots(pxf_slots *slots)
     slots->mix = mix;
     slots->affine_bytes = affine_bytes;
     slots->spread = spread;
+    slots->look_up_bytes = look_up_bytes;
     slots->yuv = yuv;
 }
 

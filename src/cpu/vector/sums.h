@@ -239,6 +239,7 @@ PXF_INLINE void add_step(vec *sums, vec *highs, int vectors, pxf_sum_kind kind, 
 {
     const pxf_term *terms = at->terms + (size_t)step * pxf_term_parts(kind) * GROUP_TERMS;
     row += (size_t)step * at->advance;
+    __asm__("" : "+r"(row)); /* or GCC keeps a pointer for each window, and runs out of registers */
 #pragma GCC unroll 16
     for (int k = 0; k < vectors; k++) {
         vec samples = v_shuffle(v_load_windows(row, at->offsets + k * VEC_WINDOWS, 1),
@@ -345,6 +346,13 @@ PXF_INLINE void finish_row(const row_end *end)
         memcpy(end->out, end->buffer, end->size);
 }
 
+PXF_INLINE void prefetch_group(const uint8_t *row, const pxf_sweep *at, int windows_apart)
+{
+#pragma GCC unroll 16
+    for (int k = 0; k < PXF_GROUP; k += windows_apart)
+        prefetch(row, at->ahead + at->offsets[k], 1);
+}
+
 PXF_INLINE void sweep_as(pxf_finish_kind finish, pxf_sum_kind kind, uint8_t *out,
                          const uint8_t *row, pxf_sweep at, size_t count)
 {
@@ -361,6 +369,8 @@ PXF_INLINE void sweep_as(pxf_finish_kind finish, pxf_sum_kind kind, uint8_t *out
         vec sums[4] = {0};
 #pragma GCC unroll 16
         for (int k = 0; k < 4; k += GROUP_VECTORS) {
+            if (kind != PXF_SUM_WORDS)
+                prefetch_group(row, &at, 2);
             if (kind == PXF_SUM_FLOATS)
                 sweep_float_group(sums + k, row, at);
             else

@@ -15,6 +15,7 @@
  *   v_zip_windows2 and 4          the first window of each vector, then the second of each, ...
  *   v_compact                     the first `dwords` of each window, side by side
  *   v_count_less, v_keep_less     n + 1 where a < b; v where a < b, and 0 elsewhere
+ *   v_look_up                     each byte's entry in a table of 256
  *   v_widen                       the first samples, each to 32 bits
  */
 #ifndef PXF_CPU_VECTOR_VOCABULARY_H
@@ -22,7 +23,10 @@
 
 enum {
     VEC_FLOATS = VEC_BYTES / 4,
-    VEC_WINDOWS = VEC_BYTES / PXF_WINDOW
+    VEC_WINDOWS = VEC_BYTES / PXF_WINDOW,
+    /* Bytes. While a block is in its stages or being streamed out, nothing else asks for the
+     * source. */
+    READ_AHEAD = 3072
 };
 
 /* Runs `body(i, n, ...)` on whole steps, and once more on what is left. It can work in place. */

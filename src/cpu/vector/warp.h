@@ -5,29 +5,48 @@
 #ifndef PXF_CPU_VECTOR_WARP_H
 #define PXF_CPU_VECTOR_WARP_H
 
-/* Positions in 32.32. The fraction's top bit is flipped, so that a signed comparison finds carries.
+/*
+ * Where some pixels' taps are: the offset of the first, and the 32 bits of fraction on each axis.
+ * A fraction's top bit is flipped, so that a signed comparison finds its carry.
  */
-typedef struct positions {
-    vec whole, fraction;
-} positions;
+typedef struct places {
+    vec offsets, fractions[2];
+} places;
 
-PXF_INLINE positions positions_along(int64_t origin, int64_t step)
+/* A move of some places: its offsets, and its fractions as they are. `units` are each axis's bytes.
+ */
+PXF_INLINE places move_of(const int64_t distance[2], uint64_t times, const int32_t units[2])
 {
-    int32_t wholes[VEC_FLOATS];
-    uint32_t fractions[VEC_FLOATS];
-    for (int i = 0; i < VEC_FLOATS; i++) {
-        uint64_t position = origin + (uint64_t)step * i;
-        wholes[i] = (int32_t)(position >> 32);
-        fractions[i] = (uint32_t)position ^ 0x80000000U;
-    }
-    return (positions){v_load(wholes), v_load(fractions)};
+    uint64_t x = distance[PXF_X] * times;
+    uint64_t y = distance[PXF_Y] * times;
+    uint32_t offset = (uint32_t)(x >> 32) * units[PXF_X] + (uint32_t)(y >> 32) * units[PXF_Y];
+    return (places){v_splat32((int32_t)offset), {v_splat32((int32_t)x), v_splat32((int32_t)y)}};
 }
 
-PXF_INLINE positions moved(positions p, uint64_t distance)
+PXF_INLINE places moved(places from, places move, const int32_t units[2])
 {
-    vec fraction = v_add32(p.fraction, v_splat32((int32_t)distance));
-    vec whole = v_add32(p.whole, v_splat32((int32_t)(distance >> 32)));
-    return (positions){v_count_less_i32(whole, fraction, p.fraction), fraction};
+    places to = {v_add32(from.offsets, move.offsets),
+                 {v_add32(from.fractions[PXF_X], move.fractions[PXF_X]),
+                  v_add32(from.fractions[PXF_Y], move.fractions[PXF_Y])}};
+#pragma GCC unroll 16
+    for (int axis = 0; axis < 2; axis++)
+        to.offsets = v_add32(to.offsets, v_keep_less_i32(v_splat32(units[axis]), to.fractions[axis],
+                                                         from.fractions[axis]));
+    return to;
+}
+
+static places first_places(const pxf_patch *patch, const int32_t units[2])
+{
+    uint32_t offsets[VEC_FLOATS] = {0};
+    uint32_t fractions[2][VEC_FLOATS];
+    for (int axis = 0; axis < 2; axis++) {
+        for (int i = 0; i < VEC_FLOATS; i++) {
+            uint64_t position = patch->origin[axis] + (uint64_t)patch->across[axis] * i;
+            offsets[i] += (uint32_t)(position >> 32) * units[axis];
+            fractions[axis][i] = (uint32_t)position ^ 0x80000000U;
+        }
+    }
+    return (places){v_load(offsets), {v_load(fractions[PXF_X]), v_load(fractions[PXF_Y])}};
 }
 
 PXF_INLINE void find_weights(lane weights[4], pxf_filter filter, vec fraction)
@@ -96,7 +115,7 @@ PXF_INLINE void store_warped(uint8_t *out, const lane *results, int lanes, bool 
     }
 }
 
-PXF_INLINE void sample_pixels(lane *results, pxf_filter filter, pxf_dtype dtype, int lanes,
+PXF_INLINE void sample_pixels(vec *results, pxf_filter filter, pxf_dtype dtype, int lanes,
                               const pxf_patch *patch, const int32_t *offsets,
                               const vec fractions[2])
 {
@@ -115,44 +134,114 @@ PXF_INLINE void sample_pixels(lane *results, pxf_filter filter, pxf_dtype dtype,
 #pragma GCC unroll 16
             for (int i = 0; i < taps; i++)
                 sum = weigh(taps, i, sum, samples[i * lanes + c], across);
-            results[c] = weigh(taps, j, j ? results[c] : sum, sum, down);
+            results[c] = v_bits(weigh(taps, j, j ? lane_of_bits(results[c]) : sum, sum, down));
         }
+    }
+}
+
+/* Byte `i` of a shuffle that repeats word `which` of each dword, or makes two words of its bytes.
+ */
+PXF_INLINE int repeating_word(int i, int which)
+{
+    return (i & ~3) + 2 * which + i % 2;
+}
+
+PXF_INLINE int widening_word(int i, int which)
+{
+    return i % 2 ? -1 : (i & ~3) + 2 * which + i % 4 / 2;
+}
+
+/* Turns the fractions into the weights of the left taps and of the right, upper and lower in pairs.
+ */
+PXF_INLINE void pair_weights(vec fractions[2])
+{
+    vec x = v_xor(v_shuffle(fractions[PXF_X], V_PATTERN(repeating_word, 1)), v_splat16(INT16_MIN));
+    vec y =
+        v_shr_u16(v_shuffle(fractions[PXF_Y], V_PATTERN(repeating_word, 1)), 16 - PXF_WARP_BITS);
+    /* The exclusive or puts the top bit back, and makes -y - 1 of the upper row's copy. */
+    int32_t top = 1 << (PXF_WARP_BITS - 1);
+    vec rows = v_add16(v_xor(y, v_splat32(top << 16 | (top ^ UINT16_MAX))), v_splat32(2 * top + 1));
+    fractions[1] = v_mul_round_i16(rows, v_shr_u16(x, 1));
+    fractions[0] = v_sub16(rows, fractions[1]);
+}
+
+PXF_INLINE void sum_byte_taps(vec *sums, int lanes, const pxf_patch *patch, const int32_t *offsets,
+                              const vec weights[2])
+{
+    const uint8_t *lower = patch->pixels + patch->row_stride;
+    vec pairs[4];
+#pragma GCC unroll 16
+    for (int k = 0; k < 4; k++)
+        pairs[k] = v_zip_low8(v_load_half_windows(patch->pixels, offsets + k, 4),
+                              v_load_half_windows(lower, offsets + k, 4));
+    v_transpose(pairs);
+#pragma GCC unroll 16
+    for (int i = 0; i < 2 * lanes; i++) {
+        vec words = v_shuffle(pairs[i / 2], V_PATTERN(widening_word, i % 2));
+        sums[i % lanes] = i < lanes ? v_dot_i16(words, weights[0])
+                                    : v_add_dot_i16(sums[i % lanes], words, weights[1]);
+    }
+}
+
+/*
+ * A row goes through three short loops rather than one long one: a pixel's chain of dependent
+ * instructions is too long for the processor to overlap it with the next.
+ */
+PXF_INLINE void warp_row(int lanes, pxf_filter filter, pxf_dtype dtype, uint8_t *out,
+                         const pxf_patch *patch, places at, places step, const int32_t units[2])
+{
+    int32_t width = patch->width;
+    bool fixed = filter == PXF_FILTER_LINEAR && dtype == PXF_U8;
+    bool bytes = dtype == PXF_U8 && patch->result == PXF_U8;
+    int32_t vectors = pxf_ceil_div(width, VEC_FLOATS);
+    int32_t offsets[PXF_PATCH_WIDTH];
+    vec fractions[PXF_PATCH_WIDTH / VEC_FLOATS][2];
+    vec sums[PXF_PATCH_WIDTH / VEC_FLOATS][PXF_MAX_LANES];
+    for (int32_t k = 0; k < vectors; k++, at = moved(at, step, units)) {
+        v_store(offsets + k * VEC_FLOATS, at.offsets);
+        fractions[k][PXF_X] = at.fractions[PXF_X];
+        fractions[k][PXF_Y] = at.fractions[PXF_Y];
+        if (fixed)
+            pair_weights(fractions[k]);
+    }
+    for (int32_t i = width; i % VEC_FLOATS; i++)
+        offsets[i] = 0;
+    for (int32_t k = 0; k < vectors; k++) {
+        const int32_t *own = offsets + k * VEC_FLOATS;
+        prefetch(patch->pixels, (ptrdiff_t)*own + patch->ahead, 1);
+        if (dtype == PXF_F32 || VEC_FLOATS > 8)
+            prefetch(patch->pixels, (ptrdiff_t)own[VEC_FLOATS / 2] + patch->ahead, 1);
+        if (fixed)
+            sum_byte_taps(sums[k], lanes, patch, own, fractions[k]);
+        else
+            sample_pixels(sums[k], filter, dtype, lanes, patch, own, fractions[k]);
+    }
+    size_t pixel_size = lanes * (bytes ? 1 : sizeof(float));
+    prefetch(out, PXF_PATCH_WIDTH * pixel_size, PXF_PATCH_WIDTH * pixel_size);
+    for (int32_t k = 0; k < vectors; k++, out += VEC_FLOATS * pixel_size) {
+        lane results[PXF_MAX_LANES];
+#pragma GCC unroll 16
+        for (int c = 0; c < lanes; c++)
+            results[c] =
+                fixed ? lane_mul(lane_of_i32(sums[k][c]), lane_splat(1.0F / (1 << PXF_WARP_BITS)))
+                      : lane_of_bits(sums[k][c]);
+        int32_t left = width - k * VEC_FLOATS;
+        if (bytes && left >= VEC_FLOATS)
+            store_warped(out, results, lanes, true, VEC_FLOATS);
+        else
+            store_warped(out, results, lanes, bytes, pxf_min(left, VEC_FLOATS));
     }
 }
 
 PXF_INLINE void warp_as(int lanes, pxf_filter filter, pxf_dtype dtype, uint8_t *out,
                         ptrdiff_t out_stride, pxf_patch patch)
 {
-    bool bytes = dtype == PXF_U8 && patch.result == PXF_U8;
-    positions row_x = positions_along(patch.origin[PXF_X], patch.across[PXF_X]);
-    positions row_y = positions_along(patch.origin[PXF_Y], patch.across[PXF_Y]);
-    for (int32_t row = 0; row < patch.height; row++) {
-        /* A row's offsets come first, so that the loads below need not wait for their stores. */
-        int32_t offsets[PXF_PATCH_WIDTH];
-        vec fractions[PXF_PATCH_WIDTH / VEC_FLOATS][2];
-        positions x = row_x;
-        positions y = row_y;
-        for (int32_t i = 0, k = 0; i < patch.width; i += VEC_FLOATS, k++) {
-            vec at = v_add32(v_mul32(y.whole, v_splat32(patch.row_stride)),
-                             v_mul32(x.whole, v_splat32(lanes * PXF_SAMPLE_SIZE(dtype))));
-            v_store(offsets + i, v_keep_less_i32(at, v_indices(), v_splat32(patch.width - i)));
-            fractions[k][PXF_X] = x.fraction;
-            fractions[k][PXF_Y] = y.fraction;
-            x = moved(x, (uint64_t)patch.across[PXF_X] * VEC_FLOATS);
-            y = moved(y, (uint64_t)patch.across[PXF_Y] * VEC_FLOATS);
-        }
-        for (int32_t i = 0, k = 0; i < patch.width; i += VEC_FLOATS, k++) {
-            lane results[PXF_MAX_LANES];
-            sample_pixels(results, filter, dtype, lanes, &patch, offsets + i, fractions[k]);
-            uint8_t *to = out + row * out_stride + i * lanes * (bytes ? 1 : 4);
-            if (bytes && patch.width - i >= VEC_FLOATS)
-                store_warped(to, results, lanes, true, VEC_FLOATS);
-            else
-                store_warped(to, results, lanes, bytes, pxf_min(patch.width - i, VEC_FLOATS));
-        }
-        row_x = moved(row_x, patch.down[PXF_X]);
-        row_y = moved(row_y, patch.down[PXF_Y]);
-    }
+    const int32_t units[] = {lanes * PXF_SAMPLE_SIZE(dtype), patch.row_stride};
+    places at = first_places(&patch, units);
+    places across = move_of(patch.across, VEC_FLOATS, units);
+    places down = move_of(patch.down, 1, units);
+    for (int32_t row = 0; row < patch.height; row++, at = moved(at, down, units))
+        warp_row(lanes, filter, dtype, out + row * out_stride, &patch, at, across, units);
 }
 
 #define WARP(name, filter)                                                               \

@@ -102,9 +102,11 @@ PXF_INLINE vec v_load_windows(const uint8_t *base, const int32_t *offsets, int s
     return load_halves(base + offsets[0], base + offsets[stride]);
 }
 
-PXF_INLINE vec v_load_half_windows(const uint8_t *base, const int32_t *offsets)
+PXF_INLINE vec v_load_half_windows(const uint8_t *base, const int32_t *offsets, int stride)
 {
-    return _mm256_set_m128i(_mm_loadu_si64(base + offsets[1]), _mm_loadu_si64(base + offsets[0]));
+    vec low = _mm256_castsi128_si256(_mm_loadu_si64(base + offsets[0]));
+    return _mm256_blend_epi32(low, _mm256_broadcastq_epi64(_mm_loadu_si64(base + offsets[stride])),
+                              0xF0);
 }
 
 PXF_INLINE void v_store_windows(uint8_t *to, ptrdiff_t stride, vec v)
@@ -148,6 +150,22 @@ PXF_INLINE void v_zip_windows4(vec v[4])
     vec second = v[2];
     v[2] = v[1];
     v[1] = second;
+}
+
+PXF_INLINE vec v_look_up(const uint8_t table[PXF_LEVELS], vec index)
+{
+    /* A shuffle gives zero where an index has its top bit set, so each pair covers both halves. */
+    vec found[8];
+#pragma GCC unroll 16
+    for (int k = 0; k < 8; k++) {
+        found[k] = v_or(v_shuffle(v_splat_window(table + k * PXF_WINDOW), index),
+                        v_shuffle(v_splat_window(table + 128 + k * PXF_WINDOW),
+                                  v_xor(index, v_splat8(INT8_MIN))));
+#pragma GCC unroll 16
+        for (int bit = 0; k >> bit & 1; bit++)
+            found[k] = _mm256_blendv_epi8(found[k - (1 << bit)], found[k], v_shl16(index, 3 - bit));
+    }
+    return found[7];
 }
 
 /* Packed pixels. A window of each plane comes from `lanes` consecutive windows of pixels. */

@@ -103,12 +103,12 @@ PXF_INLINE vec v_load_windows(const uint8_t *base, const int32_t *offsets, int s
     return _mm512_inserti32x4(v, load_window(base + offsets[3 * stride]), 3);
 }
 
-PXF_INLINE vec v_load_half_windows(const uint8_t *base, const int32_t *offsets)
+PXF_INLINE vec v_load_half_windows(const uint8_t *base, const int32_t *offsets, int stride)
 {
     vec v = _mm512_broadcastq_epi64(_mm_loadu_si64(base + offsets[0]));
-    v = _mm512_mask_broadcastq_epi64(v, 0x0C, _mm_loadu_si64(base + offsets[1]));
-    v = _mm512_mask_broadcastq_epi64(v, 0x30, _mm_loadu_si64(base + offsets[2]));
-    return _mm512_mask_broadcastq_epi64(v, 0xC0, _mm_loadu_si64(base + offsets[3]));
+    v = _mm512_mask_broadcastq_epi64(v, 0x0C, _mm_loadu_si64(base + offsets[stride]));
+    v = _mm512_mask_broadcastq_epi64(v, 0x30, _mm_loadu_si64(base + offsets[2 * stride]));
+    return _mm512_mask_broadcastq_epi64(v, 0xC0, _mm_loadu_si64(base + offsets[3 * stride]));
 }
 
 PXF_INLINE void v_store_windows(uint8_t *to, ptrdiff_t stride, vec v)
@@ -173,6 +173,12 @@ PXF_INLINE vec permute(const vec *v, int vectors, vec index)
     if (vectors == 3)
         return _mm512_mask_permutexvar_epi8(low, beyond, index, v[2]);
     return _mm512_mask_blend_epi8(beyond, low, _mm512_permutex2var_epi8(v[2], index, v[3]));
+}
+
+PXF_INLINE vec v_look_up(const uint8_t table[PXF_LEVELS], vec index)
+{
+    vec v[] = {v_load(table), v_load(table + 64), v_load(table + 128), v_load(table + 192)};
+    return permute(v, 4, index);
 }
 
 PXF_INLINE int byte_of_pixels(int i, int c, int lanes, int size)

@@ -77,6 +77,13 @@ PXF_INLINE lane lane_min(lane a, lane b) { return X(min_ps)(a, b); }
 PXF_INLINE lane lane_max(lane a, lane b) { return X(max_ps)(a, b); }
 /* clang-format on */
 
+/* Keeps GCC from regrouping a sum's terms, which makes it spill. */
+PXF_INLINE vec v_settled(vec v)
+{
+    __asm__("" : "+v"(v));
+    return v;
+}
+
 PXF_INLINE __m128i load_window(const void *from)
 {
     return _mm_loadu_si128(from);

@@ -97,7 +97,7 @@ static int32_t stencil_run(const pxf_pass *pass)
     if (pass->step.arithmetic == PXF_ARITHMETIC_FLOAT || pass->step_lanes > 1 ||
         pass->step.stencil.size[PXF_Y] > 9)
         return 4;
-    return tune("T_SRUN", pass->step.stencil.size[PXF_Y] <= 5 ? 16 : 8);
+    return tune("T_SRUN", 8);
 }
 
 static int32_t stencil_shared_bytes(const pxf_pass *pass, int32_t rows)
@@ -195,7 +195,7 @@ static void tile_map(pxf_launch *launch, int64_t multiprocessors)
                                                                    : run);
     int32_t width = form->run * PXF_WARP_SIZE;
     int64_t segments = count_tiles(launch, width, 1);
-    int32_t each = tune("T_MAP", 4);
+    int32_t each = tune("T_MAP", 2);
     while (each > 1 && segments * planes_of(launch) < multiprocessors * 128 * each)
         each /= 2;
     launch->warps = PXF_MAP_WARPS;
@@ -222,8 +222,8 @@ static void tile_walk(pxf_launch *launch, int64_t multiprocessors)
     int32_t width = launch->form.run * PXF_WARP_SIZE;
     launch->form.adjacent_taps = has_adjacent_taps(launch);
     launch->warps = PXF_WALK_WARPS;
-    cut_into_tiles(launch, width, PXF_WALK_WARPS, tune("T_WALK", 128),
-                   tune("T_WALK_BLOCKS", 32) * multiprocessors);
+    cut_into_tiles(launch, width, PXF_WALK_WARPS, tune("T_WALK", 64),
+                   tune("T_WALK_BLOCKS", 16) * multiprocessors);
     launch->header.shared_bytes =
         PXF_WALK_WARPS * pxf_row_buffer_bytes(launch->form.target, width) +
         (width + launch->header.tile_rows) * pxf_walk_taps_bytes(taps);
@@ -255,7 +255,7 @@ static void tile_separable(pxf_launch *launch, int64_t multiprocessors)
         PXF_SEPARABLE_WARPS * pxf_row_buffer_bytes(launch->form.target, PXF_WARP_SIZE);
     launch->warps = PXF_SEPARABLE_WARPS;
     cut_into_tiles(launch, PXF_SEPARABLE_WIDTH, PXF_SEPARABLE_WARPS, tune("T_SEP", 128),
-                   tune("T_SEP_BLOCKS", 6) * multiprocessors);
+                   tune("T_SEP_BLOCKS", 12) * multiprocessors);
     int32_t words = 0;
     for (int32_t i = 0; i < distinct_geometries(launch->plan, launch->pass); i++)
         words = pxf_max(words, separable_words(launch, &launch->pass->geometry[i], buffer_bytes));
@@ -272,7 +272,10 @@ static void tile_stencil(pxf_launch *launch, int64_t multiprocessors)
         form->stencil_size[axis] = (uint8_t)pass->step.stencil.size[axis];
         form->stencil_anchor[axis] = (uint8_t)pass->step.stencil.anchor[axis];
     }
-    int32_t rows = tune("T_STENCIL", 64);
+    /* The block loads 16 rows at a time, and the taller the kernel, the more of them are halo. */
+    int32_t halo = pass->step.stencil.size[PXF_Y] - 1;
+    int32_t rows = pxf_round_up(tune("T_STENCIL", 24) + tune("T_HALO", 9) * halo, 16) - halo;
+    rows = pxf_min(rows, 128);
     while (rows > PXF_STENCIL_WARPS && stencil_shared_bytes(pass, rows) > USUAL_SHARED_BYTES)
         rows -= PXF_STENCIL_WARPS;
     launch->warps = PXF_STENCIL_WARPS;

@@ -28,32 +28,42 @@ template <int GRANULE> PXF_INLINE void store_chunk(char *address, const uint32_t
     *(chunk<GRANULE> *)address = stored;
 }
 
-/* WORDS words from `skew` bytes past an aligned address. Reads one more granule if `skew` is not 0.
+/*
+ * WORDS words from any address, read in aligned chunks. Asking and taking are apart, so that a
+ * thread can have several on their way.
  */
+template <int WORDS> struct skewed_words {
+    static constexpr int GRANULE = granule_of(WORDS);
+    uint32_t wide[WORDS + GRANULE];
+    int skew;
+};
+
+/* Reads one more granule if `skew` is not 0. */
 template <int WORDS>
-PXF_INLINE void load_skewed(const char *aligned, int skew, uint32_t words[WORDS])
+PXF_INLINE void ask_for_words(const char *aligned, int skew, skewed_words<WORDS> &asked)
 {
     constexpr int GRANULE = granule_of(WORDS);
-    uint32_t wide[WORDS + GRANULE] = {};
+    asked = {{}, skew};
     FOR_UNROLLED (int k = 0; k < WORDS; k += GRANULE)
-        load_chunk<GRANULE>(aligned + 4 * k, wide + k);
-    if (skew != 0) {
-        load_chunk<GRANULE>(aligned + 4 * WORDS, wide + WORDS);
+        load_chunk<GRANULE>(aligned + 4 * k, asked.wide + k);
+    if (skew != 0)
+        load_chunk<GRANULE>(aligned + 4 * WORDS, asked.wide + WORDS);
+}
+
+template <int WORDS> PXF_INLINE void take_words(skewed_words<WORDS> asked, uint32_t words[WORDS])
+{
+    constexpr int GRANULE = granule_of(WORDS);
+    uint32_t *wide = asked.wide;
+    if (asked.skew != 0) {
         FOR_UNROLLED (int k = 0; k < (GRANULE > 2 ? WORDS + 2 : 0); k++)
-            wide[k] = skew & 8 ? wide[k + 2] : wide[k];
+            wide[k] = asked.skew & 8 ? wide[k + 2] : wide[k];
         FOR_UNROLLED (int k = 0; k < (GRANULE > 1 ? WORDS + 1 : 0); k++)
-            wide[k] = skew & 4 ? wide[k + 1] : wide[k];
+            wide[k] = asked.skew & 4 ? wide[k + 1] : wide[k];
         FOR_UNROLLED (int k = 0; k < WORDS; k++)
-            wide[k] = shift_pair(wide[k], wide[k + 1], 8 * skew);
+            wide[k] = shift_pair(wide[k], wide[k + 1], 8 * asked.skew);
     }
     FOR_UNROLLED (int k = 0; k < WORDS; k++)
         words[k] = wide[k];
-}
-
-template <int WORDS> PXF_INLINE void load_words(const char *address, uint32_t words[WORDS])
-{
-    int skew = (int)((uint64_t)address % (4 * granule_of(WORDS)));
-    load_skewed<WORDS>(address - skew, skew, words);
 }
 
 /* A `beyond` that is known when compiling costs nothing: it adds that many pixels to x. */
@@ -95,12 +105,16 @@ PXF_INLINE float small_to_float(uint32_t number)
     return pxf_bits_to_float(number | TWO_TO_23_BITS) - 8388608.0F;
 }
 
+template <int S> PXF_INLINE float decode_sample(uint32_t bits)
+{
+    constexpr int DTYPE = format<S>::DTYPE;
+    return DTYPE == PXF_U8 || DTYPE == PXF_U16 ? small_to_float(bits) : pxf_decode(DTYPE, bits);
+}
+
 template <int S>
 PXF_INLINE float load_sample(const surface &s, int x, int y, int lane, int beyond = 0)
 {
-    uint32_t bits = load_bits<S>(s, x, y, lane, beyond);
-    constexpr int DTYPE = format<S>::DTYPE;
-    return DTYPE == PXF_U8 || DTYPE == PXF_U16 ? small_to_float(bits) : pxf_decode(DTYPE, bits);
+    return decode_sample<S>(load_bits<S>(s, x, y, lane, beyond));
 }
 
 /* Sample `index` of a run of words. */
@@ -145,10 +159,34 @@ template <int S, int N> struct raw_run {
     uint32_t words[PLANES][WORDS];
 };
 
-template <int S, int N> PXF_INLINE void load_run(const surface &s, int x, int y, raw_run<S, N> &run)
+template <int S, int N> struct asked_run {
+    skewed_words<raw_run<S, N>::WORDS> planes[raw_run<S, N>::PLANES];
+};
+
+/* `beyond` is a number of pixels that makes whole runs. */
+template <int S, int N>
+PXF_INLINE void ask_for_run(const surface &s, int x, int y, asked_run<S, N> &asked, int beyond = 0)
 {
+    FOR_UNROLLED (int p = 0; p < raw_run<S, N>::PLANES; p++) {
+        const char *address = sample_address<S>(s, x, y, p);
+        int skew = (int)((uint64_t)address % (4 * granule_of(raw_run<S, N>::WORDS)));
+        ask_for_words(address - skew + beyond * format<S>::PIXEL_BYTES, skew, asked.planes[p]);
+    }
+}
+
+template <int S, int N> PXF_INLINE raw_run<S, N> take_run(const asked_run<S, N> &asked)
+{
+    raw_run<S, N> run;
     FOR_UNROLLED (int p = 0; p < run.PLANES; p++)
-        load_words<raw_run<S, N>::WORDS>(sample_address<S>(s, x, y, p), run.words[p]);
+        take_words(asked.planes[p], run.words[p]);
+    return run;
+}
+
+template <int S, int N> PXF_INLINE raw_run<S, N> load_run(const surface &s, int x, int y)
+{
+    asked_run<S, N> asked;
+    ask_for_run(s, x, y, asked);
+    return take_run(asked);
 }
 
 template <int S, int N> PXF_INLINE float sample_in(const raw_run<S, N> &run, int index, int lane)

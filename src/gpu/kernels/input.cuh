@@ -65,19 +65,6 @@ PXF_INLINE pixel input_at(const job &j, place x, place y)
     return v;
 }
 
-/* The same as integers, where the arithmetic is on bytes. */
-PXF_INLINE void input_bytes_at(const job &j, place x, place y, int bytes[PXF_MAX_LANES])
-{
-    if constexpr (RAW_BYTES) {
-        FOR_UNROLLED (int c = 0; c < STEP_LANES; c++)
-            bytes[c] = (int)load_bits<SOURCE>(j.source, x.at, y.at, c, x.beyond);
-    } else {
-        pixel v = input_at(j, x, y);
-        FOR_UNROLLED (int c = 0; c < STEP_LANES; c++)
-            bytes[c] = (int)v.lane[c];
-    }
-}
-
 PXF_INLINE pixel input_inside(const job &j, int x, int y)
 {
     return input_at(j, locate(j, PXF_X, x), locate(j, PXF_Y, y));
@@ -143,12 +130,12 @@ template <int N> PXF_INLINE void add_chroma(const surface &s, int x, int y, pixe
     }
 }
 
-/* N pixels from the source's column `x` on, in the order of their positions. */
-template <int N> PXF_INLINE void input_run(const job &j, int x, int y, pixel v[N])
+/* The N pixels of the run at the source's (x, y), in the order of their positions. */
+template <int N>
+PXF_INLINE void input_run(const job &j, const raw_run<SOURCE, N> &run, int x, int y, pixel v[N])
 {
     pxf_axis frame = j.geometry.before[PXF_X];
-    raw_run<SOURCE, N> run;
-    load_run(j.source, x, y, run);
+
     FOR_UNROLLED (int k = 0; k < N; k++) {
         v[k] = {};
         FOR_UNROLLED (int c = 0; c < (SUBSAMPLED ? 1 : format<SOURCE>::LANES); c++)

@@ -28,7 +28,8 @@ PXF_INLINE void map_segment(const job &j, span columns, int y)
     /* Threads past the end repeat the last run, which keeps the warp together. */
     int x = pxf_min(columns.begin + RUN * lane_index(), in_runs.end - RUN);
     pixel v[RUN];
-    input_run<RUN>(j, coordinates_of(frame, {x, x + RUN}).begin, row.at, v);
+    x = coordinates_of(frame, {x, x + RUN}).begin;
+    input_run<RUN>(j, load_run<SOURCE, RUN>(j.source, x, row.at), x, row.at, v);
     store_runs<RUN>(j, columns, y, v, false);
 }
 

@@ -42,7 +42,9 @@ template <int CAPACITY> PXF_INLINE void flush_plane(const char *from, char *to, 
         int at = first + 16 * lane_index();
         if (at < body) {
             uint32_t words[4];
-            load_skewed<4>(from + at, head, words);
+            skewed_words<4> asked;
+            ask_for_words(from + at, head, asked);
+            take_words(asked, words);
             store_chunk<4>(to + head + at, words);
         }
     }

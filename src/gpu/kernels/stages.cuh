@@ -20,9 +20,9 @@ template <int I, int N>
 PXF_INLINE void load_second(const surface &s, const whereabouts &at, pixel second[N])
 {
     if constexpr (N > 1 && !format<I>::STRIDED) {
-        raw_run<I, N> run;
-        if (at.x - run.OVERREACH >= at.real.begin && at.x + N + run.OVERREACH <= at.real.end) {
-            load_run(s, at.x, at.y, run);
+        constexpr int OVERREACH = raw_run<I, N>::OVERREACH;
+        if (at.x - OVERREACH >= at.real.begin && at.x + N + OVERREACH <= at.real.end) {
+            raw_run<I, N> run = load_run<I, N>(s, at.x, at.y);
             FOR_UNROLLED (int k = 0; k < N * format<I>::LANES; k++)
                 second[k % N].lane[k / N] = sample_in(run, k % N, k / N);
             return;

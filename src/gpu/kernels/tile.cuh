@@ -26,11 +26,10 @@ PXF_INLINE void put_in_tile(uint32_t *row, int column, const pixel &v)
     }
 }
 
-PXF_INLINE void read_raw_cells(const job &j, int x, int y,
+PXF_INLINE void read_raw_cells(const job &j, const raw_run<SOURCE, TILE_RUN> &run,
                                uint32_t cells[PXF_RUN_CELLS][STEP_LANES])
 {
-    raw_run<SOURCE, TILE_RUN> run;
-    load_run(j.source, x, y, run);
+
     FOR_UNROLLED (int k = 0; k < PXF_RUN_CELLS; k++) {
         FOR_UNROLLED (int c = 0; c < STEP_LANES; c++)
             cells[k][c] = format<SOURCE>::PACKED
@@ -48,13 +47,14 @@ PXF_INLINE void read_raw_cells(const job &j, int x, int y,
     }
 }
 
-PXF_INLINE void read_cells(const job &j, int x, int y, uint32_t cells[PXF_RUN_CELLS][STEP_LANES])
+PXF_INLINE void read_cells(const job &j, const raw_run<SOURCE, TILE_RUN> &run, int x, int y,
+                           uint32_t cells[PXF_RUN_CELLS][STEP_LANES])
 {
     if constexpr (RAW_BYTES) {
-        read_raw_cells(j, x, y, cells);
+        read_raw_cells(j, run, cells);
     } else {
         pixel v[TILE_RUN];
-        input_run<TILE_RUN>(j, x, y, v);
+        input_run<TILE_RUN>(j, run, x, y, v);
         FOR_UNROLLED (int k = 0; k < PXF_RUN_CELLS; k++) {
             const pixel *p = v + k * CELL_PIXELS;
             FOR_UNROLLED (int c = 0; c < STEP_LANES; c++) {
@@ -81,26 +81,50 @@ PXF_INLINE span whole_runs(const job &j, const tile &t, span real, int source_ro
     return {(int)(begin / TILE_RUN), (int)(end / TILE_RUN)};
 }
 
+/* Waiting for memory once for several runs is worth their registers, unless stages follow each. */
+#ifndef TUNE_RUNS
+#define TUNE_RUNS 3
+#endif
+constexpr int RUNS_AT_ONCE = STAGES_BEFORE > 0                          ? 1
+                             : sizeof(asked_run<SOURCE, TILE_RUN>) > 72 ? 2
+                                                                        : TUNE_RUNS;
+
+/* Every STRIDE-th of the runs, up to RUNS_AT_ONCE of them. */
+template <int STRIDE>
+PXF_INLINE void load_runs(const job &j, const tile &t, uint32_t *row, span runs, int y)
+{
+    constexpr int RUN_WORDS = PXF_RUN_CELLS * STEP_LANES;
+    pxf_axis frame = j.geometry.before[PXF_X];
+    int first = t.left + runs.begin * TILE_RUN;
+    int x = coordinates_of(frame, {first, first + TILE_RUN}).begin;
+    int step = frame.step * STRIDE * TILE_RUN;
+    asked_run<SOURCE, TILE_RUN> asked[RUNS_AT_ONCE];
+    FOR_UNROLLED (int i = 0; i < RUNS_AT_ONCE; i++)
+        if (i == 0 || i * STRIDE < length_of(runs))
+            ask_for_run(j.source, x, y, asked[i], i * step);
+    FOR_UNROLLED (int i = 0; i < RUNS_AT_ONCE; i++) {
+        if (i > 0 && i * STRIDE >= length_of(runs))
+            return;
+        uint32_t cells[PXF_RUN_CELLS][STEP_LANES];
+        read_cells(j, take_run(asked[i]), x + i * step, y, cells);
+        FOR_UNROLLED (int k = 0; k < RUN_WORDS; k++)
+            row[(runs.begin + i * STRIDE) * RUN_WORDS + k] = cells[k / STEP_LANES][k % STEP_LANES];
+    }
+}
+
 /* The real columns of one row, by THREADS threads. A run that reaches past them brings rubbish
  * along. */
 template <int THREADS>
 PXF_INLINE void load_tile_row(const job &j, const tile &t, uint32_t *row, span real, int y)
 {
-    constexpr int RUN_WORDS = PXF_RUN_CELLS * STEP_LANES;
     int thread = lane_index() & (THREADS - 1);
     bool is_fill = is_border_fill(j, PXF_Y, y);
     place source_row =
         locate(j, PXF_Y, FORM.step == PXF_STEP_RESAMPLE ? y : fold_position(j, PXF_Y, y));
     span runs =
         is_fill || source_row.in_padding ? span{0, 0} : whole_runs(j, t, real, source_row.at);
-    FOR_ROLLED (int index = runs.begin + thread; index < runs.end; index += THREADS) {
-        int x = t.left + index * TILE_RUN;
-        uint32_t cells[PXF_RUN_CELLS][STEP_LANES];
-        read_cells(j, coordinates_of(j.geometry.before[PXF_X], {x, x + TILE_RUN}).begin,
-                   source_row.at, cells);
-        FOR_UNROLLED (int k = 0; k < RUN_WORDS; k++)
-            row[index * RUN_WORDS + k] = cells[k / STEP_LANES][k % STEP_LANES];
-    }
+    FOR_ROLLED (int index = runs.begin + thread; index < runs.end; index += RUNS_AT_ONCE * THREADS)
+        load_runs<THREADS>(j, t, row, {index, runs.end}, source_row.at);
     span done = intersection(real, {t.left + runs.begin * TILE_RUN, t.left + runs.end * TILE_RUN});
     int skipped = pxf_max(length_of(done), 0);
     FOR_ROLLED (int left = real.begin + thread; left < real.end - skipped; left += THREADS) {

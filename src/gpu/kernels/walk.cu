@@ -60,11 +60,19 @@ PXF_INLINE void find_taps(const job &j, int axis, int coordinate, walk_taps &fou
     }
 }
 
+/* Where registers allow, a row's samples are on their way while the row before is worked on. */
+#ifndef TUNE_AHEAD
+#define TUNE_AHEAD 24
+#endif
+constexpr bool READS_AHEAD =
+    STAGES_BEFORE == 0 && !FORM.before.padded && COLUMNS * TAPS * STEP_LANES <= TUNE_AHEAD;
+
 struct column {
     int coordinate; /* in the result */
     place taps[TAPS];
     across_t weights[TAPS];
-    down_t rows[TAPS][STEP_LANES]; /* filtered across; the newest is last */
+    uint32_t asked[TAPS][STEP_LANES]; /* the next row's samples, if READS_AHEAD */
+    down_t rows[TAPS][STEP_LANES];    /* filtered across; the newest is last */
 };
 
 PXF_INLINE void start_column(const job &j, const walk_taps &taps, column &c)
@@ -76,22 +84,45 @@ PXF_INLINE void start_column(const job &j, const walk_taps &taps, column &c)
     }
 }
 
+PXF_INLINE void ask_for_row(const job &j, int position, column columns[COLUMNS])
+{
+    int y = locate(j, PXF_Y, position).at;
+    FOR_UNROLLED (int i = 0; i < COLUMNS * TAPS && READS_AHEAD; i++) {
+        column &c = columns[i / TAPS];
+        FOR_UNROLLED (int lane = 0; lane < STEP_LANES; lane++)
+            c.asked[i % TAPS][lane] =
+                load_bits<SOURCE>(j.source, c.taps[i % TAPS].at, y, lane, c.taps[i % TAPS].beyond);
+    }
+}
+
+PXF_INLINE void read_tap(const job &j, const column &c, int k, place row,
+                         across_t samples[STEP_LANES])
+{
+    constexpr bool RAW_INTEGERS = RAW_BYTES && INTEGERS_ACROSS;
+    pixel v = READS_AHEAD || RAW_INTEGERS ? pixel{} : input_at(j, c.taps[k], row);
+    FOR_UNROLLED (int lane = 0; lane < STEP_LANES; lane++) {
+        if (READS_AHEAD)
+            samples[lane] = RAW_INTEGERS ? (across_t)c.asked[k][lane]
+                                         : (across_t)decode_sample<SOURCE>(c.asked[k][lane]);
+        else
+            samples[lane] = RAW_INTEGERS
+                                ? (across_t)load_bits<SOURCE>(j.source, c.taps[k].at, row.at, lane,
+                                                              c.taps[k].beyond)
+                                : (across_t)v.lane[lane];
+    }
+}
+
 PXF_INLINE void add_row(const job &j, place row, column &c)
 {
     across_t sums[STEP_LANES] = {};
     FOR_UNROLLED (int k = 0; k < TAPS; k++) {
-        if constexpr (INTEGERS_ACROSS) {
-            int bytes[PXF_MAX_LANES];
-            input_bytes_at(j, c.taps[k], row, bytes);
-            FOR_UNROLLED (int lane = 0; lane < STEP_LANES; lane++)
-                sums[lane] = add_tap(sums[lane], bytes[lane], c.weights[k]);
-        } else {
-            pixel v = input_at(j, c.taps[k], row);
-            FOR_UNROLLED (int lane = 0; lane < STEP_LANES;
-                          lane++) /* an unused tap may be infinite */
-                sums[lane] = TAPS == 1           ? v.lane[lane]
-                             : c.weights[k] != 0 ? add_tap(sums[lane], v.lane[lane], c.weights[k])
-                                                 : sums[lane];
+        across_t samples[STEP_LANES];
+        read_tap(j, c, k, row, samples);
+        FOR_UNROLLED (int lane = 0; lane < STEP_LANES; lane++) {
+            if (TAPS == 1)
+                sums[lane] = samples[lane];
+            else if (ON_BYTES || c.weights[k] != 0) /* a float that is no tap may be infinite */
+                sums[lane] = add_tap(sums[lane], samples[lane], c.weights[k]);
         }
     }
     FOR_UNROLLED (int lane = 0; lane < STEP_LANES; lane++) {
@@ -161,6 +192,8 @@ KERNEL(WARPS *WARP, 0)(BY_VALUE launch l)
     }
     int share = pxf_ceil_div(length_of(rows), WARPS);
     span mine = {warp_index() * share, pxf_min((warp_index() + 1) * share, length_of(rows))};
+    if (length_of(mine) <= 0)
+        return;
 #ifndef NO_PREFETCH
     int ahead = mine.begin + lane_index();
     if (ahead < mine.end)
@@ -168,14 +201,20 @@ KERNEL(WARPS *WARP, 0)(BY_VALUE launch l)
                       ahead ? row_taps[ahead - 1].first + row_taps[ahead - 1].count : 0);
 #endif
 
-    int next_row = 0;
+    int next_row = row_taps[mine.begin].first;
+    int last_row = row_taps[mine.end - 1].first + row_taps[mine.end - 1].count - 1;
+    ask_for_row(j, next_row, columns);
     FOR_ROLLED (int i = mine.begin; i < mine.end; i++) {
         walk_taps taps = row_taps[i];
-        FOR_ROLLED (next_row = pxf_max(next_row, taps.first); next_row < taps.first + taps.count;
-                    next_row++) {
-            place row = locate(j, PXF_Y, next_row);
+        int end = taps.first + taps.count;
+        while (next_row < end) {
+            place row = locate(j, PXF_Y, next_row++);
             FOR_UNROLLED (int k = 0; k < COLUMNS; k++)
                 add_row(j, row, columns[k]);
+            if (next_row == end && i + 1 < mine.end) /* rows that no output needs are passed over */
+                next_row = pxf_max(end, row_taps[i + 1].first);
+            if (next_row <= last_row)
+                ask_for_row(j, next_row, columns);
         }
         pixel v[COLUMNS] = {};
         FOR_UNROLLED (int k = 0; k < COLUMNS; k++) {

@@ -145,3 +145,16 @@ bool pxf_ring_start(pxf_ring *ring, pxf_slab *slab, int32_t count, size_t row_si
         ring->held[i] = INT32_MIN;
     return true;
 }
+
+bool pxf_window_start(pxf_window *window, const pxf_unit *unit, pxf_dtype dtype, int32_t left,
+                      int32_t right, int32_t height)
+{
+    size_t lanes = unit->pass->step_lanes;
+    size_t size = PXF_SAMPLE_SIZE(dtype);
+    window->left = left;
+    window->right = right;
+    window->samples = (right - left) * lanes;
+    window->skew = pxf_min(left, 0) * lanes * size % PXF_CACHE_LINE;
+    return pxf_input_start(&window->input, unit, dtype, NULL) &&
+           pxf_ring_start(&window->ring, unit->slab, height, window->skew + window->samples * size);
+}

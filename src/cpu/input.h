@@ -59,4 +59,30 @@ static inline uint8_t *pxf_ring_row(const pxf_ring *ring, int32_t y, bool *stale
     return ring->rows + index * ring->stride;
 }
 
+/* The input's rows from `left` up to `right`, with the step's border, as a stencil moves down. */
+typedef struct pxf_window {
+    pxf_input input;
+    pxf_ring ring;
+    int32_t left, right;
+    size_t samples;
+    size_t skew; /* of the ring's rows, so that the copy after the border is aligned */
+} pxf_window;
+
+bool pxf_window_start(pxf_window *window, const pxf_unit *unit, pxf_dtype dtype, int32_t left,
+                      int32_t right, int32_t height);
+
+static inline const uint8_t *pxf_window_row(pxf_window *window, int32_t y)
+{
+    bool stale;
+    uint8_t *pixels = pxf_ring_row(&window->ring, y, &stale) + window->skew;
+    if (stale)
+        pxf_input_copy(&window->input, y, window->left, window->right, pixels);
+    return pixels;
+}
+
+static inline const uint8_t *pxf_window_ahead(const pxf_window *window, int32_t y)
+{
+    return pxf_input_ahead(&window->input, y, window->left);
+}
+
 #endif

@@ -360,6 +360,14 @@ static void smooth_words(void *out, const pxf_fir *fir, size_t count)
     smooth(false, out, fir, count);
 }
 
+static void slide_words(void *out, const pxf_fir *fir, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        int16_t word = (int16_t)(get_word(out, i) + fir->rows[0][i] - fir->rows[1][i]);
+        memcpy((uint8_t *)out + i * sizeof word, &word, sizeof word);
+    }
+}
+
 static void mean_words(void *out, const pxf_fir *fir, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
@@ -541,6 +549,7 @@ void pxf_slots_portable(pxf_slots *slots)
         .opencv_down = opencv_down,
         .smooth_bytes = smooth_bytes,
         .smooth_words = smooth_words,
+        .slide_words = slide_words,
         .mean_words = mean_words,
         .pick = pick,
         .median_bytes = median_bytes,

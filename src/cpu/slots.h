@@ -214,6 +214,8 @@ typedef struct pxf_slots {
      * the outside in. Bytes give words. Words, which are at most 255.0, give a scaled finish by 1.
      */
     pxf_fir_slot *smooth_bytes, *smooth_words;
+    /* Adds the first row of bytes to the words that `out` holds, and takes the second away. */
+    pxf_fir_slot *slide_words;
     /* Of 3, 5 or more rows, in 16 bits: (sum + bias) * (uint16_t)pair[0] >> (16 + shift). */
     pxf_fir_slot *mean_words;
     void (*pick)(uint8_t *out, const uint8_t *row, const pxf_pick *pick, size_t windows);

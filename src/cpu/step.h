@@ -24,8 +24,15 @@ pxf_maker *pxf_start_resize(const pxf_unit *unit, pxf_request request);
 pxf_maker *pxf_start_stencil(const pxf_unit *unit, pxf_request request);
 pxf_maker *pxf_start_median(const pxf_unit *unit, pxf_request request);
 pxf_maker *pxf_start_warp(const pxf_unit *unit, pxf_request request);
+
+enum {
+    PXF_MAX_BOX_HEIGHT = INT16_MAX / UINT8_MAX
+};
+
 /* For bytes whose sums stay below 2^24. The box's corner is relative to the pixel. */
-pxf_maker *pxf_start_box(const pxf_unit *unit, pxf_request request, pxf_box box, float scale);
+pxf_maker *pxf_start_box(const pxf_unit *unit, pxf_request request, pxf_box box, pxf_finish finish);
+/* Such a mean is never near a half, so a division in integers rounds as the float does. */
+bool pxf_box_is_odd_mean(pxf_box box, pxf_finish finish);
 
 static inline pxf_finish pxf_scaling_finish(pxf_request request, float scale)
 {

@@ -288,6 +288,12 @@ static void make_smooth(trial *t)
     add_outputs(t, 1, t->count * (t->variant ? pxf_finish_size(t->fir.finish.kind) : 2));
 }
 
+static void make_slide(trial *t)
+{
+    add_rows(t, 2, 1, 0);
+    add_outputs(t, 1, 2 * t->count);
+}
+
 static void make_mean(trial *t)
 {
     int32_t side = t->timed ? 5 : 2 * between(t, 1, 5) + 1;
@@ -414,6 +420,7 @@ static void make_warp(trial *t)
     f(fir, 2 * PXF_SUM_KINDS, s->fir[t->kind](*t->out, &t->fir, t->count)) \
     f(opencv, 1, s->opencv_down(*t->out, &t->fir, t->count)) \
     f(smooth, 2, (t->variant ? s->smooth_words : s->smooth_bytes)(*t->out, &t->fir, t->count)) \
+    f(slide, 1, s->slide_words(*t->out, &t->fir, t->count)) \
     f(mean, 1, s->mean_words(*t->out, &t->fir, t->count)) \
     f(median, 6, (t->size > 1 ? s->median_floats : s->median_bytes)(*t->out, &t->fir, t->count)) \
     f(square, 3, (t->variant == 0 ? s->square_median_bytes : \

@@ -95,7 +95,7 @@ PXF_INLINE void sweep_split_as(int32_t steps, uint8_t *out, const uint8_t *row, 
     at.steps = steps;
     for (ptrdiff_t left = 2 * count; left > 0; left -= GROUP_VECTORS * piece) {
         out = room_for(&end, out, left, GROUP_VECTORS);
-        prefetch_group(row, &at, 4);
+
 #pragma GCC unroll 16
         for (int k = 0; k < GROUP_VECTORS; k++) {
             vec parts[2] = {v_zero(), v_zero()};
@@ -203,6 +203,22 @@ static void smooth_words(void *out, const pxf_fir *fir, size_t count)
     smooth(false, out, fir, count);
 }
 
+PXF_INLINE void slide_step(size_t i, size_t n, uint8_t *words, const pxf_fir *fir)
+{
+    prefetch(fir->ahead, i, 1);
+    vec added = v_widen_u8_to_16(v_load_part(fir->rows[0] + i, n));
+    vec taken = v_widen_u8_to_16(v_load_part(fir->rows[1] + i, n));
+    v_store_part(words + 2 * i, v_add16(v_load_part(words + 2 * i, 2 * n), v_sub16(added, taken)),
+                 2 * n);
+}
+
+static void slide_words(void *out, const pxf_fir *fir, size_t count)
+{
+    local_fir local;
+    localize(&local, fir, 2, 0);
+    IN_STEPS(VEC_BYTES / 2, count, slide_step, out, &local.fir);
+}
+
 PXF_INLINE void mean_step(size_t i, size_t n, uint8_t *out, const pxf_fir *fir, int32_t taps,
                           vec factor)
 {
@@ -274,6 +290,7 @@ static void fill_narrow_slots(pxf_slots *slots)
     slots->sweep[PXF_SUM_SPLIT] = sweep_split;
     slots->smooth_bytes = smooth_bytes;
     slots->smooth_words = smooth_words;
+    slots->slide_words = slide_words;
     slots->mean_words = mean_words;
     slots->square_mean_bytes = square_mean_bytes;
 }

@@ -346,13 +346,6 @@ PXF_INLINE void finish_row(const row_end *end)
         memcpy(end->out, end->buffer, end->size);
 }
 
-PXF_INLINE void prefetch_group(const uint8_t *row, const pxf_sweep *at, int windows_apart)
-{
-#pragma GCC unroll 16
-    for (int k = 0; k < PXF_GROUP; k += windows_apart)
-        prefetch(row, at->ahead + at->offsets[k], 1);
-}
-
 PXF_INLINE void sweep_as(pxf_finish_kind finish, pxf_sum_kind kind, uint8_t *out,
                          const uint8_t *row, pxf_sweep at, size_t count)
 {
@@ -369,8 +362,9 @@ PXF_INLINE void sweep_as(pxf_finish_kind finish, pxf_sum_kind kind, uint8_t *out
         vec sums[4] = {0};
 #pragma GCC unroll 16
         for (int k = 0; k < 4; k += GROUP_VECTORS) {
-            if (kind != PXF_SUM_WORDS)
-                prefetch_group(row, &at, 2);
+#pragma GCC unroll 16
+            for (int window = 0; window < PXF_GROUP && kind != PXF_SUM_WORDS; window += 4)
+                prefetch(row, at.ahead + at.offsets[window], 2 * 64);
             if (kind == PXF_SUM_FLOATS)
                 sweep_float_group(sums + k, row, at);
             else

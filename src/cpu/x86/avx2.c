@@ -29,6 +29,7 @@ PXF_INLINE vec v_keep_less_i32(vec v, vec a, vec b) { return v_and(v, X(cmpgt_ep
 PXF_INLINE vec v_keep_less_i8(vec v, vec a, vec b) { return v_and(v, X(cmpgt_epi8)(b, a)); }
 
 PXF_INLINE vec v_widen_u8(vec v) { return _mm256_cvtepu8_epi32(low_half(v)); }
+PXF_INLINE vec v_widen_u8_to_16(vec v) { return _mm256_cvtepu8_epi16(low_half(v)); }
 PXF_INLINE vec v_widen_i8(vec v) { return _mm256_cvtepi8_epi32(low_half(v)); }
 PXF_INLINE vec v_widen_u16(vec v) { return _mm256_cvtepu16_epi32(low_half(v)); }
 PXF_INLINE vec v_widen_i16(vec v) { return _mm256_cvtepi16_epi32(low_half(v)); }

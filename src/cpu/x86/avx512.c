@@ -26,6 +26,7 @@ PXF_INLINE vec v_splat_window(const void *from) { return X(broadcast_i32x4)(load
 PXF_INLINE vec v_add_dot_i16(vec sum, vec a, vec b) { return _mm512_dpwssd_epi32(sum, a, b); }
 
 PXF_INLINE vec v_widen_u8(vec v) { return _mm512_cvtepu8_epi32(low_window(v)); }
+PXF_INLINE vec v_widen_u8_to_16(vec v) { return _mm512_cvtepu8_epi16(low_half(v)); }
 PXF_INLINE vec v_widen_i8(vec v) { return _mm512_cvtepi8_epi32(low_window(v)); }
 PXF_INLINE vec v_widen_u16(vec v) { return _mm512_cvtepu16_epi32(low_half(v)); }
 PXF_INLINE vec v_widen_i16(vec v) { return _mm512_cvtepi16_epi32(low_half(v)); }

@@ -112,7 +112,7 @@ def standing(row: RowResult, measured: Measurement) -> Standing:
 
 def awkward_factor(row: RowResult) -> float | None:
     """Our time per byte at the awkward size, over that at the listed size."""
-    sizes = [size for size in (row["awkward"], row["listed"]) if size]
+    sizes = [size for size in (row["awkward"], row["listed"]) if size and size["bytes"]]
     rates = [s["timings"][OURS]["us"] / s["bytes"] for s in sizes if "us" in s["timings"][OURS]]
     return rates[0] / rates[1] if len(rates) == 2 else None
 

@@ -147,8 +147,6 @@ void pxf_name_code(const pxf_kernel_form *form, int architecture, uint64_t name[
             hash = pxf_hash(hash, fixed_options[i], strlen(fixed_options[i]));
         for (const pxf_embedded_file *file = pxf_kernel_sources; file->name; file++)
             hash = pxf_hash(hash, file->text, strlen(file->text));
-        if (getenv("TUNE_DEFINES"))
-            hash = pxf_hash(hash, getenv("TUNE_DEFINES"), strlen(getenv("TUNE_DEFINES")));
         name[half] = pxf_hash(hash, form, pxf_form_size(form));
     }
 }
@@ -157,8 +155,6 @@ void pxf_name_code(const pxf_kernel_form *form, int architecture, uint64_t name[
 static pxf_status write_source(const pxf_kernel_form *form, char **source)
 {
     pxf_text text = {0};
-    if (getenv("TUNE_DEFINES"))
-        pxf_print(&text, "%s\n", getenv("TUNE_DEFINES"));
     pxf_print(&text, "#include \"gpu/kernel_form.h\"\nconstexpr pxf_kernel_form FORM = {");
     for (size_t i = 0; i < pxf_form_size(form); i++)
         pxf_print(&text, "%d,", ((const uint8_t *)form)[i]);
@@ -231,8 +227,6 @@ pxf_status pxf_compile(const pxf_kernel_form *form, int architecture, pxf_code *
     }
     char *source;
     PXF_TRY(write_source(form, &source));
-    if (getenv("TUNE_DUMP"))
-        fprintf(stderr, "%s", source);
     void *program;
     int result = nvrtc.create(&program, source, "pixfuse.cu", count, texts, names);
     free(source);

@@ -2,13 +2,6 @@
 #include "gpu/launch.h"
 #include "plan/shared/resample.h"
 
-#include <stdlib.h>
-static int tune(const char *name, int usual)
-{
-    const char *v = getenv(name);
-    return v ? atoi(v) : usual;
-}
-
 enum {
     /* Shared memory for one block: what leaves room for several, and what every GPU can give. */
     USUAL_SHARED_BYTES = 56 << 10,
@@ -97,7 +90,7 @@ static int32_t stencil_run(const pxf_pass *pass)
     if (pass->step.arithmetic == PXF_ARITHMETIC_FLOAT || pass->step_lanes > 1 ||
         pass->step.stencil.size[PXF_Y] > 9)
         return 4;
-    return tune("T_SRUN", 8);
+    return 8;
 }
 
 static int32_t stencil_shared_bytes(const pxf_pass *pass, int32_t rows)
@@ -190,12 +183,12 @@ static void tile_map(pxf_launch *launch, int64_t multiprocessors)
     pxf_kernel_form *form = &launch->form;
     int32_t run =
         16 / pxf_max(PXF_SAMPLE_SIZE(form->source.dtype), PXF_SAMPLE_SIZE(form->target.dtype));
-    form->run =
-        (uint8_t)(form->source.lanes > 1 || form->target.lanes > 1 ? pxf_min(run, tune("T_MRUN", 8))
-                                                                   : run);
+    bool many_samples = (form->source.lanes > 1 || form->target.lanes > 1) &&
+                        form->source.arrangement < PXF_CHROMA_INTERLEAVED;
+    form->run = (uint8_t)(many_samples ? pxf_min(run, 8) : run);
     int32_t width = form->run * PXF_WARP_SIZE;
     int64_t segments = count_tiles(launch, width, 1);
-    int32_t each = tune("T_MAP", 2);
+    int32_t each = 2;
     while (each > 1 && segments * planes_of(launch) < multiprocessors * 128 * each)
         each /= 2;
     launch->warps = PXF_MAP_WARPS;
@@ -218,12 +211,20 @@ static bool has_adjacent_taps(const pxf_launch *launch)
 static void tile_walk(pxf_launch *launch, int64_t multiprocessors)
 {
     int32_t taps = launch->form.walk_taps;
-    launch->form.run = tune("T_WRUN", taps <= 2 ? 4 : taps <= 6 ? 2 : 1);
+    bool narrow = count_tiles(launch, 2 * PXF_WARP_SIZE, PXF_MAX_SIDE) == 1;
+    launch->form.run = taps > 6 ? 1 : taps > 4 || narrow ? 2 : 4;
+    /* A tile's source rows are prefetched at once, and must stay in the cache until they are used.
+     */
+    const pxf_geometry *first = launch->pass->geometry;
+    int64_t rows = (int64_t)(taps == 1 ? 64 : 52) * first->made[PXF_Y] / first->before[PXF_Y].size;
     int32_t width = launch->form.run * PXF_WARP_SIZE;
     launch->form.adjacent_taps = has_adjacent_taps(launch);
     launch->warps = PXF_WALK_WARPS;
-    cut_into_tiles(launch, width, PXF_WALK_WARPS, tune("T_WALK", 64),
-                   tune("T_WALK_BLOCKS", 16) * multiprocessors);
+    cut_into_tiles(launch, width, PXF_WALK_WARPS,
+                   (int32_t)(rows < 32    ? 32
+                             : rows > 128 ? 128
+                                          : rows),
+                   12 * multiprocessors);
     launch->header.shared_bytes =
         PXF_WALK_WARPS * pxf_row_buffer_bytes(launch->form.target, width) +
         (width + launch->header.tile_rows) * pxf_walk_taps_bytes(taps);
@@ -240,7 +241,7 @@ static int32_t separable_words(const pxf_launch *launch, const pxf_geometry *geo
     pxf_separable_axis reach[2];
     bool swapped = find_reach(pass, geometry, reach);
     int32_t rows = swapped ? PXF_SEPARABLE_WIDTH : launch->header.tile_rows;
-    int32_t usual = (tune("T_SEP_SHARED", USUAL_SHARED_BYTES) - buffer_bytes) / 4;
+    int32_t usual = (USUAL_SHARED_BYTES - buffer_bytes) / 4;
     int32_t words = pxf_fit_separable(pass->step.arithmetic, pass->step_lanes, reach[0], reach[1],
                                       PXF_SEPARABLE_WIDTH, rows, usual)
                         .words;
@@ -254,8 +255,7 @@ static void tile_separable(pxf_launch *launch, int64_t multiprocessors)
     int32_t buffer_bytes =
         PXF_SEPARABLE_WARPS * pxf_row_buffer_bytes(launch->form.target, PXF_WARP_SIZE);
     launch->warps = PXF_SEPARABLE_WARPS;
-    cut_into_tiles(launch, PXF_SEPARABLE_WIDTH, PXF_SEPARABLE_WARPS, tune("T_SEP", 128),
-                   tune("T_SEP_BLOCKS", 12) * multiprocessors);
+    cut_into_tiles(launch, PXF_SEPARABLE_WIDTH, PXF_SEPARABLE_WARPS, 128, 6 * multiprocessors);
     int32_t words = 0;
     for (int32_t i = 0; i < distinct_geometries(launch->plan, launch->pass); i++)
         words = pxf_max(words, separable_words(launch, &launch->pass->geometry[i], buffer_bytes));
@@ -274,8 +274,7 @@ static void tile_stencil(pxf_launch *launch, int64_t multiprocessors)
     }
     /* The block loads 16 rows at a time, and the taller the kernel, the more of them are halo. */
     int32_t halo = pass->step.stencil.size[PXF_Y] - 1;
-    int32_t rows = pxf_round_up(tune("T_STENCIL", 24) + tune("T_HALO", 9) * halo, 16) - halo;
-    rows = pxf_min(rows, 128);
+    int32_t rows = pxf_min(pxf_round_up(24 + 9 * halo, 16) - halo, 128);
     while (rows > PXF_STENCIL_WARPS && stencil_shared_bytes(pass, rows) > USUAL_SHARED_BYTES)
         rows -= PXF_STENCIL_WARPS;
     launch->warps = PXF_STENCIL_WARPS;

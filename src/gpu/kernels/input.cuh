@@ -153,12 +153,17 @@ PXF_INLINE void input_run(const job &j, const raw_run<SOURCE, N> &run, int x, in
     }
 }
 
-/* Asks for a part of a source row early. `thread` of `threads` take turns at its cache lines. */
-PXF_INLINE void prefetch_row(const job &j, span columns, int y, int thread, int threads)
+/* Asks early for what is real of some columns of a row. `threads` take turns at its cache lines. */
+PXF_INLINE void prefetch_input(const job &j, span positions, int row, int thread, int threads)
 {
     constexpr int LINE_PIXELS = 128 / format<SOURCE>::PIXEL_BYTES;
-    if (format<SOURCE>::STRIDED)
+    const pxf_axis *frame = j.geometry.before;
+    positions = intersection(positions, real_positions(FORM.before, frame[PXF_X]));
+    if (format<SOURCE>::STRIDED || length_of(positions) <= 0 ||
+        !holds(real_positions(FORM.before, frame[PXF_Y]), row))
         return;
+    span columns = coordinates_of(frame[PXF_X], positions);
+    int y = pxf_axis_coordinate(frame[PXF_Y], row);
     FOR_ROLLED (int x = columns.begin + thread * LINE_PIXELS; x < columns.end + LINE_PIXELS - 1;
                 x += threads * LINE_PIXELS) {
         FOR_UNROLLED (int p = 0; p < raw_run<SOURCE, 4>::PLANES; p++)

@@ -1,13 +1,9 @@
 /* All that the kernels need of a particular GPU. Another GPU, or the host, replaces this file. */
 #pragma once
 
-#ifdef TUNE_BLOCKS
-#define KERNEL(threads, blocks) \
-    extern "C" __global__ void __launch_bounds__(threads, TUNE_BLOCKS) pxf_kernel_main
-#else
+/* `blocks` is how many must fit a multiprocessor; 0 leaves the registers to the compiler. */
 #define KERNEL(threads, blocks) \
     extern "C" __global__ void __launch_bounds__(threads, blocks) pxf_kernel_main
-#endif
 #define BY_VALUE const __grid_constant__
 
 PXF_INLINE char *shared_memory()
@@ -42,6 +38,13 @@ PXF_INLINE void add_atomically(uint32_t *counter, uint32_t amount)
 PXF_INLINE void prefetch(const char *address)
 {
     asm volatile("prefetch.global.L2 [%0];" ::"l"(__cvta_generic_to_global(address)));
+}
+
+/* Has an address worked out here and kept, where the compiler would do so again at each use. */
+PXF_INLINE char *kept(char *address)
+{
+    asm volatile("" : "+l"(address));
+    return global_memory((uint64_t)address);
 }
 
 /* address + count * stride, in one instruction. */

@@ -131,7 +131,7 @@ template <int S> PXF_INLINE void read_surface(const launch &l, surface &s)
     const pxf_surface_record *rest = (const pxf_surface_record *)(planes + format<S>::PLANES);
     int64_t offset = image_index(l) * rest->image_stride + first_channel() * rest->channel_stride;
     FOR_UNROLLED (int p = 0; p < format<S>::PLANES; p++) {
-        s.plane[p] = global_memory(planes[p].address + offset);
+        s.plane[p] = kept(global_memory(planes[p].address + offset));
         s.row_stride[p] = planes[p].row_stride;
     }
     s.pixel_stride = rest->pixel_stride;

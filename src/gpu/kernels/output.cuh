@@ -6,10 +6,10 @@
 
 #include "gpu/kernels/stages.cuh"
 
-/* Whether a warp's stores of one sample each are efficient as they are, or cannot be helped. */
-constexpr bool STORES_DIRECTLY =
-    format<TARGET>::STRIDED || (format<TARGET>::PIXEL_BYTES == format<TARGET>::SIZE &&
-                                format<TARGET>::SIZE > 1 && format<TARGET>::ALIGNED);
+/* Whether a warp's stores of one sample each are efficient as they are. */
+constexpr bool STORES_DIRECTLY = !format<TARGET>::STRIDED &&
+                                 format<TARGET>::PIXEL_BYTES == format<TARGET>::SIZE &&
+                                 format<TARGET>::SIZE > 1 && format<TARGET>::ALIGNED;
 
 template <int PIXELS> struct row_buffer {
     static constexpr int BYTES = pxf_row_buffer_bytes(FORM.target, PIXELS);
@@ -38,6 +38,7 @@ template <int CAPACITY> PXF_INLINE void flush_plane(const char *from, char *to, 
 {
     int head = pxf_min((int)(-(uint64_t)to % 16), bytes);
     int body = (bytes - head) & ~15;
+    to = kept(to);
     FOR_UNROLLED (int first = 0; first < CAPACITY - 16; first += 16 * WARP) {
         int at = first + 16 * lane_index();
         if (at < body) {
@@ -69,18 +70,35 @@ PXF_INLINE void flush_row(const job &j, row_buffer<PIXELS> buffer, span columns,
     sync_warp();
 }
 
+template <int N>
+PXF_INLINE void store_columns_directly(const job &j, span columns, int y, const pixel v[N])
+{
+    typedef bits_of_size<format<TARGET>::SIZE> sample;
+    FOR_UNROLLED (int c = 0; c < format<TARGET>::LANES; c++) {
+        sample *first =
+            (sample *)kept(sample_address<TARGET>(j.target, columns.begin + lane_index(), y, c));
+        FOR_UNROLLED (int k = 0; k < N; k++)
+            if (lane_index() + k * WARP < length_of(columns))
+                first[k * WARP] = (sample)encode_sample(v[k].lane[c]);
+    }
+}
+
 /* For a whole warp, in which each thread has the pixels at lane, lane + WARP and so on. */
 template <int N> PXF_INLINE void store_columns(const job &j, span columns, int y, const pixel v[N])
 {
+    if (STORES_DIRECTLY) {
+        store_columns_directly<N>(j, columns, y, v);
+        return;
+    }
     row_buffer<N *WARP> buffer = row_buffer_at<N * WARP>(warp_index());
     FOR_UNROLLED (int k = 0; k < N; k++) {
         int column = lane_index() + k * WARP;
-        if (!STORES_DIRECTLY)
+        if (!format<TARGET>::STRIDED)
             put_pixel(buffer, column, v[k]);
         else if (column < length_of(columns))
             store_pixel(j, columns.begin + column, y, v[k]);
     }
-    if (!STORES_DIRECTLY)
+    if (!format<TARGET>::STRIDED)
         flush_row(j, buffer, columns, y);
 }
 

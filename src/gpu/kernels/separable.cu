@@ -14,9 +14,6 @@ constexpr int WARPS = PXF_SEPARABLE_WARPS;
 constexpr int THREADS = WARPS * WARP;
 constexpr bool IS_BLUR = FORM.step == PXF_STEP_STENCIL;
 constexpr int RING_LANES = STEP_LANES | 1;
-#ifndef SEPARABLE_BLOCKS
-#define SEPARABLE_BLOCKS 3
-#endif
 
 struct alignas(8) window {
     int first, count;
@@ -233,18 +230,6 @@ PXF_INLINE void load_swapped_tile(const job &j, const tile &t, span columns, spa
     sync_block();
 }
 
-PXF_INLINE void prefetch_rows(const job &j, span columns, span rows)
-{
-    constexpr int ROW_THREADS = THREADS / WARP;
-    pxf_axis frame = j.geometry.before[PXF_X];
-    columns = intersection(columns, real_positions(FORM.before, frame));
-    int y = rows.begin + thread_index() / ROW_THREADS;
-    if (length_of(columns) > 0 && y < rows.end &&
-        holds(real_positions(FORM.before, j.geometry.before[PXF_Y]), y))
-        prefetch_row(j, coordinates_of(frame, columns), locate(j, PXF_Y, y).at,
-                     thread_index() % ROW_THREADS, ROW_THREADS);
-}
-
 PXF_INLINE span span_of(const window *windows, int count)
 {
     return {windows[0].first, windows[count - 1].first + windows[count - 1].count};
@@ -273,9 +258,9 @@ PXF_INLINE void filter_piece(const job &j, const piece &p, const direction &acro
             load_swapped_tile(j, t, columns, rows);
         } else {
             load_tile<WARPS>(j, t, columns, rows);
-#ifndef NO_PREFETCH
-            prefetch_rows(j, columns, {rows.end, all_rows.end});
-#endif
+            int ahead = rows.end + thread_index() / WARPS;
+            if (ahead < all_rows.end)
+                prefetch_input(j, columns, ahead, thread_index() % WARPS, WARPS);
         }
         if (lane_index() < length_of(rows))
             filter_across(p, t, y);
@@ -342,7 +327,7 @@ PXF_INLINE void filter_one_output(const job &j, const piece &p, const direction 
     store_result(j, p, result, p.outputs[0].begin, p.outputs[1].begin);
 }
 
-KERNEL(THREADS, SEPARABLE_BLOCKS)(BY_VALUE launch l)
+KERNEL(THREADS, 4)(BY_VALUE launch l)
 {
     job j;
     read_job(l, j);

@@ -195,12 +195,8 @@ KERNEL(WARPS *WARP, 0)(BY_VALUE launch l)
     int top = rows.begin - FORM.stencil_anchor[PXF_Y];
     tile t = {(uint32_t *)row_buffer_at<RUN * WARP>(WARPS).memory, ROW_WORDS,
               columns.begin - MARGIN};
-
-#ifdef TILE_PREFETCH
-    if (thread_index() < length_of(rows))
-        prefetch_row(j, coordinates_of(j.geometry.before[0], columns),
-                     locate(j, 1, rows.begin + thread_index()).at, 0, 1);
-#endif
+    FOR_ROLLED (int y = rows.begin + thread_index(); y < rows.end; y += WARPS * WARP)
+        prefetch_input(j, columns, y, 0, 1);
     load_tile<WARPS>(j, t, {left, left + length_of(columns) + KERNEL_WIDTH - 1},
                      {top, top + length_of(rows) + KERNEL_HEIGHT - 1});
 

@@ -81,13 +81,13 @@ PXF_INLINE span whole_runs(const job &j, const tile &t, span real, int source_ro
     return {(int)(begin / TILE_RUN), (int)(end / TILE_RUN)};
 }
 
-/* Waiting for memory once for several runs is worth their registers, unless stages follow each. */
-#ifndef TUNE_RUNS
-#define TUNE_RUNS 3
-#endif
-constexpr int RUNS_AT_ONCE = STAGES_BEFORE > 0                          ? 1
-                             : sizeof(asked_run<SOURCE, TILE_RUN>) > 72 ? 2
-                                                                        : TUNE_RUNS;
+/*
+ * Waiting for memory once for several runs is worth their registers in the stencil kernel, which
+ * holds little else while it loads, unless stages follow each run.
+ */
+constexpr int RUNS_AT_ONCE = STAGES_BEFORE > 0 || FORM.kernel != PXF_KERNEL_STENCIL ? 1
+                             : sizeof(asked_run<SOURCE, TILE_RUN>) > 72             ? 2
+                                                                                    : 3;
 
 /* Every STRIDE-th of the runs, up to RUNS_AT_ONCE of them. */
 template <int STRIDE>

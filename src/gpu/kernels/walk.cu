@@ -60,12 +60,13 @@ PXF_INLINE void find_taps(const job &j, int axis, int coordinate, walk_taps &fou
     }
 }
 
-/* Where registers allow, a row's samples are on their way while the row before is worked on. */
-#ifndef TUNE_AHEAD
-#define TUNE_AHEAD 24
-#endif
+constexpr int ROW_SAMPLES = COLUMNS * TAPS * STEP_LANES;
+/*
+ * A row's samples can be on their way while the row before is worked on. That is worth their
+ * registers when shrinking, which with so few taps means with no antialiasing.
+ */
 constexpr bool READS_AHEAD =
-    STAGES_BEFORE == 0 && !FORM.before.padded && COLUMNS * TAPS * STEP_LANES <= TUNE_AHEAD;
+    STAGES_BEFORE == 0 && !FORM.before.padded && !FORM.resample.antialias && ROW_SAMPLES <= 24;
 
 struct column {
     int coordinate; /* in the result */
@@ -154,18 +155,15 @@ PXF_INLINE void prefetch_rows(const job &j, const walk_taps &left, const walk_ta
                               const walk_taps &row, int rows_before)
 {
     constexpr int SPARSE = 64 / format<SOURCE>::PIXEL_BYTES * WIDTH; /* most lines hold no tap */
-    pxf_axis frame = j.geometry.before[PXF_X];
-    span positions = {pxf_min(left.first, right.first),
-                      pxf_max(left.first + left.count, right.first + right.count)};
-    positions = intersection(positions, real_positions(FORM.before, frame));
-    FOR_ROLLED (int y = pxf_max(row.first, rows_before); y < row.first + row.count; y++) {
-        place source_row = locate(j, PXF_Y, y);
-        if (length_of(positions) > 0 && length_of(positions) < SPARSE && !source_row.in_padding)
-            prefetch_row(j, coordinates_of(frame, positions), source_row.at, 0, 1);
-    }
+    span columns = {pxf_min(left.first, right.first),
+                    pxf_max(left.first + left.count, right.first + right.count)};
+    FOR_ROLLED (int y = pxf_max(row.first, rows_before);
+                y < row.first + row.count && length_of(columns) < SPARSE; y++)
+        prefetch_input(j, columns, y, 0, 1);
 }
 
-KERNEL(WARPS *WARP, 0)(BY_VALUE launch l)
+/* Left to itself, the compiler squeezes a small kernel by working out addresses again and again. */
+KERNEL(WARPS *WARP, ROW_SAMPLES <= 8 && STAGES_BEFORE == 0 ? 10 : 0)(BY_VALUE launch l)
 {
     job j;
     read_job(l, j);
@@ -194,12 +192,10 @@ KERNEL(WARPS *WARP, 0)(BY_VALUE launch l)
     span mine = {warp_index() * share, pxf_min((warp_index() + 1) * share, length_of(rows))};
     if (length_of(mine) <= 0)
         return;
-#ifndef NO_PREFETCH
     int ahead = mine.begin + lane_index();
     if (ahead < mine.end)
         prefetch_rows(j, column_taps[0], column_taps[width - 1], row_taps[ahead],
                       ahead ? row_taps[ahead - 1].first + row_taps[ahead - 1].count : 0);
-#endif
 
     int next_row = row_taps[mine.begin].first;
     int last_row = row_taps[mine.end - 1].first + row_taps[mine.end - 1].count - 1;

@@ -56,6 +56,11 @@ PXF_INLINE void prefetch(const char *address)
     (void)*(const volatile char *)address;
 }
 
+PXF_INLINE char *kept(char *address)
+{
+    return address;
+}
+
 PXF_INLINE char *advance(const char *address, int32_t count, int32_t stride)
 {
     return (char *)((uint64_t)address + (uint64_t)((int64_t)count * stride));

@@ -79,11 +79,8 @@ static inline void pxf_picture_place(pxf_picture *picture, const void *pixel, in
 static inline pxf_picture pxf_surface_picture(const pxf_plan *plan, const pxf_surface *surface,
                                               int32_t image, int32_t first_channel, int32_t lanes)
 {
-    pxf_picture picture = {pxf_surface_view(plan, surface, image, first_channel), surface->dtype,
-                           surface->arrangement, PXF_SITING_LEFT, lanes};
-    if (lanes == 1 && picture.arrangement == PXF_PLANAR)
-        picture.arrangement = PXF_PACKED;
-    return picture;
+    return (pxf_picture){pxf_surface_view(plan, surface, image, first_channel), surface->dtype,
+                         surface->arrangement, PXF_SITING_LEFT, lanes};
 }
 
 #endif

@@ -27,6 +27,14 @@ pxf_dtype pxf_input_exact_dtype(const pxf_unit *unit)
     return pass->step.arithmetic == PXF_ARITHMETIC_FLOAT ? PXF_F32 : PXF_U8;
 }
 
+bool pxf_input_is_source(const pxf_unit *unit, pxf_dtype dtype)
+{
+    const pxf_pass *pass = unit->pass;
+    return pass->before.stage_count == 0 && !pass->before.padded &&
+           unit->geometry->before[PXF_X].step == 1 && pass->source.arrangement == PXF_PACKED &&
+           pass->source.dtype == dtype;
+}
+
 bool pxf_input_start(pxf_input *input, const pxf_unit *unit, pxf_dtype dtype,
                      const pxf_columns *columns)
 {
@@ -43,8 +51,7 @@ bool pxf_input_start(pxf_input *input, const pxf_unit *unit, pxf_dtype dtype,
     }
 
     pxf_picture source = pxf_unit_source(unit);
-    if (pass->before.stage_count == 0 && !pass->before.padded && axes[PXF_X].step == 1 &&
-        source.arrangement == PXF_PACKED && source.dtype == dtype) {
+    if (pxf_input_is_source(unit, dtype)) {
         input->pixels = pxf_picture_at(&source, 0, axes[PXF_X].start, axes[PXF_Y].start);
         input->row_stride = source.view.row_stride[0] * axes[PXF_Y].step;
         return true;
@@ -155,6 +162,8 @@ bool pxf_window_start(pxf_window *window, const pxf_unit *unit, pxf_dtype dtype,
     window->right = right;
     window->samples = (right - left) * lanes;
     window->skew = pxf_min(left, 0) * lanes * size % PXF_CACHE_LINE;
-    return pxf_input_start(&window->input, unit, dtype, NULL) &&
-           pxf_ring_start(&window->ring, unit->slab, height, window->skew + window->samples * size);
+    if (!pxf_input_start(&window->input, unit, dtype, NULL))
+        return false;
+    window->is_inside = window->input.pixels && left >= 0 && right <= window->input.size[PXF_X];
+    return pxf_ring_start(&window->ring, unit->slab, height, window->skew + window->samples * size);
 }

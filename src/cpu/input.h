@@ -21,6 +21,9 @@ bool pxf_input_is_bytes(const pxf_unit *unit);
 /* The narrowest type that is known to hold the input's pixels exactly, a border aside. */
 pxf_dtype pxf_input_exact_dtype(const pxf_unit *unit);
 
+/* Whether rows of that type would be the source's own. */
+bool pxf_input_is_source(const pxf_unit *unit, pxf_dtype dtype);
+
 /* With `columns`, which may be null, the input has only those. See pxf_front_can_skip_columns. */
 bool pxf_input_start(pxf_input *input, const pxf_unit *unit, pxf_dtype dtype,
                      const pxf_columns *columns);
@@ -65,7 +68,8 @@ typedef struct pxf_window {
     pxf_ring ring;
     int32_t left, right;
     size_t samples;
-    size_t skew; /* of the ring's rows, so that the copy after the border is aligned */
+    bool is_inside; /* the source, so that only rows of the border are copied */
+    size_t skew;    /* of the ring's rows, so that the copy after the border is aligned */
 } pxf_window;
 
 bool pxf_window_start(pxf_window *window, const pxf_unit *unit, pxf_dtype dtype, int32_t left,
@@ -73,6 +77,8 @@ bool pxf_window_start(pxf_window *window, const pxf_unit *unit, pxf_dtype dtype,
 
 static inline const uint8_t *pxf_window_row(pxf_window *window, int32_t y)
 {
+    if (window->is_inside && y >= 0 && y < window->input.size[PXF_Y])
+        return pxf_input_ahead(&window->input, y, window->left);
     bool stale;
     uint8_t *pixels = pxf_ring_row(&window->ring, y, &stale) + window->skew;
     if (stale)

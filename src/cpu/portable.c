@@ -386,11 +386,14 @@ static void opencv_down(void *out, const pxf_fir *fir, size_t count)
                                                        get_word(fir->rows[1], i) * 16, weights);
 }
 
-static void pick(uint8_t *out, const uint8_t *row, const pxf_pick *table, size_t windows)
+static void pick(uint8_t *out, ptrdiff_t stride, int32_t copies, const uint8_t *row,
+                 const pxf_pick *table)
 {
-    for (size_t window = 0; window < windows; window++, out += table->bytes)
-        for (size_t i = 0; i < PXF_WINDOW; i++)
-            out[i] = row[table->offsets[window] + table->shuffles[window * PXF_WINDOW + i]];
+    for (size_t window = 0; window < (size_t)table->windows; window++, out += table->bytes)
+        for (int32_t j = 0; j < copies; j++)
+            for (int i = 0; i < PXF_WINDOW; i++)
+                out[j * stride + i] =
+                    row[table->offsets[window] + table->shuffles[window * PXF_WINDOW + i]];
 }
 
 /* Medians, bit by bit: the largest key that no more than half of the keys are below. */

@@ -15,6 +15,7 @@ static pxf_table_key key_of(const pxf_unit *unit, pxf_request request)
         .out = {geometry->made[PXF_X], geometry->made[PXF_Y]},
         .left = request.left,
         .right = request.right,
+        .sweeps_wide = unit->slots->sweeps_wide,
         .can_skip_columns = pxf_front_can_skip_columns(unit),
         .lanes = (uint8_t)unit->pass->step_lanes,
     };
@@ -220,20 +221,16 @@ PXF_INLINE void pick_pixels(uint8_t *out, const picker *self, int size)
     const int32_t *columns = tables->columns;
     const uint8_t *row = self->row;
     int32_t left = tables->left;
-    for (int32_t x = tables->pick_windows * tables->pick.bytes / size,
-                 width = tables->key.right - tables->key.left;
-         x < width; x++)
+    for (int32_t x = tables->picked_pixels, width = tables->key.right - tables->key.left; x < width;
+         x++)
         memcpy(out + x * size, row + (columns[x] - left) * size, size);
 }
 
-static void pick_row(uint8_t *out, const picker *self)
+/* The pixels after those that the windows make. */
+static void pick_rest(uint8_t *out, const picker *self)
 {
-    const pxf_tables *tables = self->tables;
-    int size = self->input.pixel_size;
-    if (tables->pick_windows)
-        self->slots->pick(out, self->row, &tables->pick, tables->pick_windows);
     /* clang-format off */
-    switch (size) {
+    switch (self->input.pixel_size) {
     case 1: pick_pixels(out, self, 1); break;
     case 2: pick_pixels(out, self, 2); break;
     case 3: pick_pixels(out, self, 3); break;
@@ -250,17 +247,18 @@ static void make_picked(pxf_maker *maker, int32_t y, int32_t rows, uint8_t *out,
 {
     picker *self = (picker *)maker;
     const pxf_tables *tables = self->tables;
-    size_t row_size = (size_t)(tables->key.right - tables->key.left) * self->input.pixel_size;
-    for (int32_t i = 0; i < rows; i++) {
-        int32_t from = tables->down.firsts[y + i];
-        if (from == self->y && i > 0) {
-            memcpy(out + i * stride, out + (i - 1) * stride, row_size);
-            continue;
-        }
-        if (from != self->y)
-            self->row = pxf_input_row(&self->input, from, tables->left, tables->right, self->line);
-        self->y = from;
-        pick_row(out + i * stride, self);
+    const int32_t *from = tables->down.firsts + y;
+    int32_t width = tables->key.right - tables->key.left;
+    for (int32_t i = 0, copies = 1; i < rows; i += copies) {
+        if (from[i] != self->y)
+            self->row =
+                pxf_input_row(&self->input, from[i], tables->left, tables->right, self->line);
+        self->y = from[i];
+        copies = i + 1 < rows && from[i + 1] == from[i] ? 2 : 1;
+        if (tables->pick.windows)
+            self->slots->pick(out + i * stride, stride, copies, self->row, &tables->pick);
+        for (int32_t j = 0; j < copies && tables->picked_pixels < width; j++)
+            pick_rest(out + (i + j) * stride, self);
     }
 }
 

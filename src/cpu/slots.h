@@ -93,6 +93,7 @@ typedef void pxf_square_slot(uint8_t *out, ptrdiff_t stride, const pxf_square *s
 
 enum {
     PXF_WINDOW = 16, /* the bytes that one shuffle chooses from */
+    PXF_WIDE_WINDOW = 64,
     PXF_WINDOW_SUMS = 4,
     PXF_GROUP = 8, /* windows whose terms lie together */
     PXF_SWEEP_UNIT =
@@ -108,9 +109,10 @@ enum {
  */
 typedef struct pxf_sweep {
     const int32_t *offsets;
-    const uint8_t *shuffles; /* [window][PXF_WINDOW]; 0x80 gives a zero */
+    const uint8_t *shuffles; /* [window][PXF_WINDOW]; the top bit gives a zero */
     const pxf_term *terms;   /* [group][step][part][window][sum] */
     int32_t outputs, steps, advance;
+    bool wide; /* each four windows share an offset, and choose from PXF_WIDE_WINDOW bytes */
     pxf_finish finish;
     ptrdiff_t ahead; /* bytes to a row that will be swept soon, to prefetch */
 } pxf_sweep;
@@ -119,7 +121,7 @@ typedef struct pxf_sweep {
 typedef struct pxf_pick {
     const int32_t *offsets;
     const uint8_t *shuffles;
-    int32_t bytes;
+    int32_t bytes, windows;
 } pxf_pick;
 
 /* Packed bytes or floats to planes of floats, through a clamp to bytes and an affine stage. */
@@ -218,13 +220,17 @@ typedef struct pxf_slots {
     pxf_fir_slot *slide_words;
     /* Of 3, 5 or more rows, in 16 bits: (sum + bias) * (uint16_t)pair[0] >> (16 + shift). */
     pxf_fir_slot *mean_words;
-    void (*pick)(uint8_t *out, const uint8_t *row, const pxf_pick *pick, size_t windows);
+    /* Writes the same to one row or two. */
+    void (*pick)(uint8_t *out, ptrdiff_t stride, int32_t copies, const uint8_t *row,
+                 const pxf_pick *pick);
 
     /* Of an odd number of rows: up to 255 of bytes. Floats are in IEEE 754's total order. */
     pxf_fir_slot *median_bytes, *median_floats;
     pxf_square_slot *square_median_bytes, *square_median_floats, *square_mean_bytes;
 
     void (*warp[PXF_FILTER_CUBIC + 1])(uint8_t *out, ptrdiff_t out_stride, const pxf_patch *patch);
+
+    bool sweeps_wide; /* whether a sweep may be given wide windows, and is quicker for it */
 } pxf_slots;
 
 typedef enum pxf_isa {

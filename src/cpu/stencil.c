@@ -1,9 +1,15 @@
 /*
- * Convolutions and medians. The input's rows are copied into a ring with their border, so that
+ * Convolutions and medians. Rows that need a border are copied into a ring with it, so that
  * every tap is a pointer, and one slot over a list of pointers serves any kernel and channels.
  */
 #include "cpu/kernel.h"
 #include "cpu/step.h"
+
+enum {
+    EDGE = 64,            /* pixels, which make whole vectors */
+    MIN_SPLIT_ROW = 2048, /* bytes */
+    SPLIT_BAND = 8
+};
 
 typedef struct stencil_run {
     pxf_maker maker;
@@ -94,7 +100,7 @@ static bool is_three_by_three(const pxf_stencil *stencil)
     return stencil->size[PXF_X] == 3 && stencil->size[PXF_Y] == 3;
 }
 
-pxf_maker *pxf_start_stencil(const pxf_unit *unit, pxf_request request)
+static pxf_maker *start_convolution(const pxf_unit *unit, pxf_request request)
 {
     stencil_run *self = new_run(unit, request);
     if (!self)
@@ -125,7 +131,7 @@ pxf_maker *pxf_start_stencil(const pxf_unit *unit, pxf_request request)
     return start_run(self, unit, request, result);
 }
 
-pxf_maker *pxf_start_median(const pxf_unit *unit, pxf_request request)
+static pxf_maker *start_median(const pxf_unit *unit, pxf_request request)
 {
     stencil_run *self = new_run(unit, request);
     if (!self)
@@ -140,4 +146,53 @@ pxf_maker *pxf_start_median(const pxf_unit *unit, pxf_request request)
     return pxf_kernel_list_taps(grid, 1, unit)
                ? start_run(self, unit, request, bytes ? PXF_U8 : PXF_F32)
                : NULL;
+}
+
+/* A wide row in three parts, of which the middle one has no border and so is not copied. */
+typedef struct split_run {
+    pxf_maker maker;
+    pxf_maker *parts[3];
+    size_t offsets[3];
+} split_run;
+
+static void make_parts(pxf_maker *maker, int32_t y, int32_t rows, uint8_t *out, ptrdiff_t stride)
+{
+    split_run *self = (split_run *)maker;
+    for (int32_t i = 0; i < rows; i += SPLIT_BAND)
+        for (int k = 0; k < 3; k++)
+            self->parts[k]->make(self->parts[k], y + i, pxf_min(rows - i, SPLIT_BAND),
+                                 out + i * stride + self->offsets[k], stride);
+}
+
+static bool is_worth_splitting(const pxf_unit *unit, pxf_request request)
+{
+    const pxf_pass *pass = unit->pass;
+    const int32_t *size = pass->step.stencil.size;
+    pxf_dtype dtype = pxf_input_is_bytes(unit) ? PXF_U8 : PXF_F32;
+    int32_t width = request.right - request.left;
+    /* More rows than the cache has ways could collide in it; the ring's never do. */
+    return pxf_input_is_source(unit, dtype) && size[PXF_X] <= EDGE && size[PXF_Y] < 8 &&
+           width > 4 * EDGE && width * pass->step_lanes * PXF_SAMPLE_SIZE(dtype) >= MIN_SPLIT_ROW;
+}
+
+pxf_maker *pxf_start_stencil(const pxf_unit *unit, pxf_request request)
+{
+    pxf_maker *(*start)(const pxf_unit *, pxf_request) =
+        unit->pass->step.kind == PXF_STEP_MEDIAN ? start_median : start_convolution;
+    if (!is_worth_splitting(unit, request))
+        return start(unit, request);
+    split_run *self = pxf_slab_take(unit->slab, sizeof *self);
+    const int32_t ranges[3][2] = {{request.left + EDGE, request.right - EDGE},
+                                  {request.left, request.left + EDGE},
+                                  {request.right - EDGE, request.right}};
+    for (int k = 0; self && k < 3; k++) {
+        pxf_maker *part = self->parts[k] =
+            start(unit, (pxf_request){ranges[k][0], ranges[k][1], request.as_bytes});
+        if (!part)
+            return NULL;
+        self->maker = (pxf_maker){make_parts, part->dtype, part->band};
+        self->offsets[k] = (size_t)(ranges[k][0] - request.left) * unit->pass->step_lanes *
+                           PXF_SAMPLE_SIZE(part->dtype);
+    }
+    return self ? &self->maker : NULL;
 }

@@ -21,8 +21,7 @@ typedef struct pxf_maker {
 /* These give null if memory has run out. */
 pxf_maker *pxf_start_nearest(const pxf_unit *unit, pxf_request request);
 pxf_maker *pxf_start_resize(const pxf_unit *unit, pxf_request request);
-pxf_maker *pxf_start_stencil(const pxf_unit *unit, pxf_request request);
-pxf_maker *pxf_start_median(const pxf_unit *unit, pxf_request request);
+pxf_maker *pxf_start_stencil(const pxf_unit *unit, pxf_request request); /* or a median */
 pxf_maker *pxf_start_warp(const pxf_unit *unit, pxf_request request);
 
 enum {

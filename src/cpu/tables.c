@@ -306,10 +306,39 @@ static void fit_windows(pxf_across_table *across, const int32_t *starts, int32_t
         *outputs = pxf_max(*outputs / 2, lanes);
 }
 
+/* Where four windows can start as one; negative if they lie too far apart. */
+static int32_t wide_offset(const sweep_maker *maker, const pxf_sweep *sweep, int32_t window)
+{
+    int32_t offset = least_of(maker->offsets + window, 4);
+    for (int k = 0; k < 4; k++)
+        if (maker->offsets[window + k] - offset > PXF_WIDE_WINDOW - PXF_WINDOW)
+            return -1;
+    return sweep->steps == 1 ? pxf_min(offset, maker->row_size - PXF_WIDE_WINDOW) : offset;
+}
+
+static bool widen_windows(const sweep_maker *maker, const pxf_sweep *sweep, int32_t windows)
+{
+    for (int32_t window = 0; window < windows; window += 4)
+        if (wide_offset(maker, sweep, window) < 0)
+            return false;
+    for (int32_t first = 0; first < windows; first += 4) {
+        int32_t offset = wide_offset(maker, sweep, first);
+        for (size_t window = first; window < (size_t)first + 4; window++) {
+            uint8_t further = (uint8_t)(maker->offsets[window] - offset);
+            uint8_t *shuffle = maker->shuffles + window * PXF_WINDOW;
+            for (int i = 0; i < PXF_WINDOW; i++)
+                shuffle[i] += further;
+            maker->offsets[window] = offset;
+        }
+    }
+    return true;
+}
+
 static void find_reach(pxf_across_table *across, int32_t windows, size_t row_size)
 {
     const pxf_sweep *sweep = &across->sweep;
-    size_t slide = (size_t)(sweep->steps - 1) * sweep->advance + PXF_WINDOW;
+    size_t slide =
+        (size_t)(sweep->steps - 1) * sweep->advance + (sweep->wide ? PXF_WIDE_WINDOW : PXF_WINDOW);
     int32_t inner = 0;
     while (inner < windows && sweep->offsets[inner] + slide <= row_size)
         inner++;
@@ -361,6 +390,7 @@ static bool make_across_table(pxf_tables *tables, const axis_taps *taps, pxf_sla
         else
             make_window(&maker, across, window, 4);
     }
+    sweep->wide = key->sweeps_wide && widen_windows(&maker, sweep, (int32_t)windows);
     find_reach(across, (int32_t)windows, maker.row_size);
     return true;
 }
@@ -486,8 +516,8 @@ static bool make_pick(pxf_tables *tables, int32_t bytes, int32_t *offsets, uint8
             shuffles[(size_t)window * PXF_WINDOW + i] = (uint8_t)(from[i] - offsets[window]);
         }
     }
-    tables->pick = (pxf_pick){offsets, shuffles, bytes};
-    tables->pick_windows = windows;
+    tables->pick = (pxf_pick){offsets, shuffles, bytes, windows};
+    tables->picked_pixels = windows * bytes / pixel_size;
     return true;
 }
 

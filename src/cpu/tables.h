@@ -15,7 +15,7 @@ typedef struct pxf_table_key {
     pxf_resample_rule rule;
     uint8_t arithmetic, lanes;
     uint8_t pixel_size; /* for the nearest filter */
-    int32_t can_skip_columns;
+    uint16_t can_skip_columns, sweeps_wide;
     int32_t in[2], out[2];
     int32_t left, right; /* the result's columns that are wanted */
 } pxf_table_key;
@@ -53,7 +53,7 @@ typedef struct pxf_tables {
     /* The nearest filter has down.firsts and these. The windows, if any, make a row's start. */
     int32_t *columns;
     pxf_pick pick;
-    int32_t pick_windows;
+    int32_t picked_pixels;
 } pxf_tables;
 
 /* All zeros is an empty cache. */

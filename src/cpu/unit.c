@@ -55,9 +55,8 @@ static pxf_maker *start_step(const pxf_unit *unit, pxf_request request)
     case PXF_STEP_WARP:
         return pxf_start_warp(unit, request);
     case PXF_STEP_STENCIL:
-        return pxf_start_stencil(unit, request);
     case PXF_STEP_MEDIAN:
-        return pxf_start_median(unit, request);
+        return pxf_start_stencil(unit, request);
     default:
         return step->resample.filter == PXF_FILTER_NEAREST ? pxf_start_nearest(unit, request)
                                                            : pxf_start_resize(unit, request);

@@ -248,7 +248,7 @@ static void quick_routes_equal_the_general_one(void)
         pxf_dtype to = kind & 2 ? PXF_F32 : PXF_U8;
         for (size_t i = 0; i < COUNT_OF(recipes); i++)
             compare_spaced_out(recipes[i].text,
-                               new_tensor(1, 301, 9, recipes[i].channels ? recipes[i].channels : 3,
+                               new_tensor(1, 701, 11, recipes[i].channels ? recipes[i].channels : 3,
                                           kind & 4 ? PXF_F32 : PXF_U8, kind % 2, &seed),
                                to);
     }

@@ -21,6 +21,7 @@ typedef struct trial {
     uint64_t seed;
     int variant;
     size_t count;
+    bool wide;  /* a sweep may have wide windows */
     bool timed; /* so the numbers must be ordinary ones */
     int inputs, outputs;
     uint8_t *out[PXF_MAX_LANES];
@@ -327,6 +328,7 @@ static const pxf_tables *tables_of(trial *t, pxf_table_key key, int32_t percent,
 {
     key.out[PXF_X] = key.right = (int32_t)t->count;
     key.in[PXF_X] = pxf_max(key.right * percent / 100, 1);
+    key.sweeps_wide = t->wide;
     key.in[PXF_Y] = first ? 1 : 40;
     key.out[PXF_Y] = first ? 99 : 1;
     pxf_slab_reset(&slab);
@@ -375,9 +377,9 @@ static void make_pick(trial *t)
         tables_of(t, key, between(t, 30, key.pixel_size < 4 ? 300 : 99), true);
     CHECK(tables->pick.bytes, "a row of %zu pixels has no table", t->count);
     t->pick = tables->pick;
-    t->count = tables->pick_windows;
+
     t->in[0] = new_input(t, PXF_U8, (size_t)(tables->right - tables->left) * key.pixel_size, false);
-    add_outputs(t, 1, (t->count - 1) * t->pick.bytes + PXF_WINDOW);
+    add_outputs(t, between(t, 1, 2), (size_t)(t->pick.windows - 1) * t->pick.bytes + PXF_WINDOW);
 }
 
 static void make_warp(trial *t)
@@ -427,7 +429,7 @@ static void make_warp(trial *t)
                   t->variant == 1 ? s->square_median_floats : s->square_mean_bytes) \
                  (*t->out, t->out[1] - *t->out, &t->square, t->count)) \
     f(sweep, 8, s->sweep[t->kind](*t->out, *t->in, &t->sweep, t->count)) \
-    f(pick, 4, s->pick(*t->out, *t->in, &t->pick, t->count)) \
+    f(pick, 4, s->pick(*t->out, t->out[t->outputs - 1] - *t->out, t->outputs, *t->in, &t->pick)) \
     f(warp, 6, s->warp[t->variant % 3](*t->out, t->size, &t->patch))
 /* clang-format on */
 
@@ -476,7 +478,7 @@ static void compare_with_portable(pxf_isa isa)
     pxf_slots vector;
     pxf_slots_init(&portable, PXF_ISA_C);
     pxf_slots_init(&vector, isa);
-    for (size_t i = 0; i < sizeof vector; i += sizeof vector.map)
+    for (size_t i = 0; i < offsetof(pxf_slots, sweeps_wide); i += sizeof vector.map)
         CHECK(memcmp((char *)&vector + i, (char *)&portable + i, sizeof vector.map) != 0 ||
                   i == offsetof(pxf_slots, sweep[PXF_SUM_SMALL]),
               "slot %zu is still the portable one", i / sizeof vector.map);
@@ -484,7 +486,10 @@ static void compare_with_portable(pxf_isa isa)
     for (const struct slot *slot = all_slots; slot < all_slots + COUNT_OF(all_slots); slot++) {
         for (int variant = 0; variant < slot->variants; variant++) {
             for (size_t count = 1; count < 600; count += count < 200 ? 1 : 13) {
-                trial t = {.seed = 1000 * count + variant, .variant = variant, .count = count};
+                trial t = {.seed = 1000 * count + variant,
+                           .variant = variant,
+                           .count = count,
+                           .wide = vector.sweeps_wide && count % 3};
                 slot->make(&t);
                 size_t size = run_trial(slot, &portable, &t, expected);
                 run_trial(slot, &vector, &t, found);
@@ -506,17 +511,23 @@ static void avx512_equals_portable(void)
     compare_with_portable(PXF_ISA_AVX512);
 }
 
-static double least_nanoseconds(const struct slot *slot, const trial *t, pxf_isa isa)
+static double least_nanoseconds(const struct slot *slot, int variant, pxf_isa isa)
 {
     pxf_slots slots;
     pxf_slots_init(&slots, isa);
+    trial t = {.seed = 1,
+               .variant = variant,
+               .count = BENCH_COUNT,
+               .wide = slots.sweeps_wide,
+               .timed = true};
+    slot->make(&t);
     int calls = isa == PXF_ISA_C ? 1 : 20;
     double least = INFINITY;
     for (int round = 0; round < (isa == PXF_ISA_C ? 10 : 200); round++) {
         struct timespec times[2];
         clock_gettime(CLOCK_MONOTONIC, &times[0]);
         for (int i = 0; i < calls; i++)
-            slot->call(&slots, t);
+            slot->call(&slots, &t);
         clock_gettime(CLOCK_MONOTONIC, &times[1]);
         least = fmin(least, (double)(times[1].tv_sec - times[0].tv_sec) * 1e9 +
                                 (double)(times[1].tv_nsec - times[0].tv_nsec));
@@ -533,11 +544,9 @@ static void bench(const char *prefix)
         for (int variant = 0;
              variant < slot->variants && strncmp(slot->name, prefix, strlen(prefix)) == 0;
              variant++) {
-            trial t = {.seed = 1, .variant = variant, .count = BENCH_COUNT, .timed = true};
-            slot->make(&t);
             printf("\n%-9s %2d", slot->name, variant);
             for (pxf_isa isa = 0; isa <= pxf_best_isa(); isa++)
-                printf("%10.0f", least_nanoseconds(slot, &t, isa));
+                printf("%10.0f", least_nanoseconds(slot, variant, isa));
         }
     }
     putchar('\n');

@@ -167,23 +167,37 @@ static void reverse(uint8_t *out, const uint8_t *in, int size, size_t count)
     /* clang-format on */
 }
 
-static void pick(uint8_t *out, const uint8_t *row, const pxf_pick *table, size_t windows)
+PXF_INLINE void pick_as(int32_t copies, uint8_t *out, ptrdiff_t stride, const uint8_t *row,
+                        pxf_pick at)
 {
-    pxf_pick at = *table;
     size_t w = 0;
-    for (; w + VEC_WINDOWS <= windows; w += VEC_WINDOWS) {
+    for (; w + VEC_WINDOWS <= (size_t)at.windows; w += VEC_WINDOWS) {
         vec v =
             v_shuffle(v_load_windows(row, at.offsets + w, 1), v_load(at.shuffles + w * PXF_WINDOW));
-        if (at.bytes == PXF_WINDOW)
-            v_store(out + w * PXF_WINDOW, v);
-        else
-            v_store_windows(out + w * at.bytes, at.bytes, v);
+        for (int32_t j = 0; j < copies; j++) {
+            uint8_t *to = out + j * stride + w * at.bytes;
+            prefetch(to, 2 * copies * stride, 1);
+            if (at.bytes == PXF_WINDOW)
+                v_store(to, v);
+            else
+                v_store_windows(to, at.bytes, v);
+        }
     }
-    for (; w < windows; w++) {
+    for (; w < (size_t)at.windows; w++) {
         vec shuffle = v_load_part(at.shuffles + w * PXF_WINDOW, PXF_WINDOW);
         vec v = v_shuffle(v_load_part(row + at.offsets[w], PXF_WINDOW), shuffle);
-        v_store_part(out + w * at.bytes, v, PXF_WINDOW);
+        for (int32_t j = 0; j < copies; j++)
+            v_store_part(out + j * stride + w * at.bytes, v, PXF_WINDOW);
     }
+}
+
+static void pick(uint8_t *out, ptrdiff_t stride, int32_t copies, const uint8_t *row,
+                 const pxf_pick *table)
+{
+    if (copies == 1)
+        pick_as(1, out, stride, row, *table);
+    else
+        pick_as(2, out, stride, row, *table);
 }
 
 static void stream(uint8_t *out, const uint8_t *in, size_t size)

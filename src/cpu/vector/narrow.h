@@ -101,9 +101,7 @@ PXF_INLINE void sweep_split_as(int32_t steps, uint8_t *out, const uint8_t *row, 
             vec parts[2] = {v_zero(), v_zero()};
             for (int32_t step = 0; step < steps; step++) {
                 const pxf_term *terms = at.terms + 2 * step * GROUP_TERMS + k * VEC_FLOATS;
-                vec pairs =
-                    v_load_windows(row + step * at.advance, at.offsets + k * VEC_WINDOWS, 1);
-                pairs = v_shuffle(pairs, v_load(at.shuffles + k * VEC_BYTES));
+                vec pairs = swept_samples(PXF_SUM_SPLIT, row + step * at.advance, &at, k);
                 parts[0] = v_add16(parts[0], v_dot_u8(pairs, v_load(terms)));
                 parts[1] = v_add16(parts[1], v_dot_u8(pairs, v_load(terms + GROUP_TERMS)));
             }

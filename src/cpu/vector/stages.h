@@ -189,8 +189,10 @@ PXF_INLINE void yuv_step(size_t i, size_t n, bool planar, uint8_t *const *planes
 {
     vec luma = v_shuffle(v_load_windows(row->luma, row->luma_offsets + i / 4, 1),
                          v_load(row->luma_shuffles + 4 * i));
-    vec chroma = v_add16(v_mul16(chroma_across(planar, row, 0, i), v_splat16(4 - row->quarters)),
-                         v_mul16(chroma_across(planar, row, 1, i), v_splat16(row->quarters)));
+    vec chroma = v_mul16(chroma_across(planar, row, 0, i), v_splat16(4 - row->quarters));
+    if (row->quarters)
+        chroma =
+            v_add16(chroma, v_mul16(chroma_across(planar, row, 1, i), v_splat16(row->quarters)));
     lane v[PXF_MAX_LANES] = {lane_of_i32(luma), lane_of_i32(v_and(chroma, v_splat32(UINT16_MAX))),
                              lane_of_i32(v_shr_u32(chroma, 16))};
     pxf_matrix(3, v, row->matrix);

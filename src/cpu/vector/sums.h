@@ -233,6 +233,19 @@ enum {
     GROUP_TERMS = PXF_GROUP * PXF_WINDOW_SUMS
 };
 
+PXF_INLINE vec swept_samples(pxf_sum_kind kind, const uint8_t *row, const pxf_sweep *at, int k)
+{
+    const int32_t *offsets = at->offsets + k * VEC_WINDOWS;
+    vec shuffle = v_load(at->shuffles + k * VEC_BYTES);
+#if VEC_BYTES == 64
+    if (at->wide)
+        return v_shuffle_wide(v_load(row + *offsets), shuffle,
+                              kind == PXF_SUM_BYTES || kind == PXF_SUM_PILLOW);
+#endif
+    (void)kind;
+    return v_shuffle(v_load_windows(row, offsets, 1), shuffle);
+}
+
 /* One step of `vectors` vectors, whose first window `at` begins with. */
 PXF_INLINE void add_step(vec *sums, vec *highs, int vectors, pxf_sum_kind kind, bool first,
                          const uint8_t *row, const pxf_sweep *at, int32_t step)
@@ -242,8 +255,7 @@ PXF_INLINE void add_step(vec *sums, vec *highs, int vectors, pxf_sum_kind kind, 
     __asm__("" : "+r"(row)); /* or GCC keeps a pointer for each window, and runs out of registers */
 #pragma GCC unroll 16
     for (int k = 0; k < vectors; k++) {
-        vec samples = v_shuffle(v_load_windows(row, at->offsets + k * VEC_WINDOWS, 1),
-                                v_load(at->shuffles + k * VEC_BYTES));
+        vec samples = swept_samples(kind, row, at, k);
         vec weights = v_load(terms + k * VEC_FLOATS);
         if (kind == PXF_SUM_FLOATS)
             samples = v_bits(lane_keep(lane_differs(lane_of_bits(weights), lane_splat(0)),
@@ -413,6 +425,7 @@ static void fill_sum_slots(pxf_slots *slots)
 #define FILL_SUMS(name, sum) slots->fir[sum] = fir_##name, slots->sweep[sum] = sweep_##name;
     PXF_EACH_WIDE_SUM(FILL_SUMS)
     slots->opencv_down = opencv_down;
+    slots->sweeps_wide = VEC_BYTES == PXF_WIDE_WINDOW;
 }
 
 #endif

@@ -120,6 +120,12 @@ PXF_INLINE void v_store_windows(uint8_t *to, ptrdiff_t stride, vec v)
     _mm_storeu_si128((void *)(to + 3 * stride), _mm512_extracti32x4_epi32(v, 3));
 }
 
+PXF_INLINE vec v_shuffle_wide(vec v, vec bytes, bool to_words)
+{
+    return to_words ? _mm512_maskz_permutexvar_epi8(0x5555555555555555, bytes, v)
+                    : _mm512_permutexvar_epi8(bytes, v);
+}
+
 PXF_INLINE vec v_order_pack(vec v)
 {
     return _mm512_permutexvar_epi64(_mm512_setr_epi64(0, 2, 4, 6, 1, 3, 5, 7), v);
@@ -193,6 +199,17 @@ PXF_INLINE int byte_of_planes(int i, int k, int lanes, int size)
     return sample % lanes * VEC_BYTES + sample / lanes * size + i % size;
 }
 
+/* With four lanes it is quicker to give each a window of every vector, and then to transpose. */
+PXF_INLINE int sorted_by_lane(int i, int size)
+{
+    return byte_of_pixels(i % PXF_WINDOW, i / PXF_WINDOW, 4, size);
+}
+
+PXF_INLINE int sorted_by_pixel(int i, int size)
+{
+    return i / size % 4 * PXF_WINDOW + i / size / 4 * size + i % size;
+}
+
 PXF_INLINE void v_load_pixels(vec *planes, const uint8_t *from, int lanes, int size)
 {
     vec v[PXF_MAX_LANES];
@@ -201,7 +218,10 @@ PXF_INLINE void v_load_pixels(vec *planes, const uint8_t *from, int lanes, int s
         v[k] = v_load(from + k * VEC_BYTES);
 #pragma GCC unroll 16
     for (int c = 0; c < lanes; c++)
-        planes[c] = permute(v, lanes, BYTES_OF(byte_of_pixels, c, lanes, size));
+        planes[c] = lanes == 4 ? _mm512_permutexvar_epi8(BYTES_OF(sorted_by_lane, size), v[c])
+                               : permute(v, lanes, BYTES_OF(byte_of_pixels, c, lanes, size));
+    if (lanes == 4)
+        v_zip_windows4(planes);
 }
 
 PXF_INLINE void v_load_byte_pixels(vec *planes, const uint8_t *from, int lanes)
@@ -215,15 +235,28 @@ PXF_INLINE void v_load_byte_pixels(vec *planes, const uint8_t *from, int lanes)
 
 PXF_INLINE void v_store_pixels(uint8_t *to, const vec *planes, int lanes, int size)
 {
+    vec v[PXF_MAX_LANES];
+#pragma GCC unroll 16
+    for (int c = 0; c < lanes; c++)
+        v[c] = planes[c];
+    if (lanes == 4)
+        v_zip_windows4(v);
 #pragma GCC unroll 16
     for (int k = 0; k < lanes; k++)
         v_store(to + k * VEC_BYTES,
-                permute(planes, lanes, BYTES_OF(byte_of_planes, k, lanes, size)));
+                lanes == 4 ? _mm512_permutexvar_epi8(BYTES_OF(sorted_by_pixel, size), v[k])
+                           : permute(v, lanes, BYTES_OF(byte_of_planes, k, lanes, size)));
 }
 
 #include "cpu/vector/all.h"
 
 void pxf_slots_avx512(pxf_slots *slots)
 {
+    /* Intel's cores take minima no faster in one wide vector than in two, and memory is no faster.
+     */
+    pxf_slots narrower = *slots;
     fill_slots(slots);
+    slots->square_median_bytes = narrower.square_median_bytes;
+    slots->square_median_floats = narrower.square_median_floats;
+    slots->stream = narrower.stream;
 }

@@ -9,6 +9,10 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$" AND CMAKE_SIZEOF_VOID
                    -mavx512vnni)
   # GCC's generic tuning splits unaligned 32-byte accesses, for processors that lack AVX2 anyway.
   set(tuning -mtune=skylake)
+  # Inlined, unrolled and instrumented, these files would take minutes to compile.
+  if(PIXFUSE_SANITIZE)
+    set(tuning -O1 -g1 -DPXF_SMALL_CODE)
+  endif()
   set_source_files_properties(${x86}/avx2.c PROPERTIES COMPILE_OPTIONS "${avx2_flags};${tuning}")
   set_source_files_properties(${x86}/avx512.c PROPERTIES COMPILE_OPTIONS
                                                          "${avx512_flags};${tuning}")

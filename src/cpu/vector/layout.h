@@ -57,9 +57,8 @@ PXF_INLINE void encode_step(size_t i, size_t n, pxf_dtype dtype, uint8_t *out,
 {
     size_t size = PXF_SAMPLE_SIZE(dtype);
     lane v[4];
-#pragma GCC unroll 16
-    for (size_t k = 0; k < encoded_at_once(dtype) / VEC_FLOATS; k++)
-        v[k] = lane_of_bits(load_nth(floats + 4 * i, 4 * n, k));
+    foreach(k, encoded_at_once(dtype) / VEC_FLOATS) v[k] =
+        lane_of_bits(load_nth(floats + 4 * i, 4 * n, k));
     v_store_part(out + i * size, encode_vectors(dtype, v), n * size);
 }
 
@@ -82,9 +81,7 @@ PXF_INLINE void split_as(int lanes, int size, uint8_t *const *planes, const uint
     for (size_t i = 0; i < count * size; i = next_step(i, VEC_BYTES, count * size)) {
         vec v[PXF_MAX_LANES];
         v_load_pixels(v, pixels + i * lanes, lanes, size);
-#pragma GCC unroll 16
-        for (int c = 0; c < lanes; c++)
-            v_store(to[c] + i, v[c]);
+        foreach(c, lanes) v_store(to[c] + i, v[c]);
     }
 }
 
@@ -95,9 +92,7 @@ PXF_INLINE void merge_as(int lanes, int size, uint8_t *pixels, const uint8_t *co
     memcpy(from, planes, lanes * sizeof *from);
     for (size_t i = 0; i < count * size; i = next_step(i, VEC_BYTES, count * size)) {
         vec v[PXF_MAX_LANES];
-#pragma GCC unroll 16
-        for (int c = 0; c < lanes; c++)
-            v[c] = v_load(from[c] + i);
+        foreach(c, lanes) v[c] = v_load(from[c] + i);
         v_store_pixels(pixels + i * lanes, v, lanes, size);
     }
 }

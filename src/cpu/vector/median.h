@@ -33,21 +33,14 @@ PXF_INLINE vec median_by_dropping(bool bytes, const uint8_t *const *rows, int ta
                                   size_t size)
 {
     vec v[14];
-#pragma GCC unroll 16
-    for (int k = 0; k <= taps / 2; k++)
-        v[k + 1] = order_key(bytes, v_load_part(rows[k] + i, size));
-#pragma GCC unroll 16
-    for (int held = taps / 2 + 2; held >= 3; held--) {
-        v[0] = order_key(bytes, v_load_part(rows[taps - held + 2] + i, size));
-#pragma GCC unroll 16
-        for (int k = 0; k < held / 2; k++)
-            sort2(bytes, &v[k], &v[held - 1 - k]);
-#pragma GCC unroll 16
-        for (int k = 1; k < (held + 1) / 2; k++)
-            sort2(bytes, &v[0], &v[k]);
-#pragma GCC unroll 16
-        for (int k = held / 2; k < held - 1; k++)
-            sort2(bytes, &v[k], &v[held - 1]);
+    foreach(k, taps / 2 + 1) v[k + 1] = order_key(bytes, v_load_part(rows[k] + i, size));
+    foreach(round, taps / 2)
+    {
+        int held = taps / 2 + 2 - round;
+        v[0] = order_key(bytes, v_load_part(rows[taps / 2 + 1 + round] + i, size));
+        foreach(k, held / 2) sort2(bytes, &v[k], &v[held - 1 - k]);
+        foreach(k, (held - 1) / 2) sort2(bytes, &v[0], &v[k + 1]);
+        foreach(k, (held - 1) / 2) sort2(bytes, &v[held / 2 + k], &v[held - 1]);
     }
     return order_key(bytes, v[1]);
 }
@@ -103,18 +96,17 @@ PXF_INLINE void square_median_step(size_t i, size_t n, bool bytes, uint8_t *out,
                                    const pxf_square *square)
 {
     vec v[4][3];
-#pragma GCC unroll 16
-    for (int j = 0; j < 4; j++) {
-#pragma GCC unroll 16
-        for (int k = 0; k < 3; k++)
-            v[j][k] = order_key(bytes, v_load_part(square->rows[j] + i + k * square->spacing, n));
+    foreach(j, 4)
+    {
+        foreach(k, 3) v[j][k] =
+            order_key(bytes, v_load_part(square->rows[j] + i + k * square->spacing, n));
         sort2(bytes, &v[j][0], &v[j][1]);
         sort2(bytes, &v[j][1], &v[j][2]);
         sort2(bytes, &v[j][0], &v[j][1]);
     }
     sort2(bytes, &v[1][1], &v[2][1]);
-#pragma GCC unroll 16
-    for (int j = 0; j < 2; j++) {
+    foreach(j, 2)
+    {
         vec low = most(bytes, most(bytes, v[1][0], v[2][0]), v[3 * j][0]);
         vec high = least(bytes, least(bytes, v[1][2], v[2][2]), v[3 * j][2]);
         vec middle = most(bytes, v[1][1], least(bytes, v[2][1], v[3 * j][1]));

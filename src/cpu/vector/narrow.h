@@ -23,8 +23,8 @@ PXF_INLINE void store_scaled_words(uint8_t *out, size_t i, size_t n, const vec w
     vec exponent = v_splat16(0x4B00);
     lane offset = lane_splat(0x1p23F + (float)finish.bias);
     vec v[4];
-#pragma GCC unroll 16
-    for (int k = 0; k < 4; k++) {
+    foreach(k, 4)
+    {
         vec bits =
             k % 2 ? v_zip_high16(words[k / 2], exponent) : v_zip_low16(words[k / 2], exponent);
         lane scaled = lane_mul(lane_sub(lane_of_bits(bits), offset), lane_splat(finish.scale));
@@ -35,9 +35,7 @@ PXF_INLINE void store_scaled_words(uint8_t *out, size_t i, size_t n, const vec w
         return;
     }
     put_in_order(v, order);
-#pragma GCC unroll 16
-    for (int k = 0; k < 4; k++)
-        store_nth(out + 4 * i, 4 * n, k, v[k]);
+    foreach(k, 4) store_nth(out + 4 * i, 4 * n, k, v[k]);
 }
 
 PXF_INLINE void narrow_step(size_t i, size_t n, pxf_sum_kind kind, uint8_t *out, const pxf_fir *fir,
@@ -50,8 +48,8 @@ PXF_INLINE void narrow_step(size_t i, size_t n, pxf_sum_kind kind, uint8_t *out,
     for (int32_t term = 0; term < terms; term++) {
         vec a = v_load_part(fir->rows[2 * term] + i, n);
         vec b = v_load_part(fir->rows[2 * term + 1] + i, n);
-#pragma GCC unroll 16
-        for (int part = 0; part < parts; part++) {
+        foreach(part, parts)
+        {
             vec weights = splat_term(fir->terms + term * parts + part);
             sums[part][0] = v_add16(sums[part][0], v_dot_u8(v_zip_low8(a, b), weights));
             sums[part][1] = v_add16(sums[part][1], v_dot_u8(v_zip_high8(a, b), weights));
@@ -96,8 +94,8 @@ PXF_INLINE void sweep_split_as(int32_t steps, uint8_t *out, const uint8_t *row, 
     for (ptrdiff_t left = 2 * count; left > 0; left -= GROUP_VECTORS * piece) {
         out = room_for(&end, out, left, GROUP_VECTORS);
 
-#pragma GCC unroll 16
-        for (int k = 0; k < GROUP_VECTORS; k++) {
+        foreach(k, GROUP_VECTORS)
+        {
             vec parts[2] = {v_zero(), v_zero()};
             for (int32_t step = 0; step < steps; step++) {
                 const pxf_term *terms = at.terms + 2 * step * GROUP_TERMS + k * VEC_FLOATS;
@@ -150,8 +148,8 @@ PXF_INLINE void smooth_step(size_t i, size_t n, bool bytes, uint8_t *out, const 
     vec twice[2];
     add_rows(twice, bytes, fir->rows[pairs], fir->rows[pairs], i, n);
     vec sums[2] = {v_shr_u16(twice[0], 1), v_shr_u16(twice[1], 1)};
-#pragma GCC unroll 16
-    for (int32_t k = 0; k < pairs; k++) {
+    foreach(k, pairs)
+    {
         vec pair[2];
         add_rows(pair, bytes, fir->rows[k], fir->rows[2 * pairs - k], i, n);
         vec weight = v_splat16(fir->terms[k].pair[0]);
@@ -250,11 +248,11 @@ PXF_INLINE void square_mean_step(size_t i, size_t n, uint8_t *out, ptrdiff_t str
 {
     vec both[4];
     vec odd[4];
-#pragma GCC unroll 16
-    for (int j = 0; j < 4; j++) {
+    foreach(j, 4)
+    {
         both[j] = odd[j] = v_zero();
-#pragma GCC unroll 16
-        for (int k = 0; k < 3; k++) {
+        foreach(k, 3)
+        {
             vec v = v_settled(v_load_part(square->rows[j] + i + k * square->spacing, n));
             both[j] = v_add16(both[j], v);
             odd[j] = v_add16(odd[j], v_shr_u16(v, 8));
@@ -262,8 +260,8 @@ PXF_INLINE void square_mean_step(size_t i, size_t n, uint8_t *out, ptrdiff_t str
         both[j] = v_settled(both[j]);
         odd[j] = v_settled(odd[j]);
     }
-#pragma GCC unroll 16
-    for (int j = 0; j < 2; j++) {
+    foreach(j, 2)
+    {
         vec ninth = v_splat16(32768 / 9 + 1);
         vec odds = v_add16(v_add16(odd[1], odd[2]), odd[3 * j]);
         vec evens = v_sub16(v_add16(v_add16(both[1], both[2]), both[3 * j]), v_shl16(odds, 8));

@@ -39,13 +39,9 @@ PXF_INLINE void mix_step(size_t i, size_t n, pxf_stage_form form, uint8_t *const
                          const uint8_t *const *in, const float *a)
 {
     lane v[PXF_MAX_LANES];
-#pragma GCC unroll 16
-    for (int c = 0; c < form.lanes; c++)
-        v[c] = load_floats(in[c], i, n);
+    foreach(c, form.lanes) v[c] = load_floats(in[c], i, n);
     pxf_mix_pixel(form, v, a);
-#pragma GCC unroll 16
-    for (int c = 0; c < pxf_mixed_lanes(form); c++)
-        store_floats(out[c], i, n, v[c]);
+    foreach(c, pxf_mixed_lanes(form)) store_floats(out[c], i, n, v[c]);
 }
 
 /* The copies let the compiler keep in registers what a store might otherwise have changed. */
@@ -84,8 +80,8 @@ static void mix(uint8_t *const *out, const uint8_t *const *in, pxf_stage_form fo
 PXF_INLINE vec affine_vector(vec bytes, lane a, lane b)
 {
     vec results[4];
-#pragma GCC unroll 16
-    for (int k = 0; k < 4; k++) {
+    foreach(k, 4)
+    {
         lane v = lane_of_i32(v_shuffle(bytes, V_PATTERN(widening, 4 * k, 1)));
         results[k] = v_round(pxf_map_sample(PXF_STAGE_AFFINE, PXF_U8, v, a, b, v, NULL));
     }
@@ -133,8 +129,8 @@ PXF_INLINE void spread_step(int lanes, bool bytes, uint8_t *const *planes, const
         v_load_byte_pixels(v, pixels, lanes);
     else
         v_load_pixels(v, pixels, lanes, sizeof(float));
-#pragma GCC unroll 16
-    for (int c = 0; c < lanes; c++) {
+    foreach(c, lanes)
+    {
         vec bits = how->backwards ? v_reverse32(v[c]) : v[c];
         lane sample = bytes ? lane_of_i32(bits) : lane_of_bits(bits);
         if (!bytes && how->clamps)
@@ -196,9 +192,7 @@ PXF_INLINE void yuv_step(size_t i, size_t n, bool planar, uint8_t *const *planes
     lane v[PXF_MAX_LANES] = {lane_of_i32(luma), lane_of_i32(v_and(chroma, v_splat32(UINT16_MAX))),
                              lane_of_i32(v_shr_u32(chroma, 16))};
     pxf_matrix(3, v, row->matrix);
-#pragma GCC unroll 16
-    for (int c = 0; c < 3; c++)
-        store_floats(planes[c], i, n, row->clamps ? clamp_to_bytes(v[c]) : v[c]);
+    foreach(c, 3) store_floats(planes[c], i, n, row->clamps ? clamp_to_bytes(v[c]) : v[c]);
 }
 
 static void yuv(uint8_t *const *planes, const pxf_yuv *from, size_t count)

@@ -43,8 +43,8 @@ PXF_INLINE void put_in_order(vec v[4], sum_order order)
 PXF_INLINE void finish_sums(vec v[4], bool floats, sum_order order, pxf_finish_kind kind,
                             const finisher *f)
 {
-#pragma GCC unroll 16
-    for (int k = 0; k < 4; k++) {
+    foreach(k, 4)
+    {
         if (kind >= PXF_SHIFT_TO_WORD) {
             v[k] = v_shr_i32(v_add32(v[k], f->bias), f->shift);
             continue;
@@ -103,12 +103,8 @@ PXF_INLINE void localize(local_fir *local, const pxf_fir *fir, int32_t rows, int
     local->fir.ahead = fir->ahead ? fir->ahead : fir->rows[0];
     if (!__builtin_constant_p(rows))
         return;
-#pragma GCC unroll 16
-    for (int k = 0; k < rows; k++)
-        local->rows[k] = fir->rows[k];
-#pragma GCC unroll 16
-    for (int k = 0; k < terms; k++)
-        local->terms[k] = fir->terms[k];
+    foreach(k, rows) local->rows[k] = fir->rows[k];
+    foreach(k, terms) local->terms[k] = fir->terms[k];
     local->fir.rows = local->rows;
     local->fir.terms = local->terms;
 }
@@ -129,12 +125,10 @@ PXF_INLINE void load_term(vec v[4], pxf_sum_kind kind, const uint8_t *const *row
 {
     size_t size = pxf_sum_sample_size(kind);
     if (kind == PXF_SUM_FLOATS) {
-#pragma GCC unroll 16
-        for (int k = 0; k < 4; k++)
-            v[k] = load_nth(rows[0] + i * size, n * size, k);
+        foreach(k, 4) v[k] = load_nth(rows[0] + i * size, n * size, k);
     } else if (kind == PXF_SUM_WORDS) {
-#pragma GCC unroll 16
-        for (int k = 0; k < 2; k++) {
+        foreach(k, 2)
+        {
             vec a = load_nth(rows[0] + i * size, n * size, k);
             vec b = load_nth(rows[1] + i * size, n * size, k);
             v[2 * k] = v_zip_low16(a, b);
@@ -144,8 +138,8 @@ PXF_INLINE void load_term(vec v[4], pxf_sum_kind kind, const uint8_t *const *row
         vec a = v_load_part(rows[0] + i, n);
         vec b = v_load_part(rows[1] + i, n);
         vec pairs[2] = {v_zip_low8(a, b), v_zip_high8(a, b)};
-#pragma GCC unroll 16
-        for (int k = 0; k < 2; k++) {
+        foreach(k, 2)
+        {
             v[2 * k] = v_zip_low8(pairs[k], v_zero());
             v[2 * k + 1] = v_zip_high8(pairs[k], v_zero());
         }
@@ -157,12 +151,10 @@ PXF_INLINE void add_term(vec sums[2][4], pxf_sum_kind kind, bool first, const px
 {
     vec samples[4];
     load_term(samples, kind, fir->rows + term * pxf_term_taps(kind), i, n);
-#pragma GCC unroll 16
-    for (int part = 0; part < pxf_term_parts(kind); part++) {
+    foreach(part, pxf_term_parts(kind))
+    {
         vec weights = splat_term(fir->terms + term * pxf_term_parts(kind) + part);
-#pragma GCC unroll 16
-        for (int k = 0; k < 4; k++)
-            sums[part][k] = add_products(kind, first, sums[part][k], samples[k], weights);
+        foreach(k, 4) sums[part][k] = add_products(kind, first, sums[part][k], samples[k], weights);
     }
 }
 
@@ -179,15 +171,11 @@ PXF_INLINE void fir_step(size_t i, size_t n, pxf_finish_kind finish, pxf_sum_kin
     add_term(sums, kind, true, fir, 0, i, n);
     for (int32_t term = 1; term < terms; term++)
         add_term(sums, kind, false, fir, term, i, n);
-#pragma GCC unroll 16
-    for (int k = 0; k < 4 && kind == PXF_SUM_PILLOW; k++)
-        sums[0][k] = join_parts(sums[0][k], sums[1][k]);
+    foreach(k, kind == PXF_SUM_PILLOW ? 4 : 0) sums[0][k] = join_parts(sums[0][k], sums[1][k]);
 
     size_t size = pxf_finish_size(finish);
     finish_sums(sums[0], kind == PXF_SUM_FLOATS, 4 / pxf_sum_sample_size(kind), finish, f);
-#pragma GCC unroll 16
-    for (size_t k = 0; k < size; k++)
-        store_nth(out + i * size, n * size, k, sums[0][k]);
+    foreach(k, size) store_nth(out + i * size, n * size, k, sums[0][k]);
 }
 
 PXF_INLINE void fir_of(int32_t terms, pxf_finish_kind finish, pxf_sum_kind kind, uint8_t *out,
@@ -210,8 +198,8 @@ PXF_INLINE void opencv_step(size_t i, size_t n, uint8_t *out, const uint8_t *con
                             const vec *weights)
 {
     vec words[2];
-#pragma GCC unroll 16
-    for (int k = 0; k < 2; k++) {
+    foreach(k, 2)
+    {
         vec upper = v_mul_high_i16(load_nth(rows[0] + 2 * i, 2 * n, k), weights[0]);
         vec lower = v_mul_high_i16(load_nth(rows[1] + 2 * i, 2 * n, k), weights[1]);
         words[k] = v_mul_round_i16(v_add16(upper, lower), v_splat16(1 << 13));
@@ -253,8 +241,8 @@ PXF_INLINE void add_step(vec *sums, vec *highs, int vectors, pxf_sum_kind kind, 
     const pxf_term *terms = at->terms + (size_t)step * pxf_term_parts(kind) * GROUP_TERMS;
     row += (size_t)step * at->advance;
     __asm__("" : "+r"(row)); /* or GCC keeps a pointer for each window, and runs out of registers */
-#pragma GCC unroll 16
-    for (int k = 0; k < vectors; k++) {
+    foreach(k, vectors)
+    {
         vec samples = swept_samples(kind, row, at, k);
         vec weights = v_load(terms + k * VEC_FLOATS);
         if (kind == PXF_SUM_FLOATS)
@@ -274,8 +262,8 @@ PXF_INLINE void sweep_integer_group(vec *sums, pxf_sum_kind kind, const uint8_t 
     add_step(sums, highs, GROUP_VECTORS, kind, true, row, at, 0);
     for (int32_t step = 1; step < at->steps; step++)
         add_step(sums, highs, GROUP_VECTORS, kind, false, row, at, step);
-#pragma GCC unroll 16
-    for (int k = 0; k < GROUP_VECTORS; k++) {
+    foreach(k, GROUP_VECTORS)
+    {
         if (kind == PXF_SUM_PILLOW)
             sums[k] = join_parts(sums[k], highs[k]);
         if (at->outputs <= 2)
@@ -295,13 +283,11 @@ PXF_INLINE void sweep_float_pair(vec *sums, int ways, const uint8_t *row, const 
 {
     vec parts[4][2] = {0};
     for (int32_t step = 0; step < at->steps; step += ways) {
-#pragma GCC unroll 16
-        for (int way = 0; way < ways; way++)
-            if (way == 0 || step + way < at->steps)
-                add_step(parts[way], NULL, 2, PXF_SUM_FLOATS, false, row, at, step + way);
+        foreach(way, ways) if (way == 0 || step + way < at->steps)
+            add_step(parts[way], NULL, 2, PXF_SUM_FLOATS, false, row, at, step + way);
     }
-#pragma GCC unroll 16
-    for (int k = 0; k < 2; k++) {
+    foreach(k, 2)
+    {
         vec half = ways == 1 ? add_floats(parts[0][k], v_swap64(parts[0][k]))
                              : add_floats(parts[0][k], parts[ways / 2][k]);
         sums[k] = add_floats(half, ways == 1   ? v_swap32(half)
@@ -312,14 +298,14 @@ PXF_INLINE void sweep_float_pair(vec *sums, int ways, const uint8_t *row, const 
 
 PXF_INLINE void sweep_float_group(vec *sums, const uint8_t *row, pxf_sweep at)
 {
-#pragma GCC unroll 16
-    for (int k = 0; k < GROUP_VECTORS; k += 2) {
+    foreach(pair, GROUP_VECTORS / 2)
+    {
         if (at.outputs > 2)
-            sweep_float_pair(sums + k, 4, row, &at);
+            sweep_float_pair(sums + 2 * pair, 4, row, &at);
         else if (at.outputs == 2)
-            sweep_float_pair(sums + k, 2, row, &at);
+            sweep_float_pair(sums + 2 * pair, 2, row, &at);
         else
-            sweep_float_pair(sums + k, 1, row, &at);
+            sweep_float_pair(sums + 2 * pair, 1, row, &at);
         at.offsets += 2 * VEC_WINDOWS;
         at.shuffles += 2 * VEC_BYTES;
         at.terms += 2 * VEC_FLOATS;
@@ -372,20 +358,19 @@ PXF_INLINE void sweep_as(pxf_finish_kind finish, pxf_sum_kind kind, uint8_t *out
     for (ptrdiff_t left = count * size; left > 0; left -= size * piece) {
         out = room_for(&end, out, left, size);
         vec sums[4] = {0};
-#pragma GCC unroll 16
-        for (int k = 0; k < 4; k += GROUP_VECTORS) {
-#pragma GCC unroll 16
-            for (int window = 0; window < PXF_GROUP && kind != PXF_SUM_WORDS; window += 4)
-                prefetch(row, at.ahead + at.offsets[window], 2 * 64);
+        foreach(group, 4 / GROUP_VECTORS)
+        {
+            foreach(k, kind == PXF_SUM_WORDS ? 0 : PXF_GROUP / 4)
+                prefetch(row, at.ahead + at.offsets[4 * k], 2 * 64);
             if (kind == PXF_SUM_FLOATS)
-                sweep_float_group(sums + k, row, at);
+                sweep_float_group(sums + group * GROUP_VECTORS, row, at);
             else
-                sweep_integer_group(sums + k, kind, row, &at);
+                sweep_integer_group(sums + group * GROUP_VECTORS, kind, row, &at);
             pxf_sweep_skip(&at, kind, PXF_GROUP);
         }
         finish_sums(sums, kind == PXF_SUM_FLOATS, IN_ORDER, finish, &f);
-#pragma GCC unroll 16
-        for (int k = 0; k < size; k++) {
+        foreach(k, size)
+        {
             vec v = sums[k];
             if (at.outputs < PXF_WINDOW_SUMS)
                 v = v_compact(size < 4 ? v_shuffle(v, drop) : v, at.outputs);

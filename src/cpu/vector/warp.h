@@ -28,10 +28,9 @@ PXF_INLINE places moved(places from, places move, const int32_t units[2])
     places to = {v_add32(from.offsets, move.offsets),
                  {v_add32(from.fractions[PXF_X], move.fractions[PXF_X]),
                   v_add32(from.fractions[PXF_Y], move.fractions[PXF_Y])}};
-#pragma GCC unroll 16
-    for (int axis = 0; axis < 2; axis++)
-        to.offsets = v_add32(to.offsets, v_keep_less_i32(v_splat32(units[axis]), to.fractions[axis],
-                                                         from.fractions[axis]));
+    foreach(axis, 2) to.offsets =
+        v_add32(to.offsets,
+                v_keep_less_i32(v_splat32(units[axis]), to.fractions[axis], from.fractions[axis]));
     return to;
 }
 
@@ -66,18 +65,15 @@ PXF_INLINE void load_taps(lane *samples, int count, pxf_dtype dtype, const uint8
                           const int32_t *offsets)
 {
     int per_window = PXF_WINDOW / PXF_SAMPLE_SIZE(dtype);
-#pragma GCC unroll 16
-    for (int first = 0; first < count; first += per_window, row += PXF_WINDOW) {
+    foreach(window, pxf_ceil_div(count, per_window))
+    {
+        int first = window * per_window;
         vec dwords[4];
-#pragma GCC unroll 16
-        for (int k = 0; k < 4; k++)
-            dwords[k] = v_load_windows(row, offsets + k, 4);
+        foreach(k, 4) dwords[k] = v_load_windows(row + window * PXF_WINDOW, offsets + k, 4);
         v_transpose(dwords);
-#pragma GCC unroll 16
-        for (int i = 0; i < pxf_min(per_window, count - first); i++)
-            samples[first + i] =
-                dtype == PXF_F32 ? lane_of_bits(dwords[i])
-                : i % 4 == 0     ? lane_of_i32(v_and(dwords[i / 4], v_splat32(UINT8_MAX)))
+        foreach(i, pxf_min(per_window, count - first)) samples[first + i] =
+            dtype == PXF_F32 ? lane_of_bits(dwords[i])
+            : i % 4 == 0     ? lane_of_i32(v_and(dwords[i / 4], v_splat32(UINT8_MAX)))
                              : lane_of_i32(v_shuffle(dwords[i / 4], V_PATTERN(widening, i % 4, 4)));
     }
 }
@@ -98,9 +94,7 @@ PXF_INLINE int interleaving(int i, int lanes)
 PXF_INLINE void store_warped(uint8_t *out, const lane *results, int lanes, bool bytes, size_t count)
 {
     vec v[4];
-#pragma GCC unroll 16
-    for (int c = 0; c < 4; c++)
-        v[c] = bytes ? v_round(results[c % lanes]) : v_bits(results[c % lanes]);
+    foreach(c, 4) v[c] = bytes ? v_round(results[c % lanes]) : v_bits(results[c % lanes]);
     if (bytes) {
         vec pixels = v_shuffle(pack_bytes(v), V_PATTERN(interleaving, lanes));
         v_store_part(out, lanes < 4 ? v_compact(pixels, lanes) : pixels, count * lanes);
@@ -124,16 +118,14 @@ PXF_INLINE void sample_pixels(vec *results, pxf_filter filter, pxf_dtype dtype, 
     lane down[4];
     find_weights(across, filter, fractions[PXF_X]);
     find_weights(down, filter, fractions[PXF_Y]);
-#pragma GCC unroll 16
-    for (int j = 0; j < taps; j++) {
+    foreach(j, taps)
+    {
         lane samples[4 * PXF_MAX_LANES];
         load_taps(samples, taps * lanes, dtype, patch->pixels + j * patch->row_stride, offsets);
-#pragma GCC unroll 16
-        for (int c = 0; c < lanes; c++) {
+        foreach(c, lanes)
+        {
             lane sum = samples[c];
-#pragma GCC unroll 16
-            for (int i = 0; i < taps; i++)
-                sum = weigh(taps, i, sum, samples[i * lanes + c], across);
+            foreach(i, taps) sum = weigh(taps, i, sum, samples[i * lanes + c], across);
             results[c] = v_bits(weigh(taps, j, j ? lane_of_bits(results[c]) : sum, sum, down));
         }
     }
@@ -170,13 +162,11 @@ PXF_INLINE void sum_byte_taps(vec *sums, int lanes, const pxf_patch *patch, cons
 {
     const uint8_t *lower = patch->pixels + patch->row_stride;
     vec pairs[4];
-#pragma GCC unroll 16
-    for (int k = 0; k < 4; k++)
-        pairs[k] = v_zip_low8(v_load_half_windows(patch->pixels, offsets + k, 4),
-                              v_load_half_windows(lower, offsets + k, 4));
+    foreach(k, 4) pairs[k] = v_zip_low8(v_load_half_windows(patch->pixels, offsets + k, 4),
+                                        v_load_half_windows(lower, offsets + k, 4));
     v_transpose(pairs);
-#pragma GCC unroll 16
-    for (int i = 0; i < 2 * lanes; i++) {
+    foreach(i, 2 * lanes)
+    {
         vec words = v_shuffle(pairs[i / 2], V_PATTERN(widening_word, i % 2));
         sums[i % lanes] = i < lanes ? v_dot_i16(words, weights[0])
                                     : v_add_dot_i16(sums[i % lanes], words, weights[1]);
@@ -220,11 +210,9 @@ PXF_INLINE void warp_row(int lanes, pxf_filter filter, pxf_dtype dtype, uint8_t 
     prefetch(out, PXF_PATCH_WIDTH * pixel_size, PXF_PATCH_WIDTH * pixel_size);
     for (int32_t k = 0; k < vectors; k++, out += VEC_FLOATS * pixel_size) {
         lane results[PXF_MAX_LANES];
-#pragma GCC unroll 16
-        for (int c = 0; c < lanes; c++)
-            results[c] =
-                fixed ? lane_mul(lane_of_i32(sums[k][c]), lane_splat(1.0F / (1 << PXF_WARP_BITS)))
-                      : lane_of_bits(sums[k][c]);
+        foreach(c, lanes) results[c] =
+            fixed ? lane_mul(lane_of_i32(sums[k][c]), lane_splat(1.0F / (1 << PXF_WARP_BITS)))
+                  : lane_of_bits(sums[k][c]);
         int32_t left = width - k * VEC_FLOATS;
         if (bytes && left >= VEC_FLOATS)
             store_warped(out, results, lanes, true, VEC_FLOATS);

@@ -157,14 +157,13 @@ PXF_INLINE vec v_look_up(const uint8_t table[PXF_LEVELS], vec index)
 {
     /* A shuffle gives zero where an index has its top bit set, so each pair covers both halves. */
     vec found[8];
-#pragma GCC unroll 16
-    for (int k = 0; k < 8; k++) {
+    foreach(k, 8)
+    {
         found[k] = v_or(v_shuffle(v_splat_window(table + k * PXF_WINDOW), index),
                         v_shuffle(v_splat_window(table + 128 + k * PXF_WINDOW),
                                   v_xor(index, v_splat8(INT8_MIN))));
-#pragma GCC unroll 16
-        for (int bit = 0; k >> bit & 1; bit++)
-            found[k] = _mm256_blendv_epi8(found[k - (1 << bit)], found[k], v_shl16(index, 3 - bit));
+        foreach(bit, __builtin_ctz(~k)) found[k] =
+            _mm256_blendv_epi8(found[k - (1 << bit)], found[k], v_shl16(index, 3 - bit));
     }
     return found[7];
 }
@@ -214,11 +213,9 @@ PXF_INLINE void transpose_sorted(vec *v, int lanes)
 PXF_INLINE void v_load_pixels(vec *planes, const uint8_t *from, int lanes, int size)
 {
     vec v[PXF_MAX_LANES];
-#pragma GCC unroll 16
-    for (int k = 0; k < lanes; k++)
-        v[k] = load_halves(from + k * PXF_WINDOW, from + (lanes + k) * PXF_WINDOW);
-#pragma GCC unroll 16
-    for (int c = 0; c < lanes; c++) {
+    foreach(k, lanes) v[k] = load_halves(from + k * PXF_WINDOW, from + (lanes + k) * PXF_WINDOW);
+    foreach(c, lanes)
+    {
         if (lanes == 3) {
             vec mixed = _mm256_blendv_epi8(v[0], v[1], V_PATTERN(holds_lane, 1, c, size));
             mixed = _mm256_blendv_epi8(mixed, v[2], V_PATTERN(holds_lane, 2, c, size));
@@ -240,24 +237,21 @@ PXF_INLINE void v_load_byte_pixels(vec *planes, const uint8_t *from, int lanes)
 {
     /* The second window ends where the pixels do. */
     vec v = load_halves(from, from + 8 * lanes - PXF_WINDOW);
-#pragma GCC unroll 16
-    for (int c = 0; c < lanes; c++)
-        planes[c] = v_shuffle(
-            v, _mm256_set_m128i(WINDOW_OF(byte_of_lane, 0, PXF_WINDOW - 4 * lanes, c, lanes),
-                                WINDOW_OF(byte_of_lane, 0, 0, c, lanes)));
+    foreach(c, lanes) planes[c] =
+        v_shuffle(v, _mm256_set_m128i(WINDOW_OF(byte_of_lane, 0, PXF_WINDOW - 4 * lanes, c, lanes),
+                                      WINDOW_OF(byte_of_lane, 0, 0, c, lanes)));
 }
 
 PXF_INLINE void v_store_pixels(uint8_t *to, const vec *planes, int lanes, int size)
 {
     vec v[PXF_MAX_LANES];
-#pragma GCC unroll 16
-    for (int c = 0; c < lanes; c++)
-        v[c] = lanes == 3 ? v_shuffle(planes[c], V_PATTERN(sample_at_place, c, size)) : planes[c];
+    foreach(c, lanes) v[c] =
+        lanes == 3 ? v_shuffle(planes[c], V_PATTERN(sample_at_place, c, size)) : planes[c];
     if (lanes != 3)
         transpose_sorted(v, lanes);
     vec out[PXF_MAX_LANES];
-#pragma GCC unroll 16
-    for (int k = 0; k < lanes; k++) {
+    foreach(k, lanes)
+    {
         if (lanes == 3) {
             out[k] = _mm256_blendv_epi8(v[0], v[1], V_PATTERN(holds_lane, k, 1, size));
             out[k] = _mm256_blendv_epi8(out[k], v[2], V_PATTERN(holds_lane, k, 2, size));
@@ -275,9 +269,7 @@ PXF_INLINE void v_store_pixels(uint8_t *to, const vec *planes, int lanes, int si
         v_zip_windows2(out);
     else
         v_zip_windows4(out);
-#pragma GCC unroll 16
-    for (int k = 0; k < lanes; k++)
-        v_store(to + k * VEC_BYTES, out[k]);
+    foreach(k, lanes) v_store(to + k * VEC_BYTES, out[k]);
 }
 
 #include "cpu/vector/all.h"

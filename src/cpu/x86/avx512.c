@@ -213,13 +213,10 @@ PXF_INLINE int sorted_by_pixel(int i, int size)
 PXF_INLINE void v_load_pixels(vec *planes, const uint8_t *from, int lanes, int size)
 {
     vec v[PXF_MAX_LANES];
-#pragma GCC unroll 16
-    for (int k = 0; k < lanes; k++)
-        v[k] = v_load(from + k * VEC_BYTES);
-#pragma GCC unroll 16
-    for (int c = 0; c < lanes; c++)
-        planes[c] = lanes == 4 ? _mm512_permutexvar_epi8(BYTES_OF(sorted_by_lane, size), v[c])
-                               : permute(v, lanes, BYTES_OF(byte_of_pixels, c, lanes, size));
+    foreach(k, lanes) v[k] = v_load(from + k * VEC_BYTES);
+    foreach(c, lanes) planes[c] =
+        lanes == 4 ? _mm512_permutexvar_epi8(BYTES_OF(sorted_by_lane, size), v[c])
+                   : permute(v, lanes, BYTES_OF(byte_of_pixels, c, lanes, size));
     if (lanes == 4)
         v_zip_windows4(planes);
 }
@@ -227,22 +224,17 @@ PXF_INLINE void v_load_pixels(vec *planes, const uint8_t *from, int lanes, int s
 PXF_INLINE void v_load_byte_pixels(vec *planes, const uint8_t *from, int lanes)
 {
     vec v = v_load_part(from, 16 * lanes);
-#pragma GCC unroll 16
-    for (int c = 0; c < lanes; c++)
-        planes[c] = _mm512_maskz_permutexvar_epi8(
-            0x1111111111111111, v_add32(v_mul32(v_indices(), v_splat32(lanes)), v_splat32(c)), v);
+    foreach(c, lanes) planes[c] = _mm512_maskz_permutexvar_epi8(
+        0x1111111111111111, v_add32(v_mul32(v_indices(), v_splat32(lanes)), v_splat32(c)), v);
 }
 
 PXF_INLINE void v_store_pixels(uint8_t *to, const vec *planes, int lanes, int size)
 {
     vec v[PXF_MAX_LANES];
-#pragma GCC unroll 16
-    for (int c = 0; c < lanes; c++)
-        v[c] = planes[c];
+    foreach(c, lanes) v[c] = planes[c];
     if (lanes == 4)
         v_zip_windows4(v);
-#pragma GCC unroll 16
-    for (int k = 0; k < lanes; k++)
+    foreach(k, lanes)
         v_store(to + k * VEC_BYTES,
                 lanes == 4 ? _mm512_permutexvar_epi8(BYTES_OF(sorted_by_pixel, size), v[k])
                            : permute(v, lanes, BYTES_OF(byte_of_planes, k, lanes, size)));

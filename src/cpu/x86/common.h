@@ -5,6 +5,8 @@
 #ifndef PXF_CPU_X86_COMMON_H
 #define PXF_CPU_X86_COMMON_H
 
+#include "cpu/vector/foreach.h"
+
 /* clang-format off */
 PXF_INLINE vec v_zero(void) { return X_BITS(setzero)(); }
 PXF_INLINE vec v_splat8(int value) { return X(set1_epi8)((char)value); }

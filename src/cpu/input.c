@@ -90,7 +90,6 @@ static void repeat_pixel(uint8_t *out, const uint8_t *pixel, int size, int32_t c
 static void copy_outside(pxf_input *input, int32_t y, int32_t left, int32_t right, uint8_t *out)
 {
     pxf_border border = input->unit->pass->step.border;
-    int32_t width = input->size[PXF_X];
     int size = input->pixel_size;
     if (border == PXF_BORDER_CONSTANT) {
         repeat_pixel(out, input->fill, size, right - left);
@@ -98,22 +97,18 @@ static void copy_outside(pxf_input *input, int32_t y, int32_t left, int32_t righ
     }
     uint8_t buffer[sizeof input->fill * PXF_BLOCK];
     while (left < right) {
-        int32_t x = pxf_border_index(border, left, width);
-        int32_t step = pxf_border_index(border, left + 1, width) - x;
-        int32_t count = step == 1 ? width - x : step == -1 && x > 0 ? x + 1 : 1;
-        count = pxf_min(right - left, pxf_min(count, PXF_BLOCK));
-        if (border == PXF_BORDER_REPLICATE) {
-            repeat_pixel(out, pxf_input_row(input, y, x, x + 1, buffer), size, right - left);
-            return;
-        }
-        if (step == -1) {
-            const uint8_t *run = pxf_input_row(input, y, x + 1 - count, x + 1, buffer);
-            pxf_gather(input->unit->slots, out, run + (count - 1) * size, -size, size, count);
-        } else {
-            copy_inside(input, y, x, x + count, out);
-        }
-        left += count;
-        out += count * size;
+        pxf_span run =
+            pxf_folded_run(border, left, 1, input->size[PXF_X], pxf_min(right - left, PXF_BLOCK));
+        int32_t first = run.step < 0 ? run.x + 1 - run.count : run.x;
+        const uint8_t *pixels =
+            pxf_input_row(input, y, first, first + (run.step ? run.count : 1), buffer);
+        if (run.step == 0)
+            repeat_pixel(out, pixels, size, run.count);
+        else
+            pxf_gather(input->unit->slots, out, pixels + (run.x - first) * size, run.step * size,
+                       size, run.count);
+        left += run.count;
+        out += run.count * size;
     }
 }
 

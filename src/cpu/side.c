@@ -21,6 +21,16 @@ void pxf_axis_real_range(pxf_axis axis, int32_t range[2])
     range[1] = pxf_clamp(first + axis.high - axis.low, range[0], axis.size);
 }
 
+pxf_span pxf_folded_run(pxf_border border, int32_t index, int32_t step, int32_t size, int32_t most)
+{
+    int32_t x = pxf_border_index(border, index, size);
+    if (border == PXF_BORDER_REPLICATE || size == 1)
+        return (pxf_span){x, 0, 0, most};
+    int32_t next = pxf_border_index(border, index + step, size) - x;
+    int32_t count = next == 1 ? size - x : next == -1 ? x + 1 : 1;
+    return (pxf_span){x, 0, next < 0 ? -1 : 1, pxf_min(count, most)};
+}
+
 /* Stages on a block. */
 
 static void fill_plane(uint8_t *plane, pxf_dtype dtype, float value, int32_t count)
@@ -206,12 +216,6 @@ static void fill_positions(const pxf_side_run *run, int32_t y, int32_t left, int
     }
 }
 
-static int32_t folded_column(const pxf_side_run *run, int32_t x)
-{
-    pxf_axis axis = run->axes[PXF_X];
-    return pxf_axis_fold(axis, run->side->border, pxf_axis_coordinate(axis, x));
-}
-
 static void pad_positions(const pxf_side_run *run, int32_t row, int32_t y, int32_t left,
                           int32_t right)
 {
@@ -219,12 +223,13 @@ static void pad_positions(const pxf_side_run *run, int32_t row, int32_t y, int32
         fill_positions(run, y, left, right);
         return;
     }
+    pxf_axis axis = run->axes[PXF_X];
     while (left < right) {
-        pxf_span span = {folded_column(run, left), row, 0, 1};
-        span.step = pxf_clamp(folded_column(run, left + 1) - span.x, -1, 1);
-        while (left + span.count < right &&
-               folded_column(run, left + span.count) == span.x + span.step * span.count)
-            span.count++;
+        pxf_span span =
+            pxf_folded_run(run->side->border, pxf_axis_coordinate(axis, left) - axis.low, axis.step,
+                           axis.high - axis.low, right - left);
+        span.x += axis.low;
+        span.y = row;
         run_span(run, span, left, y);
         left += span.count;
     }
@@ -239,8 +244,7 @@ void pxf_side_row(const pxf_side_run *run, int32_t y, int32_t left, int32_t righ
             fill_positions(run, y, left, right);
             return;
         }
-        int32_t real[2];
-        pxf_axis_real_range(axes[PXF_X], real);
+        const int32_t *real = run->real;
         row = pxf_axis_fold(axes[PXF_Y], run->side->border, row);
         pad_positions(run, row, y, left, pxf_min(real[0], right));
         pad_positions(run, row, y, pxf_max(real[1], left), right);
@@ -335,6 +339,7 @@ bool pxf_side_start(pxf_side_run *run, const pxf_unit *unit, const pxf_side *sid
     run->side = side;
     run->axes[PXF_X] = columns ? pxf_whole_axis(columns->count) : axes[PXF_X];
     run->axes[PXF_Y] = axes[PXF_Y];
+    pxf_axis_real_range(run->axes[PXF_X], run->real);
     run->source = *source;
     run->target = *target;
     run->in_place = source->view.address[0] == target->view.address[0];

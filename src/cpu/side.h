@@ -25,6 +25,7 @@ typedef struct pxf_side_run {
     const pxf_unit *unit;
     const pxf_side *side;
     pxf_axis axes[2];
+    int32_t real[2];            /* the columns that are not padding */
     pxf_picture source, target; /* their addresses may be changed between rows */
     pxf_route route;
     pxf_front front;
@@ -44,6 +45,9 @@ void pxf_side_row(const pxf_side_run *run, int32_t y, int32_t left, int32_t righ
 
 /* Whether the side does nothing to the values of real pixels. */
 bool pxf_side_is_plain(const pxf_side *side);
+
+/* The first run that a border folds some indices into. They are all outside, on one side. */
+pxf_span pxf_folded_run(pxf_border border, int32_t index, int32_t step, int32_t size, int32_t most);
 
 /* The positions, from range[0] up to range[1], at which an axis shows real coordinates. */
 void pxf_axis_real_range(pxf_axis axis, int32_t range[2]);

@@ -63,6 +63,8 @@ typedef struct pxf_table_cache {
     int32_t oldest;
 } pxf_table_cache;
 
+pxf_table_key pxf_table_key_of(const pxf_unit *unit, int32_t left, int32_t right);
+
 /* Valid until the next call with this cache; null if memory has run out. */
 const pxf_tables *pxf_tables_for(pxf_table_cache *cache, const pxf_table_key *key,
                                  pxf_slab *temporary);

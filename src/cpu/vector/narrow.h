@@ -147,7 +147,9 @@ PXF_INLINE void smooth_step(size_t i, size_t n, bool bytes, uint8_t *out, const 
 {
     vec twice[2];
     add_rows(twice, bytes, fir->rows[pairs], fir->rows[pairs], i, n);
-    vec sums[2] = {v_shr_u16(twice[0], 1), v_shr_u16(twice[1], 1)};
+    vec sums[2];
+    foreach(k, 2) sums[k] =
+        bytes ? v_shr_u16(twice[k], 1) : load_nth(fir->rows[pairs] + 2 * i, 2 * n, k);
     foreach(k, pairs)
     {
         vec pair[2];

@@ -1,0 +1,22 @@
+/* What the files of portable slots share. Samples need not be aligned, so they are copied. */
+#ifndef PXF_CPU_PORTABLE_H
+#define PXF_CPU_PORTABLE_H
+
+#include "cpu/slots.h"
+
+void pxf_slots_portable_sums(pxf_slots *slots);
+
+PXF_INLINE float get(int dtype, const void *samples, ptrdiff_t index)
+{
+    uint32_t bits = 0;
+    memcpy(&bits, (const char *)samples + index * PXF_SAMPLE_SIZE(dtype), PXF_SAMPLE_SIZE(dtype));
+    return pxf_decode(dtype, bits);
+}
+
+PXF_INLINE void put(int dtype, void *samples, size_t index, float value)
+{
+    uint32_t bits = pxf_encode(dtype, value);
+    memcpy((char *)samples + index * PXF_SAMPLE_SIZE(dtype), &bits, PXF_SAMPLE_SIZE(dtype));
+}
+
+#endif

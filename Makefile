@@ -94,7 +94,9 @@ test-all: quick-suites
 	$(call ctest,c-tsan,$(BUILD)/tsan,-LE no-tsan)
 	@$(summary)
 
-sanitize-gpu = $(COMPUTE_SANITIZER) --tool $1 --error-exitcode 1 $(BUILD)/tests/test_gpu_kernels \
+# In parts side by side, since racecheck does its work on one core of the host.
+sanitize-gpu = seq 0 15 | xargs -P $(JOBS) -I PART_NUMBER env PIXFUSE_TEST_PART=PART_NUMBER/16 \
+	$(COMPUTE_SANITIZER) --tool $1 --error-exitcode 1 $(BUILD)/tests/test_gpu_kernels \
 	&& touch $(REPORTS)/$1.passed $(record)
 
 test-gpu: export PIXFUSE_REQUIRE_GPU = 1

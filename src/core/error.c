@@ -26,10 +26,11 @@ const char *pxf_last_error(void)
 
 pxf_status pxf_set_error(pxf_status status, const char *format, ...)
 {
-    char text[MESSAGE_SIZE]; /* the arguments may include the last message */
+    char text[MESSAGE_SIZE] = ""; /* the arguments may include the last message */
     va_list args;
     va_start(args, format);
-    (void)vsnprintf(text, sizeof text, format ? format : "", args);
+    if (format)
+        (void)vsnprintf(text, sizeof text, format, args);
     va_end(args);
     memcpy(message, text, strlen(text) + 1);
     return status;

@@ -33,7 +33,7 @@ typedef struct pxf_pixels {
     struct pxf_pixels *next; /* the call's other inputs */
 } pxf_pixels;
 
-pxf_status pxf_read_batch(pxf_arena *arena, const pxf_batch *batch, const char *name,
+pxf_status pxf_read_batch(pxf_arena *arena, const pxf_batch *callers, const char *name,
                           pxf_pixels *pixels);
 
 static inline bool pxf_is_subsampled(pxf_layout layout)

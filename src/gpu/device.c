@@ -126,8 +126,12 @@ uint64_t pxf_gpu_count(const pxf_gpu *gpu, pxf_counter counter)
 
 static int32_t current_ordinal(const pxf_gpu *gpu)
 {
+    /* Asking for the device of no context is an error, which tools such as compute-sanitizer
+     * report. */
+    void *context = NULL;
     int handle;
-    if (gpu->driver->current_device(&handle) == 0)
+    if (gpu->driver->current_context(&context) == 0 && context &&
+        gpu->driver->current_device(&handle) == 0)
         for (int i = 0; i < gpu->device_count; i++)
             if (gpu->devices[i].handle == handle)
                 return i;

@@ -47,7 +47,10 @@ static pxf_status open_driver(pxf_driver *driver)
     int version = 0;
     if (driver->version)
         driver->version(&version);
-    if (lacking || version < PXF_OLDEST_CUDA)
+    if (lacking && version >= PXF_OLDEST_CUDA)
+        return pxf_fail(PXF_ERROR_NO_DEVICE, "the NVIDIA driver (%s) has no %s", driver_name,
+                        lacking);
+    if (version < PXF_OLDEST_CUDA)
         return pxf_fail(PXF_ERROR_NO_DEVICE,
                         "the NVIDIA driver is for CUDA %d.%d; update it to one for 12.1 or later",
                         version / 1000, version % 1000 / 10);

@@ -40,6 +40,7 @@ typedef struct pxf_cu_pool_options {
     CALL(device_attribute, "cuDeviceGetAttribute", (int *value, int attribute, int device))     \
     CALL(retain_primary, "cuDevicePrimaryCtxRetain", (void **context, int device))              \
     CALL(release_primary, "cuDevicePrimaryCtxRelease_v2", (int device))                         \
+    CALL(current_context, "cuCtxGetCurrent", (void **context))                                  \
     CALL(current_device, "cuCtxGetDevice", (int *device))                                       \
     CALL(push_context, "cuCtxPushCurrent_v2", (void *context))                                  \
     CALL(pop_context, "cuCtxPopCurrent_v2", (void **context))                                   \

@@ -169,11 +169,9 @@ static void cut_into_tiles(pxf_launch *launch, int32_t width, int32_t least_rows
     while (rows / 2 >= least_rows &&
            count_tiles(launch, width, rows) * planes_of(launch) < wanted_blocks)
         rows /= 2;
-    if (!launch->pass->geometry_varies ||
-        count_tiles(launch, PXF_MAX_SIDE, 1) == launch->pass->geometry->after[PXF_Y].size) {
-        int32_t height = launch->pass->geometry->after[PXF_Y].size;
-        rows = pxf_ceil_div(height, pxf_ceil_div(height, rows));
-    }
+    /* Share the tallest image's rows evenly among its tiles. */
+    int32_t height = (int32_t)count_tiles(launch, PXF_MAX_SIDE, 1);
+    rows = pxf_max(pxf_ceil_div(height, pxf_max(pxf_ceil_div(height, rows), 1)), 1);
     launch->header.tile_rows = rows;
     launch->blocks = (uint32_t)count_tiles(launch, width, rows);
 }
@@ -216,7 +214,7 @@ static void tile_walk(pxf_launch *launch, int64_t multiprocessors)
     /* A tile's source rows are prefetched at once, and must stay in the cache until they are used.
      */
     const pxf_geometry *first = launch->pass->geometry;
-    int64_t rows = (int64_t)(taps == 1 ? 64 : 52) * first->made[PXF_Y] / first->before[PXF_Y].size;
+    int64_t rows = taps == 1 ? 0 : 48 * (int64_t)first->made[PXF_Y] / first->before[PXF_Y].size;
     int32_t width = launch->form.run * PXF_WARP_SIZE;
     launch->form.adjacent_taps = has_adjacent_taps(launch);
     launch->warps = PXF_WALK_WARPS;

@@ -16,7 +16,7 @@ static void print_operand(pxf_text *text, const char *name, const pxf_operand *o
         return;
     }
     for (int32_t i = 0; i < pxf_min(operand->length, MAX_SHOWN); i++)
-        pxf_print(text, "%s%g", i ? "," : "", pxf_operand_values(operand, 0)[i]);
+        pxf_print(text, "%s%g", i ? "," : "", pxf_operand_values(operand, 0)[i] + 0.0F);
     pxf_print(text, "%s%s", operand->length > MAX_SHOWN ? ",..." : "",
               operand->stride ? "/..." : "");
 }

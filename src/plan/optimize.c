@@ -177,8 +177,8 @@ static pxf_status fold_channels_into_width(pxf_arena *arena, pxf_pass *pass, con
 static void slice_channels(pxf_pass *pass, const parts *p)
 {
     int32_t channels = pass->source_lanes;
-    int32_t lanes = pxf_min(channels, PXF_MAX_LANES);
-    while (channels % lanes != 0)
+    int32_t lanes = pxf_clamp(channels, 1, PXF_MAX_LANES);
+    while (lanes > 1 && channels % lanes != 0)
         lanes--;
     if (channels > 1 && all_are_packed(p, 1) && all_are_evenly_spaced(p))
         lanes = 1;

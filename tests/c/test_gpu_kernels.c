@@ -234,6 +234,9 @@ static void run_trial(trial *t, pxf_chain *chain)
         pxf_free(t->gpu, t->arrays[--t->array_count]);
 }
 
+/* PIXFUSE_TEST_PART=2/8 runs the third eighth of the cases, once each: for slow tools. */
+static size_t part, parts = 1, cases_before;
+
 /* Compiling takes most of the time, so threads share out the cases. */
 typedef struct queue {
     const kernel_case *cases;
@@ -245,10 +248,13 @@ typedef struct queue {
 static void *take_cases(void *shared)
 {
     queue *q = shared;
-    int trials = kind_of_gpu() == GPU_REAL ? 8 : kind_of_gpu() == GPU_SHIM ? 2 : 1;
+    int trials = parts > 1 || kind_of_gpu() == GPU_COMPILE_ONLY ? 1
+                 : kind_of_gpu() == GPU_SHIM                    ? 2
+                                                                : 8;
     for (size_t i = q->next++; i < q->count; i = q->next++) {
         pxf_chain *chain;
-        if (!CHECK_OK(pxf_chain_parse(&chain, q->cases[i].chain)))
+        if ((cases_before + i) % parts != part ||
+            !CHECK_OK(pxf_chain_parse(&chain, q->cases[i].chain)))
             continue;
         for (int k = 0; k < trials; k++)
             run_trial(&(trial){&q->cases[i], q->gpu, q->cpu, .seed = 100 * i + k, .tidy = k == 1},
@@ -271,6 +277,7 @@ static void run_cases(const kernel_case *cases, size_t count)
     take_cases(&q);
     while (helpers > 0)
         pthread_join(threads[--helpers], NULL);
+    cases_before += count;
     pxf_context_destroy(q.gpu);
     pxf_context_destroy(q.cpu);
 }
@@ -289,6 +296,13 @@ TEST_OF_CASES(warps)
 
 int main(int argc, char **argv)
 {
+    char *chosen = getenv("PIXFUSE_TEST_PART");
+    if (chosen && strchr(chosen, '/')) {
+        part = strtoul(chosen, &chosen, 10);
+        parts = strtoul(chosen + 1, NULL, 10);
+    }
+    if (part >= parts)
+        return 1;
     const test_case tests[] = {TEST(test_without_step), TEST(test_few_taps), TEST(test_many_taps),
                                TEST(test_filters), TEST(test_warps)};
     return run_tests(tests, COUNT_OF(tests), argc, argv);

@@ -1,6 +1,9 @@
 """What only a GPU has: arguments in its memory, streams and graphs."""
 
 import concurrent.futures
+import os
+import subprocess
+import sys
 import threading
 
 import numpy as np
@@ -212,3 +215,15 @@ def test_cupy_pixels_wait_for_torch_arguments(gpu, torch, cupy):
         stall(torch)
         offset.fill_(9)
         assert (pixfuse.brightness(image, beta=offset).get() == 9).all()
+
+
+@pytest.mark.parametrize("allocator", ["expandable_segments:True", "backend:cudaMallocAsync"])
+def test_torchs_other_allocators(torch, allocator):
+    """A tensor there may span many mappings, and must not be taken to overrun the first."""
+    program = (
+        "import pixfuse, torch\n"
+        "x = torch.full((40, 1080, 1920, 3), 7, dtype=torch.uint8, device='cuda')\n"
+        "assert (pixfuse.brightness(x, beta=2) == 9).all()\n"
+    )
+    environment = {**os.environ, "PYTORCH_CUDA_ALLOC_CONF": allocator}
+    subprocess.run([sys.executable, "-c", program], env=environment, check=True)

@@ -46,6 +46,8 @@ DOES(cuDeviceGet, (int *device, int ordinal), *device = ordinal)
 DOES(cuDeviceGetName, (char *name, int size, int device), (void)snprintf(name, size, "host shim"))
 DOES(cuDevicePrimaryCtxRetain, (void **context, int device), *context = &lock)
 DOES(cuDevicePrimaryCtxRelease_v2, (int device), )
+DOES(cuCtxGetCurrent, (void **context), *context = contexts_pushed ? &lock : NULL)
+DOES(cuCtxGetDevice, (int *device), *device = 0)
 DOES(cuCtxPushCurrent_v2, (void *context), contexts_pushed++)
 DOES(cuCtxPopCurrent_v2, (void **context), contexts_pushed--)
 DOES(cuThreadExchangeStreamCaptureMode, (int *mode), )
@@ -60,12 +62,6 @@ DOES(cuMemcpyAsync, (uint64_t to, uint64_t from, size_t size, void *stream), mem
 DOES(cuStreamSynchronize, (void *stream), )
 DOES(cuGetExportTable, (const void **table, const void *id), return INVALID_VALUE) /* NVRTC asks */
 /* clang-format on */
-
-SHIM_API int cuCtxGetDevice(int *device)
-{
-    *device = 0;
-    return contexts_pushed ? 0 : NO_CONTEXT;
-}
 
 SHIM_API int cuDeviceGetAttribute(int *value, int attribute, int device)
 {

@@ -190,7 +190,8 @@ PXF_INLINE pixel filter_pixel(const launch &l, const job &j, int x, int y)
                                                : median_of_window<false>(j, left, top, size);
 }
 
-KERNEL(WARPS *WARP, 0)(BY_VALUE launch l)
+KERNEL(WARPS *WARP, PAIRS_IN_WORDS &&FORM.warp_filter == PXF_FILTER_LINEAR ? 5 : 0)
+(BY_VALUE launch l)
 {
     constexpr int PATCH_WIDTH = 8;
     constexpr int PATCH_ROWS = WARP / PATCH_WIDTH;

@@ -120,9 +120,7 @@ PXF_INLINE void add_row(const job &j, place row, column &c)
         across_t samples[STEP_LANES];
         read_tap(j, c, k, row, samples);
         FOR_UNROLLED (int lane = 0; lane < STEP_LANES; lane++) {
-            if (TAPS == 1)
-                sums[lane] = samples[lane];
-            else if (ON_BYTES || c.weights[k] != 0) /* a float that is no tap may be infinite */
+            if (ON_BYTES || c.weights[k] != 0) /* a float that is no tap may be infinite */
                 sums[lane] = add_tap(sums[lane], samples[lane], c.weights[k]);
         }
     }
@@ -135,9 +133,7 @@ PXF_INLINE void add_row(const job &j, place row, column &c)
 
 PXF_INLINE float filter_down(const column &c, int lane, const walk_taps &taps)
 {
-    if constexpr (TAPS == 1) {
-        return c.rows[0][lane];
-    } else if constexpr (AS_OPENCV) {
+    if constexpr (AS_OPENCV) {
         int weights[2] = {(int)taps.weights[0], (int)taps.weights[1]};
         return small_to_float(pxf_opencv_byte(taps.count == 1 ? c.rows[1][lane] : c.rows[0][lane],
                                               c.rows[1][lane], weights));
@@ -162,39 +158,27 @@ PXF_INLINE void prefetch_rows(const job &j, const walk_taps &left, const walk_ta
         prefetch_input(j, columns, y, 0, 1);
 }
 
-/* Left to itself, the compiler squeezes a small kernel by working out addresses again and again. */
-KERNEL(WARPS *WARP, ROW_SAMPLES <= 8 && STAGES_BEFORE == 0 ? 10 : 0)(BY_VALUE launch l)
+PXF_INLINE void finish_row(const job &j, span positions, int y, const column columns[COLUMNS],
+                           pixel v[COLUMNS])
 {
-    job j;
-    read_job(l, j);
-    span tile[2];
-    if (!find_real_tile<WARPS>(j, WIDTH, l.header.tile_rows, tile))
-        return;
-    const pxf_axis *frame = j.geometry.after;
-    span rows = coordinates_of(frame[PXF_Y], tile[PXF_Y]);
-    int width = length_of(tile[PXF_X]);
-    walk_taps *column_taps = (walk_taps *)row_buffer_at<WIDTH>(WARPS).memory;
-    walk_taps *row_taps = column_taps + WIDTH;
-    FOR_ROLLED (int i = thread_index(); i < WIDTH + length_of(rows); i += WARPS * WARP) {
-        int axis = i < WIDTH ? PXF_X : PXF_Y;
-        int x = pxf_axis_coordinate(frame[PXF_X], tile[PXF_X].begin + pxf_min(i, width - 1));
-        find_taps(j, axis, axis == PXF_X ? x : rows.begin + i - WIDTH, column_taps[i]);
-    }
-    sync_block();
+    FOR_UNROLLED (int k = 0; k < COLUMNS; k++)
+        v[k] = finish_pixel(j, columns[k].coordinate, y, v[k]);
+    store_columns<COLUMNS>(j, positions, position_of(j, PXF_Y, y), v);
+}
 
-    column columns[COLUMNS] = {};
-    FOR_UNROLLED (int k = 0; k < COLUMNS; k++) {
-        int index = pxf_min(lane_index() + k * WARP, width - 1);
-        columns[k].coordinate = pxf_axis_coordinate(frame[PXF_X], tile[PXF_X].begin + index);
-        start_column(j, column_taps[index], columns[k]);
-    }
+/* Each warp takes a share of the tile's rows. Their taps follow those of the columns. */
+PXF_INLINE void walk_rows(const job &j, const span tile[2], const walk_taps *column_taps,
+                          column columns[COLUMNS])
+{
+    const walk_taps *row_taps = column_taps + length_of(tile[PXF_X]);
+    span rows = coordinates_of(j.geometry.after[PXF_Y], tile[PXF_Y]);
     int share = pxf_ceil_div(length_of(rows), WARPS);
     span mine = {warp_index() * share, pxf_min((warp_index() + 1) * share, length_of(rows))};
     if (length_of(mine) <= 0)
         return;
     int ahead = mine.begin + lane_index();
     if (ahead < mine.end)
-        prefetch_rows(j, column_taps[0], column_taps[width - 1], row_taps[ahead],
+        prefetch_rows(j, column_taps[0], row_taps[-1], row_taps[ahead],
                       ahead ? row_taps[ahead - 1].first + row_taps[ahead - 1].count : 0);
 
     int next_row = row_taps[mine.begin].first;
@@ -216,8 +200,58 @@ KERNEL(WARPS *WARP, ROW_SAMPLES <= 8 && STAGES_BEFORE == 0 ? 10 : 0)(BY_VALUE la
         FOR_UNROLLED (int k = 0; k < COLUMNS; k++) {
             FOR_UNROLLED (int lane = 0; lane < STEP_LANES; lane++)
                 v[k].lane[lane] = filter_down(columns[k], lane, taps);
-            v[k] = finish_pixel(j, columns[k].coordinate, rows.begin + i, v[k]);
         }
-        store_columns<COLUMNS>(j, tile[PXF_X], position_of(j, PXF_Y, rows.begin + i), v);
+        finish_row(j, tile[PXF_X], rows.begin + i, columns, v);
     }
+}
+
+/* With one tap there is nothing to keep from row to row, so several rows are read at once. */
+PXF_INLINE void pick_rows(const job &j, const span tile[2], const walk_taps *row_taps,
+                          const column columns[COLUMNS])
+{
+    constexpr int AT_ONCE = STAGES_BEFORE > 0 ? 1 : 8 / STEP_LANES;
+    span rows = coordinates_of(j.geometry.after[PXF_Y], tile[PXF_Y]);
+    FOR_ROLLED (int first = warp_index() * AT_ONCE; first < length_of(rows);
+                first += WARPS * AT_ONCE) {
+        pixel v[AT_ONCE][COLUMNS];
+        FOR_UNROLLED (int r = 0; r < AT_ONCE; r++) {
+            place row = locate(j, PXF_Y, row_taps[pxf_min(first + r, length_of(rows) - 1)].first);
+            FOR_UNROLLED (int k = 0; k < COLUMNS; k++)
+                v[r][k] = input_at(j, columns[k].taps[0], row);
+        }
+        FOR_UNROLLED (int r = 0; r < AT_ONCE; r++)
+            if (first + r < length_of(rows))
+                finish_row(j, tile[PXF_X], rows.begin + first + r, columns, v[r]);
+    }
+}
+
+KERNEL(WARPS *WARP, ROW_SAMPLES <= 24 && STAGES_BEFORE == 0 ? 6 : 0)(BY_VALUE launch l)
+{
+    job j;
+    read_job(l, j);
+    span tile[2];
+    if (!find_real_tile<WARPS>(j, WIDTH, l.header.tile_rows, tile))
+        return;
+    const pxf_axis *frame = j.geometry.after;
+    span rows = coordinates_of(frame[PXF_Y], tile[PXF_Y]);
+    int width = length_of(tile[PXF_X]);
+    walk_taps *column_taps = (walk_taps *)row_buffer_at<WIDTH>(WARPS).memory;
+    walk_taps *row_taps = column_taps + width;
+    FOR_ROLLED (int i = thread_index(); i < width + length_of(rows); i += WARPS * WARP) {
+        int axis = i < width ? PXF_X : PXF_Y;
+        int x = pxf_axis_coordinate(frame[PXF_X], tile[PXF_X].begin + i);
+        find_taps(j, axis, axis == PXF_X ? x : rows.begin + i - width, column_taps[i]);
+    }
+    sync_block();
+
+    column columns[COLUMNS] = {};
+    FOR_UNROLLED (int k = 0; k < COLUMNS; k++) {
+        int index = pxf_min(lane_index() + k * WARP, width - 1);
+        columns[k].coordinate = pxf_axis_coordinate(frame[PXF_X], tile[PXF_X].begin + index);
+        start_column(j, column_taps[index], columns[k]);
+    }
+    if (TAPS == 1)
+        pick_rows(j, tile, row_taps, columns);
+    else
+        walk_rows(j, tile, column_taps, columns);
 }

@@ -145,8 +145,8 @@ static void yuv(uint8_t *const *planes, const pxf_yuv *row, size_t count)
                     row->chroma_weights[4 * i + k] * (j ? row->quarters : 4 - row->quarters);
             }
         }
-        float v[PXF_MAX_LANES] = {row->luma[row->luma_offsets[i / 4] + row->luma_shuffles[4 * i]],
-                                  (float)sixteenths[0] / 16, (float)sixteenths[1] / 16};
+        uint8_t luma = row->luma[row->luma_offsets[i / 4] + row->luma_shuffles[4 * i]];
+        float v[PXF_MAX_LANES] = {luma, (float)sixteenths[0] / 16, (float)sixteenths[1] / 16};
         pxf_matrix(3, v, row->matrix);
         for (int c = 0; c < 3; c++)
             put(PXF_F32, planes[c], i,

@@ -181,7 +181,7 @@ PXF_INLINE void smooth(bool bytes, void *out, const pxf_fir *fir, size_t count)
     pxf_finish finish = {bytes ? PXF_SHIFT_TO_WORD : fir->finish.kind,
                          1.0F / (1 << PXF_FRACTION_BITS), 0, 0};
     for (size_t i = 0; i < count; i++) {
-        int32_t v[PXF_MAX_SMOOTH_TAPS];
+        int32_t v[PXF_MAX_SMOOTH_TAPS] = {0};
         for (int32_t k = 0; k <= 2 * pairs; k++)
             v[k] = bytes ? fir->rows[k][i] << PXF_FRACTION_BITS : get_word(fir->rows[k], i);
         int32_t sum = v[pairs];

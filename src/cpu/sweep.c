@@ -4,7 +4,7 @@
 /* How many of a window's sums share one output's taps. */
 static int32_t sharers(int32_t outputs)
 {
-    return outputs > 2 ? 1 : PXF_WINDOW_SUMS / outputs;
+    return outputs > 2 ? 1 : outputs == 2 ? 2 : PXF_WINDOW_SUMS;
 }
 
 /* Each output's column and first sample, and the last output's again up to `count`. */

@@ -32,7 +32,7 @@ static double cost_of(const pxf_axis_taps *taps, int axis, pxf_arithmetic arithm
                                      : 4 + (kind == PXF_SUM_BYTES ? 3.5 : 3) * terms;
     if (kind == PXF_SUM_SPLIT && ratio <= 3)
         return 1 + (ratio <= 1 ? 5.0 : 7.0) * terms;
-    return ratio <= 3 ? 6 + (kind == PXF_SUM_BYTES ? 8.0 : 10.0) * terms : 14 + 10.0 * terms;
+    return 6 + (kind == PXF_SUM_BYTES && ratio <= 3 ? 8.0 : 10.0) * terms;
 }
 
 /*

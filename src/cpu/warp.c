@@ -108,8 +108,9 @@ static void warp_tile(warper *self, box tile, uint8_t *out, ptrdiff_t stride)
         patch->ahead = self->ahead;
     } else if (found && patch->dtype == patch->result && patch->dtype == PXF_U8 &&
                sees_only_fill(self, taps)) {
+        pxf_input_copy(input, -1, 0, extent(tile, PXF_X), self->copy);
         for (int32_t y = 0; y < extent(tile, PXF_Y); y++)
-            pxf_input_copy(input, -1, 0, extent(tile, PXF_X), out + y * stride);
+            memcpy(out + y * stride, self->copy, (size_t)extent(tile, PXF_X) * input->pixel_size);
         return;
     } else if (found && (int64_t)extent(taps, PXF_X) * extent(taps, PXF_Y) <= MAX_BOX_PIXELS) {
         patch->pixels = self->copy;

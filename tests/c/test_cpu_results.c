@@ -55,7 +55,7 @@ static const char *const video_recipes[] = {
     "yuv_to_rgb letterbox width=13 height=9 antialias=0",
     "yuv_to_rgb flip resize width=5 height=3 antialias=0",
     "yuv_to_rgb siting=top_left resize width=21 height=7 filter=cubic antialias=0",
-    "yuv_to_rgb " ROTATE,
+    ("yuv_to_rgb " ROTATE),
 };
 
 enum {
@@ -211,7 +211,7 @@ static pxf_batch spaced_out(const pxf_batch *tensor)
 {
     size_t size = pxf_dtype_size(tensor->dtype);
     pxf_batch batch = *tensor;
-    uint8_t *pixels = must_have(calloc(tensor_size(tensor), 2));
+    uint8_t *pixels = batch.first.planes[0].data = must_have(calloc(tensor_size(tensor), 2));
     for (size_t i = 0; i < tensor_size(tensor); i += size)
         memcpy(pixels + 2 * i, pixels_of(tensor) + i, size);
     dense_row rows[COMB_ROWS];

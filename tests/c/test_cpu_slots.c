@@ -455,13 +455,14 @@ static size_t run_trial(const struct slot *slot, const pxf_slots *slots, const t
     enum {
         MARGIN = 128
     };
+    int outputs = t->outputs;
     uint8_t *starts[PXF_MAX_LANES];
-    for (int c = 0; c < t->outputs; c++) {
+    for (int c = 0; c < outputs; c++) {
         starts[c] = t->out[c] - (t->out[c] == areas + c * (AREA_SIZE + page_size()) ? 0 : MARGIN);
         memset(starts[c], UNTOUCHED, t->out_size + MARGIN);
     }
     slot->call(slots, t);
-    for (int c = 0; c < t->outputs; c++)
+    for (int c = 0; c < outputs; c++)
         memcpy(record + c * (t->out_size + MARGIN), starts[c], t->out_size + MARGIN);
     return t->outputs * (t->out_size + MARGIN);
 }

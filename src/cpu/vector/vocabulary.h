@@ -9,7 +9,7 @@
  *   v_store_windows               window w to `to` + w * stride, in order
  *   v_load_pixels, v_store_pixels a vector for each lane, from or to packed pixels
  *   v_load_byte_pixels            likewise, but only VEC_FLOATS pixels, and each byte to a dword
- *   v_splat_window, V_PATTERN     every window alike: from memory, or with byte i as f(i, ...)
+ *   V_PATTERN                     every window alike, with byte i as f(i, ...)
  *   v_order_pack                  puts what packing two vectors gave in their order
  *   v_order_double_pack           likewise for four vectors and two rounds of packing
  *   v_zip_windows2 and 4          the first window of each vector, then the second of each, ...

@@ -21,7 +21,7 @@ PXF_INLINE __m128i high_half(vec v) { return _mm256_extracti128_si256(v, 1); }
 PXF_INLINE vec of_half(__m128i half) { return _mm256_zextsi128_si256(half); }
 
 PXF_INLINE vec v_indices(void) { return _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7); }
-PXF_INLINE vec v_splat_window(const void *from) { return X(broadcastsi128_si256)(load_window(from)); }
+PXF_INLINE vec splat_window(const void *from) { return X(broadcastsi128_si256)(load_window(from)); }
 PXF_INLINE vec v_add_dot_i16(vec sum, vec a, vec b) { return v_add32(sum, v_dot_i16(a, b)); }
 PXF_INLINE vec v_count_less_i32(vec n, vec a, vec b) { return v_sub32(n, X(cmpgt_epi32)(b, a)); }
 PXF_INLINE vec v_count_less_i8(vec n, vec a, vec b) { return X(sub_epi8)(n, X(cmpgt_epi8)(b, a)); }
@@ -159,8 +159,8 @@ PXF_INLINE vec v_look_up(const uint8_t table[PXF_LEVELS], vec index)
     vec found[8];
     foreach(k, 8)
     {
-        found[k] = v_or(v_shuffle(v_splat_window(table + k * PXF_WINDOW), index),
-                        v_shuffle(v_splat_window(table + 128 + k * PXF_WINDOW),
+        found[k] = v_or(v_shuffle(splat_window(table + k * PXF_WINDOW), index),
+                        v_shuffle(splat_window(table + 128 + k * PXF_WINDOW),
                                   v_xor(index, v_splat8(INT8_MIN))));
         foreach(bit, __builtin_ctz(~k)) found[k] =
             _mm256_blendv_epi8(found[k - (1 << bit)], found[k], v_shl16(index, 3 - bit));

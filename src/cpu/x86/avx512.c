@@ -22,7 +22,6 @@ PXF_INLINE __m128i low_window(vec v) { return _mm512_castsi512_si128(v); }
 PXF_INLINE __m256i low_half(vec v) { return _mm512_castsi512_si256(v); }
 PXF_INLINE vec of_half(__m256i half) { return _mm512_zextsi256_si512(half); }
 
-PXF_INLINE vec v_splat_window(const void *from) { return X(broadcast_i32x4)(load_window(from)); }
 PXF_INLINE vec v_add_dot_i16(vec sum, vec a, vec b) { return _mm512_dpwssd_epi32(sum, a, b); }
 
 PXF_INLINE vec v_widen_u8(vec v) { return _mm512_cvtepu8_epi32(low_window(v)); }

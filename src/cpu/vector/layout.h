@@ -122,26 +122,32 @@ static void merge(uint8_t *pixels, const uint8_t *const *planes, int lanes, int 
         WITH_PIXEL(merge_as, lanes, size, pixels, planes, count);
 }
 
-/* Byte `i` of the whole items at a window's end, last first. */
-PXF_INLINE int reversing(int i, int size)
+/* Byte `i` of the whole items at the end of `width` bytes, last first. */
+PXF_INLINE int reversing(int i, int width, int size)
 {
-    return PXF_WINDOW - (i / size + 1) * size + i % size;
+    return width - (i / size + 1) * size + i % size;
 }
 
 PXF_INLINE void reverse_as(int size, uint8_t *out, const uint8_t *in, size_t count)
 {
-    int run = PXF_WINDOW / size * size;
-    const int32_t offsets[] = {-PXF_WINDOW, -PXF_WINDOW - run, -PXF_WINDOW - 2 * run,
-                               -PXF_WINDOW - 3 * run};
     size_t left = count * size;
+#if VEC_BYTES == 64
+    for (int run = VEC_BYTES / size * size; left >= VEC_BYTES; left -= run, out += run)
+        v_store(out, v_shuffle_wide(v_load(in + left - VEC_BYTES),
+                                    BYTES_OF(reversing, VEC_BYTES, size), false));
+#else
+    int run = PXF_WINDOW / size * size;
+    const int32_t offsets[] = {-PXF_WINDOW, -PXF_WINDOW - run};
     for (; left >= (size_t)(VEC_WINDOWS - 1) * run + PXF_WINDOW; left -= VEC_WINDOWS * run) {
-        vec v = v_shuffle(v_load_windows(in + left, offsets, 1), V_PATTERN(reversing, size));
+        vec v = v_shuffle(v_load_windows(in + left, offsets, 1),
+                          V_PATTERN(reversing, PXF_WINDOW, size));
         if (run == PXF_WINDOW)
             v_store(out, v);
         else
             v_store_windows(out, run, v);
         out += VEC_WINDOWS * run;
     }
+#endif
     for (; left; left -= size, out += size)
         memcpy(out, in + left - size, size);
 }

@@ -16,7 +16,7 @@
  *   v_compact                     the first `dwords` of each window, side by side
  *   v_count_less, v_keep_less     n + 1 where a < b; v where a < b, and 0 elsewhere
  *   v_look_up                     each byte's entry in a table of 256
- *   v_shuffle_wide                with 64 bytes only: from the whole vector, as bytes or as words
+ *   v_shuffle_wide, BYTES_OF      with 64 bytes only: a shuffle and a pattern of the whole vector
  *   v_widen                       the first samples, each to 32 bits
  */
 #ifndef PXF_CPU_VECTOR_VOCABULARY_H

@@ -214,12 +214,12 @@ static void tile_walk(pxf_launch *launch, int64_t multiprocessors)
     /* A tile's source rows are prefetched at once, and must stay in the cache until they are used.
      */
     const pxf_geometry *first = launch->pass->geometry;
-    int64_t rows = taps == 1 ? 0 : 48 * (int64_t)first->made[PXF_Y] / first->before[PXF_Y].size;
+    int64_t rows = taps == 1 ? 32 : 48 * (int64_t)first->made[PXF_Y] / first->before[PXF_Y].size;
     int32_t width = launch->form.run * PXF_WARP_SIZE;
     launch->form.adjacent_taps = has_adjacent_taps(launch);
     launch->warps = PXF_WALK_WARPS;
     cut_into_tiles(launch, width, PXF_WALK_WARPS,
-                   (int32_t)(rows < 32    ? 32
+                   (int32_t)(rows < 16    ? 16
                              : rows > 128 ? 128
                                           : rows),
                    12 * multiprocessors);

@@ -56,6 +56,14 @@ static pxf_status make_plan(call *c, const pxf_batch *dst, const pxf_op *ops, si
     return c->dst.count ? pxf_lower_store(&c->builder, &c->dst) : PXF_OK;
 }
 
+static pxf_status begin_with_plan(call *c, const pxf_batch *src, const pxf_batch *dst,
+                                  const pxf_op *ops, size_t op_count,
+                                  const pxf_run_options *options)
+{
+    PXF_TRY(begin(c, src, options));
+    return make_plan(c, dst, ops, op_count);
+}
+
 static pxf_status check_pixels(call *c, const pxf_pixels *pixels, bool needs_data)
 {
     if (pixels->first_null < 0)
@@ -157,9 +165,7 @@ pxf_status pxf_run_with(pxf_context *ctx, const pxf_batch *src, const pxf_batch 
     if (!ctx)
         return pxf_refuse("ctx is null");
     call c;
-    pxf_status status = begin(&c, src, options);
-    if (status == PXF_OK)
-        status = make_plan(&c, dst, ops, op_count);
+    pxf_status status = begin_with_plan(&c, src, dst, ops, op_count, options);
     if (status == PXF_OK && c.dst.count)
         status = run(&c, ctx);
     return end(&c, status);
@@ -180,9 +186,7 @@ pxf_status pxf_prepare(pxf_context *ctx, const pxf_batch *src, const pxf_batch *
     if (!ctx)
         return pxf_refuse("ctx is null");
     call c;
-    pxf_status status = begin(&c, src, options);
-    if (status == PXF_OK)
-        status = make_plan(&c, dst, ops, op_count);
+    pxf_status status = begin_with_plan(&c, src, dst, ops, op_count, options);
     if (status == PXF_OK && c.dst.count)
         status = prepare(&c, ctx);
     if (status == PXF_OK && scratch_size)

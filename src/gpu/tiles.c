@@ -186,9 +186,7 @@ static void tile_map(pxf_launch *launch, int64_t multiprocessors)
     form->run = (uint8_t)(many_samples ? pxf_min(run, 8) : run);
     int32_t width = form->run * PXF_WARP_SIZE;
     int64_t segments = count_tiles(launch, width, 1);
-    int32_t each = 2;
-    while (each > 1 && segments * planes_of(launch) < multiprocessors * 128 * each)
-        each /= 2;
+    int32_t each = segments * planes_of(launch) < 256 * multiprocessors ? 1 : 2;
     launch->warps = PXF_MAP_WARPS;
     launch->header.tile_rows = each;
     launch->header.shared_bytes = PXF_MAP_WARPS * pxf_row_buffer_bytes(launch->form.target, width);
@@ -211,18 +209,14 @@ static void tile_walk(pxf_launch *launch, int64_t multiprocessors)
     int32_t taps = launch->form.walk_taps;
     bool narrow = count_tiles(launch, 2 * PXF_WARP_SIZE, PXF_MAX_SIDE) == 1;
     launch->form.run = taps > 6 ? 1 : taps > 4 || narrow ? 2 : 4;
-    /* A tile's source rows are prefetched at once, and must stay in the cache until they are used.
-     */
+    /* A tile prefetches all of its source rows, which must stay in the cache until their use. */
     const pxf_geometry *first = launch->pass->geometry;
-    int64_t rows = taps == 1 ? 32 : 48 * (int64_t)first->made[PXF_Y] / first->before[PXF_Y].size;
+    double growth = (double)first->made[PXF_Y] / first->before[PXF_Y].size;
+    int32_t rows = taps == 1 ? 32 : pxf_nearest_within(48 * growth, 16, 128);
     int32_t width = launch->form.run * PXF_WARP_SIZE;
     launch->form.adjacent_taps = has_adjacent_taps(launch);
     launch->warps = PXF_WALK_WARPS;
-    cut_into_tiles(launch, width, PXF_WALK_WARPS,
-                   (int32_t)(rows < 16    ? 16
-                             : rows > 128 ? 128
-                                          : rows),
-                   12 * multiprocessors);
+    cut_into_tiles(launch, width, PXF_WALK_WARPS, rows, 12 * multiprocessors);
     launch->header.shared_bytes =
         PXF_WALK_WARPS * pxf_row_buffer_bytes(launch->form.target, width) +
         (width + launch->header.tile_rows) * pxf_walk_taps_bytes(taps);

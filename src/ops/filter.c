@@ -75,6 +75,10 @@ static pxf_status shape_kernel(const pxf_argument *args, pxf_stencil *stencil)
         pxf_int_or(&args[KERNEL_WIDTH], 0, height ? length / height : (int32_t)sqrt(length));
     if (!height)
         height = pxf_given(&args[KERNEL_WIDTH]) ? length / width : width;
+    if (width * height != length && !pxf_given(&args[KERNEL_WIDTH]) &&
+        !pxf_given(&args[KERNEL_HEIGHT]))
+        return pxf_refuse("kernel has %d numbers, which do not make a square; give its width",
+                          length);
     if (width * height != length || width > MAX_KERNEL || height > MAX_KERNEL)
         return pxf_refuse("kernel has %d numbers, which do not make %dx%d; give its width and "
                           "height, each up to %d",

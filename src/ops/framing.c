@@ -176,9 +176,12 @@ static pxf_status lower_pad(pxf_builder *b, const pxf_argument *args)
             int32_t least = lead + pxf_build_size(b, i, axis);
             int32_t size =
                 pxf_int_or(&args[PAD_WIDTH + axis], i, least + pxf_int(&args[PAD_RIGHT + axis], i));
-            if (size < least || size > PXF_MAX_SIDE)
-                return pxf_refuse("image %d would have a %s of %d; it must be from %d to %d", i,
-                                  axis ? "height" : "width", size, least, PXF_MAX_SIDE);
+            const char *side = axis ? "height" : "width";
+            if (size < least)
+                return pxf_refuse("%s is %d, but image %d needs %d already", side, size, i, least);
+            if (size > PXF_MAX_SIDE)
+                return pxf_refuse("image %d would have a %s of %d; the most is %d", i, side, size,
+                                  PXF_MAX_SIDE);
             pxf_build_window(b, i, axis, -lead, size);
         }
     }

@@ -36,8 +36,7 @@ typedef struct pxf_block {
     int32_t lanes, count;
 } pxf_block;
 
-/* A load uses two banks. It leaves the samples in their own type, except that 4:2:0 gives floats.
- */
+/* Samples keep their type, except that 4:2:0 gives floats. */
 void pxf_block_load(const pxf_slots *slots, pxf_block *block, const pxf_picture *picture,
                     pxf_span span, pxf_bank banks[2]);
 /* Converts between floats and another type, by way of a bank that the block does not use. */

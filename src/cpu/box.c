@@ -58,8 +58,7 @@ static void make_boxes(pxf_maker *maker, int32_t y, int32_t rows, uint8_t *out, 
     }
 }
 
-/* A sum of `taps` rows that lie `spacing` samples apart, with room for one more. Null if no memory.
- */
+/* Of `taps` rows that lie `spacing` samples apart, with room for one more. Null if no memory. */
 static sum *add_sum(box_run *self, pxf_sum_kind kind, const uint8_t *first, int32_t taps,
                     size_t spacing, size_t count)
 {

@@ -69,8 +69,7 @@ typedef struct pxf_finish {
     int32_t bias, shift;
 } pxf_finish;
 
-/* out[i] = sum of weight[k] * rows[k][i]. There is a tap at least; for an integer sum, an even
- * number. */
+/* out[i] = sum of weight[k] * rows[k][i], over one whole term or more. */
 typedef struct pxf_fir {
     const uint8_t **rows;
     const pxf_term *terms;
@@ -141,8 +140,7 @@ typedef struct pxf_yuv {
     const uint8_t *chroma[2][2]; /* [upper or lower][U or V]; V is null where it is interleaved */
     int32_t quarters;            /* of the lower row */
     const int32_t *luma_offsets, *chroma_offsets;
-    /* A dword to a pixel: its Y; two U and two V, as interleaved; and the quarters of those four.
-     */
+    /* A dword to a pixel: its Y; two U and two V, as interleaved; and their quarters. */
     const uint8_t *luma_shuffles, *chroma_shuffles, *chroma_weights;
     const float *matrix;
     bool clamps;
@@ -188,8 +186,7 @@ typedef struct pxf_slots {
     /* Pixels of any type and lanes, last first. */
     void (*reverse)(uint8_t *out, const uint8_t *in, int size, size_t count);
 
-    /* Copies whole cache lines, which are aligned, past the caches; a last call with none fences.
-     */
+    /* Copies whole, aligned cache lines past the caches. A last call, with none, is a fence. */
     void (*stream)(uint8_t *out, const uint8_t *in, size_t size);
 
     /* Stages, on floats. `out` may be `in`. A mix writes the lanes that its stage changes. */

@@ -27,8 +27,7 @@ typedef struct box {
     int32_t low[2], high[2]; /* `high` is exclusive */
 } box;
 
-/* Of the first tap, in 32.32. The planner keeps a warp within its reach, and beyond it this wraps.
- */
+/* Of the first tap, in 32.32. Beyond a warp's reach it wraps. */
 static int64_t position(const warper *self, int axis, int32_t x, int32_t y)
 {
     const int64_t *m = self->matrix + 3 * axis;

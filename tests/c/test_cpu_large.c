@@ -1,5 +1,4 @@
-/* Images whose offsets do not fit 32 bits. They take gigabytes, so PIXFUSE_TEST_LARGE=1 must ask.
- */
+/* Images whose offsets do not fit 32 bits. They take gigabytes, so are run only on request. */
 #include "test_cpu_support.h"
 
 static bool is_wanted(void)

@@ -90,8 +90,7 @@ static void median_floats(void *out, const pxf_fir *fir, size_t count)
     median_as(false, out, fir->rows, fir->taps, count * sizeof(float));
 }
 
-/* With each row sorted, it is the median of the most least, the median middle and the least most.
- */
+/* With each row sorted: the median of the highest low, the median middle and the lowest high. */
 PXF_INLINE void square_median_step(size_t i, size_t n, bool bytes, uint8_t *out, ptrdiff_t stride,
                                    const pxf_square *square)
 {

@@ -243,8 +243,7 @@ static void mean_words(void *out, const pxf_fir *fir, size_t count)
     WITH_FEW(mean_as, fir->taps / 2, count, out, fir);
 }
 
-/* Words hold two bytes each. Their sum wraps, but less that of the odd bytes it is the even ones'.
- */
+/* A word holds two bytes. The words' sum wraps, but less the odd bytes' it is the even ones'. */
 PXF_INLINE void square_mean_step(size_t i, size_t n, uint8_t *out, ptrdiff_t stride,
                                  const pxf_square *square)
 {

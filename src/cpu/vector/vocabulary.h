@@ -25,8 +25,7 @@
 enum {
     VEC_FLOATS = VEC_BYTES / 4,
     VEC_WINDOWS = VEC_BYTES / PXF_WINDOW,
-    /* Bytes. While a block is in its stages or being streamed out, nothing else asks for the
-     * source. */
+    /* In bytes. While a block is in its stages, nothing else asks for the source. */
     READ_AHEAD = 3072
 };
 

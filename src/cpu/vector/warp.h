@@ -13,8 +13,7 @@ typedef struct places {
     vec offsets, fractions[2];
 } places;
 
-/* A move of some places: its offsets, and its fractions as they are. `units` are each axis's bytes.
- */
+/* What moves places by a distance, so many times. `units` are a step's bytes on each axis. */
 PXF_INLINE places move_of(const int64_t distance[2], uint64_t times, const int32_t units[2])
 {
     uint64_t x = distance[PXF_X] * times;
@@ -131,8 +130,7 @@ PXF_INLINE void sample_pixels(vec *results, pxf_filter filter, pxf_dtype dtype, 
     }
 }
 
-/* Byte `i` of a shuffle that repeats word `which` of each dword, or makes two words of its bytes.
- */
+/* Byte `i` of a shuffle that repeats word `which` of each dword; and of one that widens it. */
 PXF_INLINE int repeating_word(int i, int which)
 {
     return (i & ~3) + 2 * which + i % 2;
@@ -143,8 +141,7 @@ PXF_INLINE int widening_word(int i, int which)
     return i % 2 ? -1 : (i & ~3) + 2 * which + i % 4 / 2;
 }
 
-/* Turns the fractions into the weights of the left taps and of the right, upper and lower in pairs.
- */
+/* Turns the fractions into the left taps' weights and the right's, upper and lower in pairs. */
 PXF_INLINE void pair_weights(vec fractions[2])
 {
     vec x = v_xor(v_shuffle(fractions[PXF_X], V_PATTERN(repeating_word, 1)), v_splat16(INT16_MIN));

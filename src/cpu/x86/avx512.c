@@ -243,8 +243,7 @@ PXF_INLINE void v_store_pixels(uint8_t *to, const vec *planes, int lanes, int si
 
 void pxf_slots_avx512(pxf_slots *slots)
 {
-    /* Intel's cores take minima no faster in one wide vector than in two, and memory is no faster.
-     */
+    /* Neither memory nor Intel's minimum is any quicker in a wide vector than in two. */
     pxf_slots narrower = *slots;
     fill_slots(slots);
     slots->square_median_bytes = narrower.square_median_bytes;

@@ -14,7 +14,9 @@ from .workloads import Workload
 # A peer's mean error, as a share of the answer's mean deviation. Rounding and edge rows stay
 # below it; an unwritten output, or a smaller filter, is several times above it.
 PEER_TOLERANCE = 0.2
+# Of the range. On the CPU, floats made from u8 may come through 16-bit fixed point.
 _FLOAT_TOLERANCE = {"f32": 1e-4, "f16": 1e-3}
+_FIXED_POINT_TOLERANCE = 1 / 16 / 255
 _MOST_BIAS = 0.25
 
 
@@ -79,7 +81,10 @@ class Judge:
                 bias = float((output - answer).mean())
             else:
                 error, bias = float((output - answer).abs().max()), 0.0
-                limit = _FLOAT_TOLERANCE[dtype] * float(answer.max() - answer.min())
+                share = _FLOAT_TOLERANCE[dtype]
+                if self._work.src.dtype == "u8" and not output.is_cuda:
+                    share = max(share, _FIXED_POINT_TOLERANCE)
+                limit = share * float(answer.max() - answer.min())
             if not error <= (0 if self._work.exact else limit):
                 return f"wrong by up to {error:.3g}"
             if abs(bias) > _MOST_BIAS:

@@ -4,6 +4,7 @@ A suite leaves NAME.xml in JUnit's format, or NAME.passed if it is one check. It
 when its runner failed, which a crash can do without any report.
 """
 
+import re
 import sys
 from collections import Counter
 from pathlib import Path
@@ -16,11 +17,20 @@ def outcome(case: ElementTree.Element) -> str:
     return "passed" if case.find("skipped") is None else "skipped"
 
 
+def count_case(case: ElementTree.Element) -> Counter[str]:
+    """A C program passes even if it skipped some of its tests, so its own last line counts."""
+    own = re.search(r"(\d+) passed, 0 failed, (\d+) skipped\s*$", case.findtext("system-out", ""))
+    if own and outcome(case) != "failed":
+        return Counter(passed=int(own[1]), skipped=int(own[2]))
+    return Counter([outcome(case)])
+
+
 def count_suite(folder: Path, name: str) -> Counter[str]:
     counts: Counter[str] = Counter()
     report = folder / f"{name}.xml"
     if report.exists():
-        counts.update(map(outcome, ElementTree.parse(report).iter("testcase")))
+        for case in ElementTree.parse(report).iter("testcase"):
+            counts.update(count_case(case))
     if (folder / f"{name}.passed").exists():
         counts["passed"] += 1
     if (folder / f"{name}.failed").exists():

@@ -87,16 +87,20 @@ static bool run_warp(unsigned warp, bool backwards)
     }
 }
 
+static void start_fibre(unsigned index)
+{
+    ucontext_t *context = &fibres[index].context;
+    getcontext(context);
+    context->uc_stack = (stack_t){.ss_sp = fibres[index].stack, .ss_size = STACK_BYTES};
+    context->uc_link = &scheduler;
+    makecontext(context, fibre_main, 0);
+    fibres[index].state = READY;
+}
+
 static void run_block(unsigned warps, bool backwards)
 {
-    for (unsigned i = 0; i < warps * WARP; i++) {
-        ucontext_t *context = &fibres[i].context;
-        getcontext(context);
-        context->uc_stack = (stack_t){.ss_sp = fibres[i].stack, .ss_size = STACK_BYTES};
-        context->uc_link = &scheduler;
-        makecontext(context, fibre_main, 0);
-        fibres[i].state = READY;
-    }
+    for (unsigned i = 0; i < warps * WARP; i++)
+        start_fibre(i);
     for (bool waiting = true; waiting;) {
         waiting = false;
         for (unsigned w = 0; w < warps; w++)

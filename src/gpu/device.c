@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 enum {
-    OLDEST_ARCHITECTURE = 70
+    OLDEST_ARCHITECTURE = 72 /* the first with cvt.pack */
 };
 
 pxf_status pxf_gpu_create(pxf_gpu **gpu, const pxf_context_options *options)

@@ -222,6 +222,30 @@ static void test_the_text_form(void)
     }
 }
 
+static void test_constructors_name_their_arguments(void)
+{
+    const double shift[] = {1, 0, 5, 0, 1, 6};
+    const struct {
+        pxf_op op;
+        const char *text;
+    } cases[] = {
+        {pxf_center_crop(3, 4), "center_crop width=3 height=4"},
+        {pxf_flip(pxf_all(false), pxf_all(true)), "flip horizontal=false vertical=true"},
+        {pxf_pad(1, 2, 3, 4, PXF_BORDER_WRAP), "pad left=1 top=2 right=3 bottom=4 border=wrap"},
+        {pxf_resize_shorter(9, PXF_FILTER_LANCZOS), "resize filter=lanczos shorter=9"},
+        {pxf_normalize(pxf_all(0.5), pxf_all(2)), "normalize mean=0.5 std=2"},
+        {pxf_yuv_to_rgb(PXF_YUV_BT709, PXF_YUV_FULL), "yuv_to_rgb matrix=bt709 range=full"},
+        {pxf_warp_affine(pxf_list(shift, 6), 3, 4, PXF_FILTER_CUBIC),
+         "warp_affine matrix=1,0,5,0,1,6 width=3 height=4 filter=cubic"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        char *text = NULL;
+        if (CHECK_OK(pxf_format(&text, &cases[i].op, 1)))
+            CHECK(strcmp(text, cases[i].text) == 0, "'%s' came out as '%s'", cases[i].text, text);
+        pxf_text_free(text);
+    }
+}
+
 static void check_passes(const char *text, int expected)
 {
     pxf_chain *chain;
@@ -276,6 +300,7 @@ int main(int argc, char **argv)
         TEST(test_a_struct_from_a_later_version),
         TEST(test_the_callers_scratch),
         TEST(test_the_text_form),
+        TEST(test_constructors_name_their_arguments),
         TEST(test_chains_fuse),
         TEST(test_a_point_maps_back_to_its_source),
     };

@@ -16,7 +16,7 @@ static uint8_t add_column(pxf_launch *launch, pxf_column_kind kind, bool varies,
 static bool is_aligned(const pxf_surface *surface, int32_t count, int32_t lanes)
 {
     uint64_t bits = (uint64_t)surface->image_stride;
-    for (int32_t i = 0; i < (surface->is_list ? count : 1) && PXF_SAMPLE_SIZE(surface->dtype) > 1;
+    for (int32_t i = 0; i < pxf_view_count(surface, count) && PXF_SAMPLE_SIZE(surface->dtype) > 1;
          i++) {
         const pxf_view *view = &surface->views[i];
         bits |= (uint64_t)view->pixel_stride | (uint64_t)view->channel_stride;
@@ -28,7 +28,7 @@ static bool is_aligned(const pxf_surface *surface, int32_t count, int32_t lanes)
 
 static bool has_far_rows(const pxf_surface *surface, int32_t count, int32_t lanes)
 {
-    for (int32_t i = 0; i < (surface->is_list ? count : 1); i++)
+    for (int32_t i = 0; i < pxf_view_count(surface, count); i++)
         for (int c = 0; c < lanes; c++)
             if (surface->views[i].row_stride[c] != (int32_t)surface->views[i].row_stride[c])
                 return true;
@@ -145,7 +145,7 @@ static void choose_table_size(pxf_launch *launch)
 {
     size_t shared = pxf_table_size(launch, 0);
     size_t each = pxf_table_size(launch, 1) - shared;
-    size_t largest = (size_t)pxf_table_bytes(PXF_LARGEST_TABLE_CLASS);
+    size_t largest = PXF_LARGEST_TABLE_BYTES;
     int32_t images = pxf_min(launch->plan->count, MOST_GRID_IMAGES);
     if (shared + each > largest) {
         launch->form.table_size_class = PXF_TABLE_IN_MEMORY;

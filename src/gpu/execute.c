@@ -8,7 +8,7 @@
  */
 typedef struct parameters {
     pxf_launch_header header;
-    uint64_t table[32704 / sizeof(uint64_t)];
+    uint64_t table[PXF_LARGEST_TABLE_BYTES / sizeof(uint64_t)];
 } parameters;
 
 /* A pass that is ready to go. */

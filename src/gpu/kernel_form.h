@@ -102,6 +102,7 @@ typedef struct pxf_column_entry {
 
 enum {
     PXF_LARGEST_TABLE_CLASS = 3,
+    PXF_LARGEST_TABLE_BYTES = 32704,
     PXF_TABLE_IN_MEMORY = 4
 };
 
@@ -111,7 +112,7 @@ PXF_CONSTANT int32_t pxf_table_bytes(int size_class)
     return size_class == 0   ? 512
            : size_class == 1 ? 4032
            : size_class == 2 ? 12288
-           : size_class == 3 ? 32704
+           : size_class == 3 ? PXF_LARGEST_TABLE_BYTES
                              : 8;
 }
 

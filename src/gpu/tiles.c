@@ -199,7 +199,7 @@ static bool has_adjacent_taps(const pxf_launch *launch)
     bool adjacent = !pass->before.flipped && !pass->before.padded;
     for (int32_t i = 0; i < pass->before.stage_count; i++) /* a second image ends with the region */
         adjacent = adjacent && pass->before.stages[i].form.kind != PXF_STAGE_BLEND;
-    for (int32_t i = 0; i < (pass->source.is_list ? launch->plan->count : 1); i++)
+    for (int32_t i = 0; i < pxf_view_count(&pass->source, launch->plan->count); i++)
         adjacent = adjacent && pass->source.views[i].width >= launch->form.walk_taps;
     return adjacent;
 }

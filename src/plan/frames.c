@@ -97,7 +97,7 @@ pxf_status pxf_build_second(pxf_builder *b, const pxf_pixels *pixels, pxf_surfac
         PXF_TRY(pxf_build_next_pass(b));
     *second = pixels->surface;
     second->is_list = second->is_list || b->pass->geometry_varies;
-    int32_t views = second->is_list ? b->plan.count : 1;
+    int32_t views = pxf_view_count(second, b->plan.count);
     PXF_TAKE(b->arena, second->views, views);
     for (int32_t i = 0; i < views; i++) {
         const pxf_axis *frame = pxf_build_frame(b, i);

@@ -92,17 +92,12 @@ static void list_parts(pxf_pass *pass, int32_t count, parts *p)
     }
 }
 
-static int32_t view_count(const pxf_surface *surface, int32_t count)
-{
-    return surface->is_list ? count : 1;
-}
-
 static pxf_arrangement arrangement_of(const pxf_surface *surface, int32_t count, int32_t lanes)
 {
     int64_t size = PXF_SAMPLE_SIZE(surface->dtype);
     bool packed = true;
     bool planar = true;
-    for (int32_t i = 0; i < view_count(surface, count); i++) {
+    for (int32_t i = 0; i < pxf_view_count(surface, count); i++) {
         const pxf_view *view = &surface->views[i];
         packed = packed && view->pixel_stride == lanes * size &&
                  (lanes == 1 || view->channel_stride == size);
@@ -122,7 +117,7 @@ static bool all_are_packed(const parts *p, int32_t lanes)
 static bool all_are_evenly_spaced(const parts *p)
 {
     for (int32_t s = 0; s < p->surface_count; s++)
-        for (int32_t i = 0; i < view_count(p->surfaces[s], p->count); i++)
+        for (int32_t i = 0; i < pxf_view_count(p->surfaces[s], p->count); i++)
             if (p->surfaces[s]->views[i].channel_stride == 0)
                 return false;
     return true;
@@ -142,7 +137,7 @@ static bool can_fold(const pxf_pass *pass, const parts *p)
         pass->before.padded || pass->before.flipped || !all_are_packed(p, channels))
         return false;
     for (int32_t s = 0; s < p->surface_count; s++)
-        for (int32_t i = 0; i < view_count(p->surfaces[s], p->count); i++)
+        for (int32_t i = 0; i < pxf_view_count(p->surfaces[s], p->count); i++)
             if ((int64_t)p->surfaces[s]->views[i].width * channels > MAX_FOLDED)
                 return false;
     return true;
@@ -155,8 +150,8 @@ static pxf_status fold_channels_into_width(pxf_arena *arena, pxf_pass *pass, con
     for (int32_t s = 0; s < p->surface_count; s++) {
         pxf_surface *surface = p->surfaces[s];
         const pxf_view *shared = surface->views;
-        PXF_TAKE(arena, surface->views, view_count(surface, p->count));
-        for (int32_t i = 0; i < view_count(surface, p->count); i++) {
+        PXF_TAKE(arena, surface->views, pxf_view_count(surface, p->count));
+        for (int32_t i = 0; i < pxf_view_count(surface, p->count); i++) {
             surface->views[i] = shared[i];
             surface->views[i].width *= channels;
             surface->views[i].pixel_stride = PXF_SAMPLE_SIZE(surface->dtype);

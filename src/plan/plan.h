@@ -153,6 +153,12 @@ static inline float pxf_operand_at(const pxf_operand *operand, int32_t image, in
                            : 0;
 }
 
+/* How many views a surface of `count` images has. */
+static inline int32_t pxf_view_count(const pxf_surface *surface, int32_t count)
+{
+    return surface->is_list ? count : 1;
+}
+
 /* One image of a surface, with `first_channel` as its lane 0. */
 static inline pxf_view pxf_surface_view(const pxf_plan *plan, const pxf_surface *surface,
                                         int32_t image, int32_t first_channel)

@@ -41,7 +41,7 @@ static bool imagine_result(pxf_batch *result, pxf_image *images, const pxf_batch
                            const pxf_op *ops, size_t length)
 {
     pxf_shape *shapes = allocate((size_t)source->count, sizeof *shapes);
-    bool ok = succeeded(pxf_output_shapes(source, ops, length, shapes, source->count));
+    bool ok = succeeded(pxf_output_shapes(source, ops, length, NULL, shapes, source->count));
     for (int32_t i = 0; i < source->count; i++)
         images[i] = pxf_image_at(NULL, shapes[i].width, shapes[i].height, 0);
     *result =

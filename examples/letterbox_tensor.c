@@ -48,7 +48,7 @@ int main(void)
     check(pxf_copy(ctx, tensor, out, sizeof tensor, NULL));
 
     pxf_transform back;
-    check(pxf_source_transforms(&src, &letterbox, 1, &back, 1));
+    check(pxf_source_transforms(&src, &letterbox, 1, NULL, &back, 1));
     double x = back.m[0] * 100 + back.m[1] * 200 + back.m[2];
     double y = back.m[3] * 100 + back.m[4] * 200 + back.m[5];
     printf("(100, 200) in the tensor is (%g, %g) in the frame\n", x, y);

@@ -115,7 +115,8 @@ typedef struct pxf_shape {
 
 /* What the chain gives for each of `count` outputs, before any conversion to an output batch. */
 PXF_API pxf_status pxf_output_shapes(const pxf_batch *src, const pxf_op *ops, size_t op_count,
-                                     pxf_shape *shapes, int32_t count);
+                                     const pxf_run_options *options, pxf_shape *shapes,
+                                     int32_t count);
 
 /*
  * The point (x, y) of an output came from (m[0] x + m[1] y + m[2], m[3] x + m[4] y + m[5]) in its
@@ -126,7 +127,8 @@ typedef struct pxf_transform {
 } pxf_transform;
 
 PXF_API pxf_status pxf_source_transforms(const pxf_batch *src, const pxf_op *ops, size_t op_count,
-                                         pxf_transform *transforms, int32_t count);
+                                         const pxf_run_options *options, pxf_transform *transforms,
+                                         int32_t count);
 
 /* The passes of a run, for people. `dst` and `options` may be null. Free with pxf_text_free. */
 PXF_API pxf_status pxf_explain(char **text, const pxf_batch *src, const pxf_batch *dst,

@@ -340,7 +340,7 @@ PyObject *source_transforms(PyObject *module, PyObject *const *args, Py_ssize_t 
         return end(&c, NULL);
     pxf_transform *found = scope_alloc(&c.scope, (size_t)c.chain.count, sizeof *found);
     if (!found || !succeeded(pxf_source_transforms(&c.source.batch, c.chain.ops, c.chain.length,
-                                                   found, c.chain.count)))
+                                                   NULL, found, c.chain.count)))
         return end(&c, NULL);
     return end(&c, Py_BuildValue("y#O", found, (Py_ssize_t)(c.chain.count * sizeof *found),
                                  is_single(&c) ? Py_False : Py_True));

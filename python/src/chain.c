@@ -319,7 +319,7 @@ PyObject *check_chain(PyObject *module, PyObject *steps)
     scope s;
     chain c;
     bool ok = scope_open(&s) && read_chain(&s, steps, NULL, &c) &&
-              succeeded(pxf_output_shapes(&none, c.ops, c.length, NULL, 0));
+              succeeded(pxf_output_shapes(&none, c.ops, c.length, NULL, NULL, 0));
     scope_close(&s);
     return ok ? Py_NewRef(Py_None) : NULL;
 }

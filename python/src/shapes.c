@@ -51,7 +51,7 @@ static bool try_on_pair(const pxf_op *op, int32_t side, bool alike, pxf_shape sh
     int32_t other = alike ? side : side * 2 / 3;
     pxf_image pair[] = {pxf_image_at(NULL, side, other, 0), pxf_image_at(NULL, other, side, 0)};
     pxf_batch batch = pxf_image_list(pair, 2, 4, PXF_U8, PXF_HWC);
-    return pxf_output_shapes(&batch, op, 1, shapes, 2) == PXF_OK;
+    return pxf_output_shapes(&batch, op, 1, NULL, shapes, 2) == PXF_OK;
 }
 
 /* Updates `alike`, whether all images are sure to have one size, from before `op` to after it. */
@@ -80,7 +80,7 @@ static bool follow_sizes(scope *s, pxf_op op, bool *alike)
 static bool shape_of_nothing(scope *s, const chain *c, pxf_shape *shape)
 {
     pxf_op *ops = scope_alloc(s, c->length, sizeof *ops);
-    if (!ops || !succeeded(pxf_output_shapes(&c->source->batch, c->ops, c->length, NULL, 0)))
+    if (!ops || !succeeded(pxf_output_shapes(&c->source->batch, c->ops, c->length, NULL, NULL, 0)))
         return false;
     memcpy(ops, c->ops, c->length * sizeof *ops);
     for (pxf_op *op = ops; op < ops + c->length; op++) {
@@ -100,7 +100,7 @@ static bool shape_of_nothing(scope *s, const chain *c, pxf_shape *shape)
     }
     pxf_batch one = c->source->batch;
     one.count = 1;
-    return succeeded(pxf_output_shapes(&one, ops, c->length, shape, 1));
+    return succeeded(pxf_output_shapes(&one, ops, c->length, NULL, shape, 1));
 }
 
 bool find_shapes(scope *s, const chain *c, pxf_shape **shapes, bool *stacks)
@@ -109,8 +109,8 @@ bool find_shapes(scope *s, const chain *c, pxf_shape **shapes, bool *stacks)
     if (!*shapes)
         return false;
     if (c->count == 0 ? !shape_of_nothing(s, c, *shapes)
-                      : !succeeded(pxf_output_shapes(&c->source->batch, c->ops, c->length, *shapes,
-                                                     c->count)))
+                      : !succeeded(pxf_output_shapes(&c->source->batch, c->ops, c->length, NULL,
+                                                     *shapes, c->count)))
         return false;
     *stacks = !c->source->is_list;
     for (size_t i = 0; i < c->length; i++)

@@ -195,12 +195,12 @@ pxf_status pxf_prepare(pxf_context *ctx, const pxf_batch *src, const pxf_batch *
 }
 
 pxf_status pxf_output_shapes(const pxf_batch *src, const pxf_op *ops, size_t op_count,
-                             pxf_shape *shapes, int32_t count)
+                             const pxf_run_options *options, pxf_shape *shapes, int32_t count)
 {
     if (!shapes && count)
         return pxf_refuse("shapes is null");
     call c;
-    pxf_status status = begin(&c, src, NULL);
+    pxf_status status = begin(&c, src, options);
     if (status == PXF_OK)
         status = lower(&c, ops, op_count, count, NULL);
     for (int32_t i = 0; status == PXF_OK && i < count; i++)
@@ -209,13 +209,14 @@ pxf_status pxf_output_shapes(const pxf_batch *src, const pxf_op *ops, size_t op_
 }
 
 pxf_status pxf_source_transforms(const pxf_batch *src, const pxf_op *ops, size_t op_count,
-                                 pxf_transform *transforms, int32_t count)
+                                 const pxf_run_options *options, pxf_transform *transforms,
+                                 int32_t count)
 {
     if (!transforms && count)
         return pxf_refuse("transforms is null");
     call c;
     pxf_transform *found = NULL;
-    pxf_status status = begin(&c, src, NULL);
+    pxf_status status = begin(&c, src, options);
     if (status == PXF_OK && count > 0) {
         found = pxf_arena_take(&c.arena, (size_t)count, sizeof *found);
         status = found ? PXF_OK : PXF_ERROR_MEMORY;

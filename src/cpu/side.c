@@ -72,8 +72,8 @@ static void compute(const pxf_side_run *run, const pxf_bound_stage *bound, pxf_b
     const pxf_slots *slots = run->unit->slots;
     pxf_stage_form form = bound->stage->form;
     if (pxf_stage_mixes_lanes(form.kind)) {
-        slots->mix(out, block->planes, form, pxf_operand_values(&bound->stage->a, run->unit->image),
-                   block->count);
+        slots->stages.mix(out, block->planes, form,
+                          pxf_operand_values(&bound->stage->a, run->unit->image), block->count);
         for (int c = 0; c < pxf_mixed_lanes(form); c++)
             block->planes[c] = out[c];
         return;
@@ -87,7 +87,7 @@ static void compute(const pxf_side_run *run, const pxf_bound_stage *bound, pxf_b
         pxf_map map = bound->maps[c];
         if (form.kind == PXF_STAGE_BLEND)
             map.second = second.planes[c];
-        slots->map(out[c], block->planes[c], &map, block->count);
+        slots->stages.map(out[c], block->planes[c], &map, block->count);
         block->planes[c] = out[c];
     }
 }

@@ -37,12 +37,18 @@ pxf_isa pxf_best_isa(void)
 
 void pxf_slots_init(pxf_slots *slots, pxf_isa isa)
 {
-    pxf_slots_portable(slots);
+#define FILL_PORTABLE(name) pxf_fill_##name##_c(slots);
+#define FILL_AVX2(name) pxf_fill_##name##_avx2(slots);
+#define FILL_AVX512(name) pxf_fill_##name##_avx512(slots);
+    *slots = (pxf_slots){0};
+    PXF_EACH_SLOT_FAMILY(FILL_PORTABLE)
 #ifdef PXF_HAVE_X86
-    if (isa >= PXF_ISA_AVX2)
-        pxf_slots_avx2(slots);
-    if (isa >= PXF_ISA_AVX512)
-        pxf_slots_avx512(slots);
+    if (isa >= PXF_ISA_AVX2) {
+        PXF_EACH_SLOT_FAMILY(FILL_AVX2)
+    }
+    if (isa >= PXF_ISA_AVX512) {
+        PXF_EACH_SLOT_FAMILY(FILL_AVX512)
+    }
 #else
     (void)isa;
 #endif

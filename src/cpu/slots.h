@@ -1,15 +1,13 @@
 /*
- * The inner loops, as a table of functions. portable.c defines what each one does, and every
+ * The inner loops, as a table of functions. portable/ defines what each one does, and every
  * instruction set gives the same bits. No pointer need be aligned, and unless a comment says
  * otherwise a slot touches only the `count` items that it is asked for.
  */
 #ifndef PXF_CPU_SLOTS_H
 #define PXF_CPU_SLOTS_H
 
-#include "plan/shared/forms.h"
-#include "plan/shared/sample.h"
-
-#include <stddef.h>
+#include "cpu/slots/stages.h"
+#include "cpu/slots/warp.h"
 
 enum {
     PXF_DTYPES = PXF_F32 + 1
@@ -21,8 +19,6 @@ enum {
                           f(f16, PXF_F16) f(bf16, PXF_BF16) f(f32, PXF_F32)
 #define PXF_EACH_WIDE_SUM(f) f(bytes, PXF_SUM_BYTES) f(words, PXF_SUM_WORDS) \
                              f(pillow, PXF_SUM_PILLOW) f(floats, PXF_SUM_FLOATS)
-#define PXF_EACH_WARP(f) f(nearest, PXF_FILTER_NEAREST) f(linear, PXF_FILTER_LINEAR) \
-                         f(cubic, PXF_FILTER_CUBIC)
 /* clang-format on */
 
 /* A weighted sum's samples and weights. A weight in two parts has its low bits in the first. */
@@ -150,33 +146,6 @@ enum {
     PXF_YUV_UNIT = 16
 };
 
-/* A sample stage on one lane. */
-typedef struct pxf_map {
-    int kind, dtype;
-    float a, b;
-    const void *second;
-    const float *table;
-} pxf_map;
-
-enum {
-    PXF_WARP_BITS = 14,   /* of the weights of a linear warp of bytes */
-    PXF_PATCH_WIDTH = 64, /* at most */
-    PXF_WARP_SLACK = 16   /* bytes after a tap that a warp may read */
-};
-
-/*
- * A rectangle of a warp whose taps are all in memory. Positions are 32.32 fixed point from
- * `pixels`, and their whole part is the first tap; every tap is within 2^31 bytes of `pixels`.
- */
-typedef struct pxf_patch {
-    const uint8_t *pixels;
-    int32_t row_stride, lanes;
-    int64_t origin[2], across[2], down[2];
-    int32_t width, height;
-    int32_t ahead;           /* bytes from a tap to its like in the next patch, to prefetch */
-    pxf_dtype dtype, result; /* each u8 or f32; a float never gives a byte */
-} pxf_patch;
-
 typedef struct pxf_slots {
     void (*decode[PXF_DTYPES])(void *floats, const void *samples, size_t count);
     void (*encode[PXF_DTYPES])(void *samples, const void *floats, size_t count);
@@ -189,10 +158,6 @@ typedef struct pxf_slots {
     /* Copies whole, aligned cache lines past the caches. A last call, with none, is a fence. */
     void (*stream)(uint8_t *out, const uint8_t *in, size_t size);
 
-    /* Stages, on floats. `out` may be `in`. A mix writes the lanes that its stage changes. */
-    void (*map)(void *out, const void *in, const pxf_map *map, size_t count);
-    void (*mix)(uint8_t *const *out, const uint8_t *const *in, pxf_stage_form form, const float *a,
-                size_t count);
     /* Decode, affine stage and encode in one, where no result reaches 2^31. */
     void (*affine_bytes)(uint8_t *out, const uint8_t *in, float a, float b, size_t count);
     void (*spread)(uint8_t *const *planes, const uint8_t *pixels, const pxf_spread *spread,
@@ -225,7 +190,8 @@ typedef struct pxf_slots {
     pxf_fir_slot *median_bytes, *median_floats;
     pxf_square_slot *square_median_bytes, *square_median_floats, *square_mean_bytes;
 
-    void (*warp[PXF_FILTER_CUBIC + 1])(uint8_t *out, ptrdiff_t out_stride, const pxf_patch *patch);
+    pxf_stage_slots stages;
+    pxf_warp_slots warp;
 
     bool sweeps_wide; /* whether a sweep may be given wide windows, and is quicker for it */
 } pxf_slots;
@@ -242,9 +208,21 @@ const char *pxf_isa_name(pxf_isa isa);
 pxf_isa pxf_best_isa(void);
 void pxf_slots_init(pxf_slots *slots, pxf_isa isa);
 
-void pxf_slots_portable(pxf_slots *slots);
-void pxf_slots_avx2(pxf_slots *slots);
-void pxf_slots_avx512(pxf_slots *slots);
+/* The families of slots. Each is a file in portable/, and one in vector/ that is built for each
+ * set. */
+/* clang-format off */
+#define PXF_EACH_SLOT_FAMILY(f) \
+    f(layout) \
+    f(sums) \
+    f(median) \
+    f(stages) \
+    f(warp)
+#define PXF_DECLARE_SLOT_FAMILY(name) \
+    void pxf_fill_##name##_c(pxf_slots *slots); \
+    void pxf_fill_##name##_avx2(pxf_slots *slots); \
+    void pxf_fill_##name##_avx512(pxf_slots *slots);
+PXF_EACH_SLOT_FAMILY(PXF_DECLARE_SLOT_FAMILY)
+/* clang-format on */
 
 void pxf_split_portably(uint8_t *const *planes, const uint8_t *pixels, int lanes, int size,
                         size_t count);
@@ -254,17 +232,6 @@ void pxf_merge_portably(uint8_t *pixels, const uint8_t *const *planes, int lanes
 /* Items of `size` bytes between any strides, which no vector helps with. */
 void pxf_copy_strided(uint8_t *out, ptrdiff_t out_stride, const uint8_t *in, ptrdiff_t in_stride,
                       int size, size_t count);
-
-/* The lanes that a matrix or an alpha stage changes. */
-PXF_INLINE int pxf_mixed_lanes(pxf_stage_form form)
-{
-    return form.kind == PXF_STAGE_MATRIX ? form.rows : form.lanes - 1;
-}
-
-PXF_INLINE int pxf_warp_taps(pxf_filter filter)
-{
-    return filter == PXF_FILTER_CUBIC ? 4 : filter == PXF_FILTER_LINEAR ? 2 : 1;
-}
 
 PXF_INLINE int pxf_sum_sample_size(pxf_sum_kind kind)
 {

@@ -1,9 +1,10 @@
-file(GLOB cpu_sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/*.c)
+file(GLOB cpu_sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/*.c
+     ${CMAKE_CURRENT_LIST_DIR}/portable/*.c)
 target_sources(pixfuse_objects PRIVATE ${cpu_sources})
 
 # Only these files may hold the newer instructions; slots.c checks the processor before their use.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$" AND CMAKE_SIZEOF_VOID_P EQUAL 8)
-  set(x86 ${CMAKE_CURRENT_LIST_DIR}/x86)
+  file(GLOB vector_sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/vector/*.c)
   set(avx2_flags -mavx2 -mfma -mf16c)
   set(avx512_flags ${avx2_flags} -mavx512f -mavx512bw -mavx512vl -mavx512dq -mavx512vbmi
                    -mavx512vnni)
@@ -13,10 +14,13 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$" AND CMAKE_SIZEOF_VOID
   if(PIXFUSE_SANITIZE)
     set(tuning -O1 -g1 -DPXF_SMALL_CODE)
   endif()
-  set_source_files_properties(${x86}/avx2.c PROPERTIES COMPILE_OPTIONS "${avx2_flags};${tuning}")
-  set_source_files_properties(${x86}/avx512.c PROPERTIES COMPILE_OPTIONS
-                                                         "${avx512_flags};${tuning}")
-  target_sources(pixfuse_objects PRIVATE ${x86}/avx2.c ${x86}/avx512.c)
+  foreach(isa avx2 avx512)
+    add_library(pixfuse_${isa} OBJECT ${vector_sources})
+    target_link_libraries(pixfuse_${isa} PRIVATE pixfuse_objects)
+    target_compile_options(pixfuse_${isa} PRIVATE ${${isa}_flags} ${tuning})
+    set_target_properties(pixfuse_${isa} PROPERTIES OPTIMIZE_DEPENDENCIES ON)
+    list(APPEND objects $<TARGET_OBJECTS:pixfuse_${isa}>)
+  endforeach()
   set_source_files_properties(${CMAKE_CURRENT_LIST_DIR}/slots.c PROPERTIES COMPILE_DEFINITIONS
                                                                            PXF_HAVE_X86)
 endif()

@@ -132,7 +132,7 @@ static void warp_tile(warper *self, box tile, uint8_t *out, ptrdiff_t stride)
     }
     patch->width = extent(tile, PXF_X);
     patch->height = extent(tile, PXF_Y);
-    self->unit->slots->warp[self->filter](out, stride, patch);
+    self->unit->slots->warp.patch[self->filter](out, stride, patch);
 }
 
 static void make_warped(pxf_maker *maker, int32_t y, int32_t rows, uint8_t *out, ptrdiff_t stride)

@@ -28,7 +28,7 @@
     CALL(ptx, "nvrtcGetPTX", (void *program, char *ptx))
 
 enum {
-    MAX_SOURCES = 64,
+    MAX_SOURCES = 128,
     MAX_ARCHITECTURES = 64
 };
 

@@ -1,6 +1,7 @@
-file(GLOB gpu_sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/*.c)
+file(GLOB gpu_sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/*.c
+     ${CMAKE_CURRENT_LIST_DIR}/launch/*.c)
 file(GLOB kernel_files CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/kernels/*
-     ${PROJECT_SOURCE_DIR}/src/plan/shared/*.h)
+     ${CMAKE_CURRENT_LIST_DIR}/forms/*.h ${PROJECT_SOURCE_DIR}/src/plan/shared/*.h)
 list(APPEND kernel_files ${CMAKE_CURRENT_LIST_DIR}/kernel_form.h
      ${PROJECT_SOURCE_DIR}/include/pixfuse/enums.h)
 

@@ -5,7 +5,8 @@
 #include <stdlib.h>
 
 static const pxf_op_def *const families[] = {pxf_framing_ops, pxf_resize_ops, pxf_warp_ops,
-                                             pxf_color_ops,   pxf_tone_ops,   pxf_filter_ops};
+                                             pxf_color_ops,   pxf_tone_ops,   pxf_levels_ops,
+                                             pxf_filter_ops};
 
 static bool same_word(const char *a, const char *b)
 {

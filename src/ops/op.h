@@ -36,7 +36,7 @@ typedef struct pxf_op_def {
 
 /* The families. Each list ends with an entry that has no name. */
 extern const pxf_op_def pxf_framing_ops[], pxf_resize_ops[], pxf_warp_ops[], pxf_color_ops[],
-    pxf_tone_ops[], pxf_filter_ops[];
+    pxf_tone_ops[], pxf_levels_ops[], pxf_filter_ops[];
 
 /* Parameters. PXF_UNSET as the default means that the documentation tells. */
 #define PXF_UNSET NAN

@@ -11,39 +11,8 @@
 
 #include "plan/shared/geometry.h"
 #include "plan/shared/sample.h"
-
-#include <stddef.h>
-
-/*
- * The sample of lane c at (x, y) is at address[c] + y * row_stride[c] + x * pixel_stride. In 4:2:0
- * the chroma lanes have half the size, and twice the pixel stride if interleaved. Addresses are
- * integers because they may be a device's, or offsets into scratch. None need be aligned.
- */
-typedef struct pxf_view {
-    uintptr_t address[PXF_MAX_LANES];
-    int64_t row_stride[PXF_MAX_LANES];
-    int64_t pixel_stride;
-    int64_t channel_stride; /* 0 where the channels are not evenly spaced */
-    int32_t width, height;
-} pxf_view;
-
-typedef struct pxf_surface {
-    pxf_dtype dtype;
-    pxf_arrangement arrangement;
-    bool is_list;    /* a view for each image; otherwise one, repeated at image_stride */
-    bool in_scratch; /* the addresses count from the start of the scratch memory */
-    int64_t image_stride;
-    pxf_view *views;
-} pxf_surface;
-
-/* Numbers that a stage or a step reads. An executor on the host never meets one on the device. */
-typedef struct pxf_operand {
-    const void *values; /* floats on the host, `element`s on the device; null if unused */
-    int32_t length;     /* of one image's value; in a sample stage, 1 or the number of channels */
-    int32_t stride;     /* bytes from one image's value to the next; 0 if they share one */
-    bool on_device;
-    uint8_t element;
-} pxf_operand;
+#include "plan/stencil.h"
+#include "plan/warp.h"
 
 typedef struct pxf_stage {
     pxf_stage_form form;
@@ -64,23 +33,6 @@ typedef struct pxf_side {
     int32_t stage_count;
     pxf_stage *stages;
 } pxf_side;
-
-/* result(x, y) = scale * sum of weights[j][i] * input(x + i - anchor[0], y + j - anchor[1]) */
-typedef struct pxf_stencil {
-    int32_t size[2], anchor[2];
-    bool separable; /* the weights are a row's, then a column's */
-    bool all_ones;
-    /* Whole weights, small enough that any order of summing bytes is exact in float as in int. */
-    bool whole;
-    pxf_operand weights, scale;
-} pxf_stencil;
-
-typedef struct pxf_warp {
-    pxf_filter filter;               /* nearest rounds halves up; cubic is pxf_cubic_weights */
-    const pxf_warp_matrix *matrices; /* one for each of the pass's geometries */
-    pxf_operand device_matrices;     /* in their place, as the caller gave them */
-    bool invert_device_matrices;
-} pxf_warp;
 
 /* The one part of a pass that reads a pixel's neighbours. A median has a stencil's size alone. */
 typedef struct pxf_step {
@@ -139,24 +91,6 @@ enum {
 static inline const pxf_geometry *pxf_pass_geometry(const pxf_pass *pass, int32_t image)
 {
     return &pass->geometry[pass->geometry_varies ? image : 0];
-}
-
-static inline const float *pxf_operand_values(const pxf_operand *operand, int32_t image)
-{
-    return (const float *)((const char *)operand->values + (ptrdiff_t)image * operand->stride);
-}
-
-/* A sample stage's or a fill's number for one channel. */
-static inline float pxf_operand_at(const pxf_operand *operand, int32_t image, int32_t channel)
-{
-    return operand->values ? pxf_operand_values(operand, image)[operand->length > 1 ? channel : 0]
-                           : 0;
-}
-
-/* How many views a surface of `count` images has. */
-static inline int32_t pxf_view_count(const pxf_surface *surface, int32_t count)
-{
-    return surface->is_list ? count : 1;
 }
 
 /* One image of a surface, with `first_channel` as its lane 0. */

@@ -109,7 +109,7 @@ static void test_null_arguments(void)
     CHECK_REFUSED(pxf_run(ctx, NULL, &dst, NULL, 0, NULL), "src is null");
     CHECK_REFUSED(pxf_run(ctx, &src, NULL, NULL, 0, NULL), "dst is null");
     CHECK_REFUSED(pxf_run(ctx, &src, &dst, NULL, 1, NULL), "ops is null");
-    CHECK_REFUSED(pxf_output_shapes(&src, NULL, 0, NULL, 1), "shapes is null");
+    CHECK_REFUSED(pxf_output_shapes(&src, NULL, 0, NULL, NULL, 1), "shapes is null");
     CHECK_REFUSED(pxf_explain(NULL, &src, &dst, NULL, 0, NULL), "text is null");
     CHECK_REFUSED(pxf_chain_parse(&chain, NULL), "text is null");
     CHECK_REFUSED(pxf_context_create(NULL, PXF_DEVICE_CPU), "ctx is null");
@@ -281,7 +281,7 @@ static void test_a_point_maps_back_to_its_source(void)
                     pxf_op_named("flip")};
     pxf_transform t = {{0}};
     const double expected[] = {-2, 0, 300, 0, 2, 0};
-    CHECK_OK(pxf_source_transforms(&src, ops, COUNT_OF(ops), &t, 1));
+    CHECK_OK(pxf_source_transforms(&src, ops, COUNT_OF(ops), NULL, &t, 1));
     for (int i = 0; i < 6; i++)
         CHECK(t.m[i] == expected[i], "m[%d] is %g", i, t.m[i]);
 }

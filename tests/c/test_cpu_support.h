@@ -108,8 +108,8 @@ static inline pxf_batch result_of(pxf_context *ctx, pxf_chain *chain, const pxf_
                                   pxf_dtype dtype, pxf_layout layout)
 {
     pxf_shape *shapes = must_have(calloc(src->count, sizeof *shapes));
-    if (!CHECK_OK(pxf_output_shapes(src, pxf_chain_ops(chain), pxf_chain_length(chain), shapes,
-                                    src->count)))
+    if (!CHECK_OK(pxf_output_shapes(src, pxf_chain_ops(chain), pxf_chain_length(chain), NULL,
+                                    shapes, src->count)))
         abort();
     pxf_batch dst = new_tensor(src->count, shapes->width, shapes->height, shapes->channels, dtype,
                                layout, NULL);

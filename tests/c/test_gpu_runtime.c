@@ -383,7 +383,7 @@ static void test_images_past_two_gigabytes(void)
         pxf_batch whole = pxf_tensor(target, 1, LONG, LONG, 3, PXF_U8, PXF_HWC);
         CHECK_OK(pxf_run(gpu, &dot, &whole, &spread, 1, NULL));
         CHECK_OK(pxf_chain_parse(&chain, chains[i]));
-        CHECK_OK(pxf_output_shapes(&src, pxf_chain_ops(chain), 1, &shape, 1));
+        CHECK_OK(pxf_output_shapes(&src, pxf_chain_ops(chain), 1, NULL, &shape, 1));
         pxf_batch dst = pxf_tensor(target, 1, shape.width, LONG, 3, PXF_U8, PXF_HWC);
         dst.first.planes[0].row_stride = ROW;
         CHECK_OK(pxf_run(gpu, &src, &dst, pxf_chain_ops(chain), 1, NULL));

@@ -1,5 +1,6 @@
 """Devices, random images and comparisons, for all of the package's tests."""
 
+import dataclasses
 import functools
 import importlib.util
 
@@ -35,6 +36,14 @@ def noise(rng, shape, dtype="u8"):
     return (rng.integers(-8192, 40960, shape) / 32768).astype(np.float32).astype(numpy_dtype(dtype))
 
 
+IMAGE_KEYS = {p.keyword for op in pixfuse.operations() for p in op.params if p.type == "images"}
+
+
+def on_images(function, args):
+    """Arguments, with `function` applied to those that are images."""
+    return {key: function(value) if key in IMAGE_KEYS else value for key, value in args.items()}
+
+
 def _each_array(function, value):
     if isinstance(value, list | tuple):
         return type(value)(_each_array(function, item) for item in value)
@@ -59,16 +68,13 @@ class Device:
         return _each_array(self._download, arrays)
 
     def call(self, function, src, **keywords):
-        if "other" in keywords:
-            keywords["other"] = self.put(keywords["other"])
-        return self.get(function(self.put(src), device=self.name, **keywords))
+        return self.get(function(self.put(src), device=self.name, **on_images(self.put, keywords)))
 
     def pipeline(self, steps):
         """`steps` is a list of (an operation's name, its arguments)."""
         chain = pixfuse.Pipeline()
         for name, args in steps:
-            placed = {key: self.put(v) if key == "other" else v for key, v in args.items()}
-            chain = getattr(chain, name)(**placed)
+            chain = getattr(chain, name)(**on_images(self.put, args))
         return chain
 
     def run(self, steps, src, **keywords):
@@ -150,6 +156,9 @@ def assert_near(got, want, tolerance, context=""):
 def assert_right(got, want, context=""):
     """`want` is a reference.Picture, which has not been rounded."""
     assert (dtype_of(got), got.shape) == (want.dtype, want.values.shape), context
+    if want.doubtful is not None:
+        assert want.doubtful.sum() <= 3 + 0.03 * want.doubtful.size, context
+        want = dataclasses.replace(want, values=np.where(want.doubtful, got, want.values))
     error = got.astype(np.float64) - want.values
     if want.dtype in reference.LOWEST:
         assert_near(got, want.values, 1, context)
@@ -163,10 +172,7 @@ def assert_right(got, want, context=""):
 
 
 def expect(steps, image, color=None, dtype=None):
-    steps = [
-        (name, {key: picture(v) if key == "other" else v for key, v in args.items()})
-        for name, args in steps
-    ]
+    steps = [(name, on_images(picture, args)) for name, args in steps]
     return reference.run(steps, picture(image, color), dtype)
 
 

@@ -7,16 +7,17 @@ import pixfuse
 import samples
 from harness import DTYPES, Device, assert_near, assert_right, assert_same, dtype_of, expect, noise
 from pixfuse import Pipeline, each
-from samples import HEIGHT, NAMES, TURN, WIDTH
+from samples import NAMES, TRIALS
+from samples.trial import HEIGHT, SMALLER, WIDTH
+from samples.warps import TURN
 
 CHAINS_ON_BOTH = 32  # each costs a GPU several compiles
 
 
 def random_step(rng, image):
     """One that suits the image, though not always its size."""
-    name = rng.choice(
-        [n for n in NAMES if samples.channels_for(n, image.shape[2]) == image.shape[2]]
-    )
+    given = image.shape, dtype_of(image)
+    name = rng.choice([n for n in NAMES if samples.suited(n, *given) == given])
     name, args = samples.step_for(rng, str(name), image, rng.integers(100))
     if name == "resize" and args.keys() == {"width", "height"}:
         args = {**args, "match": str(rng.choice(["pillow", "opencv", "torch"]))}
@@ -28,7 +29,7 @@ def check_random_chain(device, seed):
     dtype = "u8" if seed % 2 else DTYPES[seed // 2 % len(DTYPES)]
     batch = noise(rng, (2, HEIGHT, WIDTH, rng.choice([1, 3, 3, 4, 5])), dtype)
     steps, separate, color, length = [], batch, None, rng.integers(2, 7)
-    while len(steps) < length:
+    while len(steps) < length and not (steps and TRIALS[steps[-1][0]].ends_chain):
         step = random_step(rng, separate[0])
         try:
             device.pipeline([step]).output_shape(device.put(separate))
@@ -54,7 +55,7 @@ def test_many_more_strict_chains_on_the_cpu(first):
 
 
 BRIGHTEN, DIM = ("brightness", {"alpha": 1.75, "beta": 50}), ("brightness", {"alpha": 0.3})
-SHRINK = ("resize", {**samples.SMALLER, "filter": "cubic"})
+SHRINK = ("resize", {**SMALLER, "filter": "cubic"})
 FRAME = ("pad", {"left": 2, "bottom": 3, "fill": (10, 200, 90)})
 MIRROR = ("pad", {"left": 5, "top": 4, "right": 1, "border": "reflect"})
 ONE_PASS = {

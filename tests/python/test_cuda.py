@@ -12,7 +12,7 @@ import pytest
 import pixfuse
 from harness import assert_right, assert_same, expect, noise
 from pixfuse import Pipeline, each
-from samples import TURN
+from samples.warps import TURN
 
 SIZE = ("resize", {"width": 16, "height": 12})
 

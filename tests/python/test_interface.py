@@ -12,7 +12,7 @@ import pytest
 
 import pixfuse
 import samples
-from harness import assert_same, noise
+from harness import IMAGE_KEYS, assert_same, dtype_of, noise
 from pixfuse import Pipeline, _signatures, each
 
 ROOT = Path(__file__).parents[2]
@@ -39,10 +39,12 @@ def test_a_pipeline_never_changes(rng):
     assert copy.deepcopy(first) == first
 
 
-@pytest.mark.parametrize("name", [name for name in samples.NAMES if name != "blend"])
+@pytest.mark.parametrize(
+    "name", [name for name in samples.NAMES if not IMAGE_KEYS & samples.sets_of(name)[0].keys()]
+)
 def test_pickles_give_the_same_pixels(rng, name):
-    image = noise(rng, (samples.HEIGHT, samples.WIDTH, 3), "f32")
-    for args in samples.arguments(rng, image.shape, "f32")[name]:
+    image = samples.noise_for(rng, name, (samples.HEIGHT, samples.WIDTH, 3), "f32")
+    for args in samples.TRIALS[name].sets(samples.Like(rng, image.shape, dtype_of(image))):
         chain = getattr(Pipeline(), name)(**args)
         loaded = pickle.loads(pickle.dumps(chain))
         assert loaded == chain

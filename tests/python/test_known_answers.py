@@ -6,7 +6,8 @@ import pytest
 import pixfuse
 from harness import assert_near, assert_right, assert_same, expect, noise, row
 from pixfuse import Pipeline
-from samples import BORDERS, FILTERS, SHARPEN
+from samples.filters import SHARPEN
+from samples.trial import BORDERS, FILTERS
 
 IMAGENET = {"mean": (0.485, 0.456, 0.406), "std": (0.229, 0.224, 0.225)}
 RAMP, SPIKE, DIGITS = (0, 100, 200, 240), (0, 0, 0, 240, 0, 0, 0, 0), tuple(range(10))

@@ -106,7 +106,9 @@ class TestInsideLargerWork:
     def test_letterbox(self, device, rng, match, filter, judge):
         for before, (height, width) in size_pairs(rng, 30):
             image = noise(rng, (*before, 3))
-            left, top, across, down = reference.letterbox_frame(*before[::-1], width, height)
+            left, top, across, down = reference.resizing.letterbox_frame(
+                *before[::-1], width, height
+            )
             want = np.full((height, width, 3), 114)
             want[top : top + down, left : left + across] = judge(image, down, across, filter)
             args = {"width": width, "height": height, "filter": filter, "match": match}

@@ -16,9 +16,9 @@ import numpy as np
 import pytest
 
 import pixfuse
-from harness import assert_right, assert_same, expect, from_layout, noise, to_layout
+from harness import assert_right, assert_same, expect, from_layout, noise, on_images, to_layout
 from pixfuse import Pipeline, each
-from samples import NAMES, channels_for, step_for
+from samples import NAMES, TRIALS, noise_for, step_for
 
 large = pytest.mark.skipif(
     os.environ.get("PIXFUSE_TEST_LARGE") != "1", reason="takes 6 GB; set PIXFUSE_TEST_LARGE=1"
@@ -64,10 +64,9 @@ class Guarded:
 def test_buffers_beside_guard_pages(rng, name, dtype, channels, layout, out_dtype, out_layout):
     source, target = Guarded(), Guarded()
     for width in range(1, 68):
-        image = noise(rng, (4, width, channels_for(name, channels)), dtype)
+        image = noise_for(rng, name, (4, width, channels), dtype)
         name, args = sized_step(rng, name, image)
-        if name == "blend":
-            args["other"] = to_layout(args["other"], layout)
+        args = on_images(lambda other: to_layout(other, layout), args)
         chain = getattr(Pipeline(), name)(**args)
         keywords = {"layout": layout, "out_layout": out_layout, "dtype": out_dtype}
         want = chain(to_layout(image, layout), **keywords)
@@ -81,11 +80,10 @@ def test_buffers_beside_guard_pages(rng, name, dtype, channels, layout, out_dtyp
 @pytest.mark.parametrize(("dtype", "layout"), [("u8", "hwc"), ("f32", "chw")])
 def test_every_width_is_right_and_leaves_the_padding(device, rng, name, dtype, layout):
     for width in range(1, 68):
-        image = noise(rng, (4, width, 3), dtype)
+        image = noise_for(rng, name, (4, width, 3), dtype)
         name, args = sized_step(rng, name, image)
         want = expect([(name, args)], image)
-        if name == "blend":
-            args["other"] = to_layout(args["other"], layout)
+        args = on_images(lambda other: to_layout(other, layout), args)
         height, across, channels = want.values.shape
         before = noise(rng, (height + 2, across + 5, channels), want.dtype)
         canvas = device.put(to_layout(before.copy(), layout))
@@ -99,11 +97,12 @@ def test_every_width_is_right_and_leaves_the_padding(device, rng, name, dtype, l
         assert np.array_equal(after, before), width
 
 
-@pytest.mark.parametrize("name", [n for n in NAMES if n not in ("pad", "letterbox", "warp_affine")])
+@pytest.mark.parametrize("name", [n for n in NAMES if TRIALS[n].keeps_constant])
 def test_a_constant_gives_one_value_in_a_vectors_body_and_tail(device, rng, name):
-    images = [np.full((4, width, 3), (201, 77, 130), np.uint8) for width in range(1, 68)]
-    args = step_for(rng, name, images[0], name == "convolve")[1]  # not with a constant border
-    got = device.run([(name, args | ({"other": images} if name == "blend" else {}))], images)
+    pixel = noise_for(rng, name, (1, 1, 3))
+    images = [np.tile(pixel, (4, width, 1)) for width in range(1, 68)]
+    args = step_for(rng, name, images[0])[1]
+    got = device.run([(name, on_images(lambda _: images, args))], images)
     assert all((result == got[0][0, 0]).all() for result in got)
 
 

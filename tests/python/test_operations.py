@@ -7,10 +7,19 @@ import pytest
 
 import pixfuse
 import reference
-import samples
-from harness import DTYPES, assert_right, assert_same, expect, from_layout, noise, to_layout
+from harness import (
+    DTYPES,
+    assert_right,
+    assert_same,
+    expect,
+    from_layout,
+    noise,
+    on_images,
+    to_layout,
+)
 from pixfuse import each
-from samples import HEIGHT, NAMES, TURN, VARIANTS, WIDTH, channels_for, step_for
+from samples import NAMES, TRIALS, args_for_list, noise_for, sets_of, step_for
+from samples.trial import FILTERS, HEIGHT, LARGER, WIDTH
 
 LAYOUTS = list(itertools.product(["hwc", "chw"], repeat=2))
 CHANNELS = [1, 3, 4, 2, 7]
@@ -18,7 +27,7 @@ CHANNELS = [1, 3, 4, 2, 7]
 
 def check(device, step, image, layout="hwc", out_layout="hwc", color=None):
     name, args = step
-    laid_out = {key: to_layout(v, layout) if key == "other" else v for key, v in args.items()}
+    laid_out = on_images(lambda other: to_layout(other, layout), args)
     got = device.call(
         getattr(pixfuse, name),
         to_layout(image, layout),
@@ -30,20 +39,21 @@ def check(device, step, image, layout="hwc", out_layout="hwc", color=None):
     assert_right(from_layout(got, out_layout), expect([step], image, color), name)
 
 
-def test_every_operation_has_a_reference_and_samples(rng):
-    tested_elsewhere = {"match", "neighbors", "out_layout", "siting", "chroma"}
+def test_every_operation_has_a_reference_and_samples():
     for op in pixfuse.operations():
         assert op.name in reference.OPERATIONS
-        tried = set().union(*samples.arguments(rng)[op.name])
-        assert {param.keyword for param in op.params} - tried <= tested_elsewhere, op.name
+        tried = set().union(*sets_of(op.name), TRIALS[op.name].untried)
+        assert {param.keyword for param in op.params} - tried <= {"neighbors", "probability"}, (
+            op.name
+        )
 
 
 @pytest.mark.parametrize(
-    ("name", "variant"), [(name, i) for name in NAMES for i in range(VARIANTS[name])]
+    ("name", "variant"), [(name, i) for name in NAMES for i in range(len(sets_of(name)))]
 )
 @pytest.mark.parametrize(("dtype", "layout"), [("u8", "hwc"), ("f32", "chw")])
 def test_each_set_of_arguments(device, rng, name, variant, dtype, layout):
-    image = noise(rng, (HEIGHT, WIDTH, 3), dtype)
+    image = noise_for(rng, name, (HEIGHT, WIDTH, 3), dtype)
     check(device, step_for(rng, name, image, variant), image, layout, layout)
 
 
@@ -51,15 +61,15 @@ def test_each_set_of_arguments(device, rng, name, variant, dtype, layout):
 @pytest.mark.parametrize(("turn", "dtype"), list(enumerate([*DTYPES, "u8", "u8", "u8", "u8"])))
 @pytest.mark.parametrize("name", NAMES)
 def test_each_type_and_layout(device, rng, name, turn, dtype):
-    turn += NAMES.index(name)
-    image = noise(rng, (HEIGHT, WIDTH, channels_for(name, CHANNELS[turn % 5])), dtype)
+    turn += sum(name.encode())
+    image = noise_for(rng, name, (HEIGHT, WIDTH, CHANNELS[turn % 5]), dtype)
     check(device, step_for(rng, name, image, 3 * turn), image, *LAYOUTS[turn % 4])
 
 
 @pytest.mark.parametrize("name", NAMES)
 @pytest.mark.parametrize("channels", [1, 3])
 def test_images_of_many_tiles(device, rng, name, channels):
-    image = noise(rng, (141, 531, channels_for(name, channels)))
+    image = noise_for(rng, name, (141, 531, channels))
     step = step_for(rng, name, image)
     if name in ("resize", "letterbox"):
         step[1].update(width=300, height=170)
@@ -82,7 +92,7 @@ def test_floats_saturate_and_round_to_even(device):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_a_region_is_as_a_cropped_copy(device, rng, name):
-    image = noise(rng, (HEIGHT + 9, WIDTH + 8, 3))
+    image = noise_for(rng, name, (HEIGHT + 9, WIDTH + 8, 3))
     region = image[5 : 5 + HEIGHT, 3 : 3 + WIDTH].copy()
     step = step_for(rng, name, region)
     src = device.put(image.copy())
@@ -93,44 +103,24 @@ def test_a_region_is_as_a_cropped_copy(device, rng, name):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_a_list_of_mixed_sizes(device, rng, name):
-    images = [noise(rng, (*size, 3)) for size in [(29, 37), (3, 1), (70, 131), (2, 64), (29, 37)]]
+    images = [
+        noise_for(rng, name, (*size, 3))
+        for size in [(29, 37), (3, 1), (70, 131), (2, 64), (29, 37)]
+    ]
     steps = [step_for(rng, name, image) for image in images]
-    args = steps[0][1] | ({"other": [a["other"] for _, a in steps]} if name == "blend" else {})
+    args = args_for_list(steps)
     got = device.call(getattr(pixfuse, name), images, **args)
     for result, image, step in zip(got, images, steps, strict=True):
         assert_right(result, expect([step], image))
 
 
-PER_IMAGE = [
-    ("crop", {"x": [0, 5, 9], "y": [3, 2, 1], "width": [9, 20, 4], "height": [1, 27, 8]}),
-    ("crop", {"box": [(0, 0, 37, 29), (3, 5, 7, 9), (36, 28, 1, 1)]}),
-    ("center_crop", {"width": [3, 36, 10], "height": [29, 4, 11]}),
-    ("flip", {"horizontal": [True, False, True], "vertical": [False, True, True]}),
-    ("pad", {"left": [0, 1, 9], "top": [4, 0, 2], "right": [1, 2, 3], "bottom": [7, 0, 0]}),
-    ("pad", {"width": [37, 40, 50], "height": [60, 29, 30], "fill": [9, 99, 199]}),
-    ("resize", {"width": [5, 37, 80], "height": [61, 7, 29]}),
-    ("resize", {"shorter": [5, 29, 44], "longer": [6, 50, 50]}),
-    ("letterbox", {"width": [9, 50, 20], "height": [20, 50, 9], "fill": np.eye(3) * 200}),
-    ("warp_affine", {"matrix": [TURN, TURN * 0.7, TURN[::-1]], "fill": [1, 128, 255]}),
-    ("warp_affine", {"matrix": [TURN] * 3, "width": [5, 50, 20], "height": [40, 3, 20]}),
-    ("brightness", {"alpha": [0.5, 1.75, -1], "beta": [(1, 2, 3), (50, 0, -50), (255, 200, 99)]}),
-    ("normalize", {"mean": [0.1, 0.5, 0.9], "std": np.arange(1, 10).reshape(3, 3) / 10}),
-    ("convolve", {"kernel": np.arange(18).reshape(3, 2, 3) - 4, "divisor": [-9, 27, 63]}),
-    ("box_blur", {"size": [1, 4, 7]}),
-    (
-        "box_blur",
-        {"width": [2, 3, 9], "height": [5, 1, 2], "border": "constant", "fill": [1, 9, 99]},
-    ),
-    ("gaussian_blur", {"sigma": [0.3, 1, 2.5], "sigma_y": [2, 0.5, 1]}),
-    ("gaussian_blur", {"size": [1, 9, 5]}),
-    ("median_blur", {"border": "constant", "fill": [0, 100, 255]}),
-]
+PER_IMAGE = [(name, args) for name in NAMES for args in TRIALS[name].per_image]
 
 
 @pytest.mark.parametrize(("name", "args"), PER_IMAGE, ids=[name for name, _ in PER_IMAGE])
 @pytest.mark.parametrize("sources", [3, 1])
 def test_a_value_for_each_image(device, rng, name, args, sources):
-    images = noise(rng, (sources, HEIGHT, WIDTH, 3))
+    images = noise_for(rng, name, (sources, HEIGHT, WIDTH, 3))
     marked = {key: v if isinstance(v, str) else each(v) for key, v in args.items()}
     got = device.call(getattr(pixfuse, name), images if sources > 1 else images[0], **marked)
     assert len(got) == 3
@@ -169,7 +159,7 @@ def test_each_pair_of_colors(device, rng, source, target):
     check(device, ("convert_color", {"to": target}), image, color=source)
 
 
-@pytest.mark.parametrize("filter", samples.FILTERS)
+@pytest.mark.parametrize("filter", FILTERS)
 @pytest.mark.parametrize("antialias", [True, False])
 def test_resize_at_awkward_ratios(device, rng, filter, antialias):
     sizes = [(round(10 * ratio), 10) for ratio in (3.9, 4.0, 4.1, 8, 33)] + [(1, 1), (1, 9), (9, 1)]
@@ -185,10 +175,10 @@ def test_resize_of_a_feature_map(device, rng, layout, filter):
     check(device, step, noise(rng, (13, 13, 259), "f32"), layout, layout)
 
 
-@pytest.mark.parametrize("filter", samples.FILTERS[1:])
+@pytest.mark.parametrize("filter", FILTERS[1:])
 def test_resize_of_hard_edges_clamps_only_its_result(device, rng, filter):
     image = 255 * rng.integers(0, 2, (HEIGHT, WIDTH, 3), dtype=np.uint8)
-    check(device, ("resize", {**samples.LARGER, "filter": filter}), image)
+    check(device, ("resize", {**LARGER, "filter": filter}), image)
 
 
 @pytest.mark.parametrize(("width", "height"), [(256, 128), (32, 16), (64, 64)])

@@ -27,7 +27,7 @@ def as_frame(planes, layout):
 
 def in_full(planes, **enlarging):
     y, u, v = planes
-    chroma = [reference.enlarge_chroma(plane, *y.shape, **enlarging) for plane in (u, v)]
+    chroma = [reference.color.enlarge_chroma(plane, *y.shape, **enlarging) for plane in (u, v)]
     return reference.Picture(np.dstack([y, *chroma]), dtype_of(y))
 
 
@@ -41,14 +41,14 @@ def test_each_siting(device, rng, layout, enlarging):
     for height, width in [(3, 3), (1, 1), (18, 70), (21, 133)]:
         planes = random_planes(rng, height, width)
         got = device.call(pixfuse.yuv_to_rgb, as_tuple(planes, layout), layout=layout, **enlarging)
-        assert_right(got, reference.yuv_to_rgb(in_full(planes, **enlarging)), (height, width))
+        assert_right(got, reference.color.yuv_to_rgb(in_full(planes, **enlarging)), (height, width))
 
 
 @pytest.mark.parametrize(("layout", "dtype"), [("nv12", "u16"), ("i420", "f32")])
 def test_deep_samples(device, rng, layout, dtype):
     planes = random_planes(rng, 18, 22, dtype)
     got = device.call(pixfuse.yuv_to_rgb, as_frame(planes, layout), layout=layout, matrix="bt2020")
-    assert_right(got, reference.yuv_to_rgb(in_full(planes), "bt2020"))
+    assert_right(got, reference.color.yuv_to_rgb(in_full(planes), "bt2020"))
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
@@ -61,7 +61,7 @@ def test_every_way_to_give_frames(device, rng, layout):
     for src in (tuples, arrays, np.stack(arrays), stacked_planes, flat_chroma):
         got = device.call(pixfuse.yuv_to_rgb, src, layout=layout)
         for result, planes in zip(got, frames, strict=True):
-            assert_right(result, reference.yuv_to_rgb(in_full(planes)))
+            assert_right(result, reference.color.yuv_to_rgb(in_full(planes)))
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
@@ -78,7 +78,7 @@ def test_planes_in_separate_allocations_with_their_own_pitches(device, rng):
     pitched_y = device.put(np.pad(y, ((0, 0), (0, 2048 - 1333))))[:, :1333]
     pitched_uv = device.put(np.pad(uv, ((0, 0), (0, 960 - 667), (0, 0))))[:, :667]
     got = device.get(pixfuse.yuv_to_rgb((pitched_y, pitched_uv), layout="nv12"))
-    assert_right(got, reference.yuv_to_rgb(in_full(planes)))
+    assert_right(got, reference.color.yuv_to_rgb(in_full(planes)))
 
 
 def test_a_black_frame_is_zero_to_the_last_column(device):

@@ -2,6 +2,8 @@
 #ifndef PXF_CPU_VECTOR_NARROW_H
 #define PXF_CPU_VECTOR_NARROW_H
 
+#include "cpu/vector/sums.h"
+
 PXF_INLINE vec join_split(vec low, vec high)
 {
     return v_add16(high, v_mul_round_i16(low, v_splat16(1 << (15 - PXF_SPLIT_SHIFT))));

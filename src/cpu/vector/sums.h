@@ -2,6 +2,8 @@
 #ifndef PXF_CPU_VECTOR_SUMS_H
 #define PXF_CPU_VECTOR_SUMS_H
 
+#include "cpu/vector/vocabulary.h"
+
 /* How many vectors' windows are interleaved in the sums, by the unpacking that led to them. */
 typedef enum sum_order {
     IN_ORDER = 1,

@@ -1,7 +1,8 @@
 /*
- * The slots in this folder are written once, for any width of vector. An instruction set defines
- * the words below and then includes all.h. A `vec` holds integers and a `lane` floats, VEC_BYTES of
- * them, in windows of 16 bytes. Besides plain arithmetic and the words of lane_scalar.h:
+ * The slots in this folder are written once, for any width of vector. Each file is built once for
+ * each instruction set, whose header defines the words below. A `vec` holds integers and a `lane`
+ * floats, VEC_BYTES of them, in windows of 16 bytes. Besides plain arithmetic and the words of
+ * lane_scalar.h:
  *
  *   v_load_part, v_store_part     the first `size` bytes alone; a load gives zeros for the rest
  *   v_load_windows                window w from base + offsets[w * stride]
@@ -21,6 +22,12 @@
  */
 #ifndef PXF_CPU_VECTOR_VOCABULARY_H
 #define PXF_CPU_VECTOR_VOCABULARY_H
+
+#ifdef __AVX512F__
+#include "cpu/x86/avx512.h"
+#else
+#include "cpu/x86/avx2.h"
+#endif
 
 enum {
     VEC_FLOATS = VEC_BYTES / 4,

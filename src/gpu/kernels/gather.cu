@@ -4,6 +4,8 @@
  */
 #include "gpu/kernels/input.cuh"
 #include "gpu/kernels/output.cuh"
+#include "gpu/kernels/window.cuh"
+#include "plan/shared/warp.h"
 
 constexpr int WARPS = PXF_GATHER_WARPS;
 constexpr int WIDTH = PXF_GATHER_WIDTH;
@@ -11,20 +13,14 @@ constexpr int ROWS = PXF_GATHER_ROWS;
 
 PXF_INLINE pxf_warp_matrix read_matrix(const launch &l)
 {
-    if (!FORM.matrices.on_device)
-        return *record<pxf_warp_matrix>(l, FORM.matrices.column);
+    if (!FORM.warp.matrices.on_device)
+        return *record<pxf_warp_matrix>(l, FORM.warp.matrices.column);
     double m[6];
     FOR_UNROLLED (int k = 0; k < 6; k++)
-        m[k] = device_number(l, FORM.matrices, k);
-    if (FORM.invert_matrices)
+        m[k] = device_number(l, FORM.warp.matrices, k);
+    if (FORM.warp.invert_matrices)
         pxf_invert_affine(m);
     return pxf_fix_warp(m);
-}
-
-PXF_INLINE bool is_inside(const job &j, int x, int y, int width, int height)
-{
-    return x >= 0 && y >= 0 && x + width <= j.geometry.before[PXF_X].size &&
-           y + height <= j.geometry.before[PXF_Y].size;
 }
 
 /* Two neighbours of packed bytes take two or three words, in place of a load for each sample. */
@@ -108,89 +104,22 @@ PXF_INLINE pixel warp_pixel(const job &j, const pxf_warp_matrix &matrix, int x, 
             matrix.m + 3 * axis; /* unchecked if it came from the device: let it wrap */
         uint64_t at =
             (uint64_t)m[0] * (uint32_t)x + ((uint64_t)m[1] * (uint32_t)y + (uint64_t)m[2]);
-        at += FORM.warp_filter == PXF_FILTER_NEAREST ? 1U << 31 : 0;
+        at += FORM.warp.filter == PXF_FILTER_NEAREST ? 1U << 31 : 0;
         whole[axis] = (int)(at >> 32);
-        if (FORM.matrices.on_device)
+        if (FORM.warp.matrices.on_device)
             whole[axis] = pxf_clamp(whole[axis], -(int)PXF_WARP_REACH, (int)PXF_WARP_REACH);
         fraction[axis] = pxf_bits_to_float((uint32_t)at >> 9 | 0x3F800000U) - 1;
     }
-    if (FORM.warp_filter == PXF_FILTER_NEAREST)
+    if (FORM.warp.filter == PXF_FILTER_NEAREST)
         return input_anywhere(j, whole[0], whole[1]);
-    if (FORM.warp_filter == PXF_FILTER_LINEAR)
+    if (FORM.warp.filter == PXF_FILTER_LINEAR)
         return sample_linear(j, whole[0], whole[1], fraction[0], fraction[1]);
     if (is_inside(j, whole[0] - 1, whole[1] - 1, 4, 4))
         return sample_cubic<true>(j, whole[0], whole[1], fraction[0], fraction[1]);
     return sample_cubic<false>(j, whole[0], whole[1], fraction[0], fraction[1]);
 }
 
-template <bool INSIDE>
-PXF_INLINE pixel weigh_window(const launch &l, const job &j, int left, int top)
-{
-    const float *weights = record<float>(l, FORM.weights_column);
-    pixel v = {};
-    FOR_ROLLED (int y = top; y < top + l.header.stencil_size[PXF_Y]; y++) {
-        FOR_IN_FOURS (int x = left; x < left + l.header.stencil_size[PXF_X]; x++, weights++) {
-            pixel tap = INSIDE ? input_inside(j, x, y) : input_anywhere(j, x, y);
-            FOR_UNROLLED (int c = 0; c < STEP_LANES; c++)
-                v.lane[c] = fmaf(tap.lane[c], *weights, v.lane[c]);
-        }
-    }
-    return v;
-}
-
-PXF_INLINE pixel convolve_pixel(const launch &l, const job &j, int left, int top)
-{
-    bool inside =
-        is_inside(j, left, top, l.header.stencil_size[PXF_X], l.header.stencil_size[PXF_Y]);
-    pixel v = inside ? weigh_window<true>(l, j, left, top) : weigh_window<false>(l, j, left, top);
-    float scale;
-    read_operand<1>(l, FORM.scale, &scale);
-    FOR_UNROLLED (int c = 0; c < STEP_LANES; c++)
-        v.lane[c] *= scale;
-    return v;
-}
-
-/* Keys are in the order of their samples. */
-PXF_INLINE float sample_of_key(uint32_t key)
-{
-    return ON_BYTES ? small_to_float(key) : pxf_bits_to_float(key >> 31 ? key ^ 0x80000000U : ~key);
-}
-
-/* Finds the median a bit at a time: it is the largest key that at most half of the window is below.
- */
-template <bool INSIDE> PXF_INLINE pixel median_of_window(const job &j, int left, int top, int size)
-{
-    uint32_t keys[STEP_LANES] = {};
-    FOR_ROLLED (uint32_t bit = ON_BYTES ? 0x80 : 0x80000000U; bit; bit >>= 1) {
-        int not_below[STEP_LANES] = {};
-        FOR_ROLLED (int y = top; y < top + size; y++) {
-            FOR_ROLLED (int x = left; x < left + size; x++) {
-                pixel tap = INSIDE ? input_inside(j, x, y) : input_anywhere(j, x, y);
-                FOR_UNROLLED (int c = 0; c < STEP_LANES; c++)
-                    not_below[c] += tap.lane[c] >= sample_of_key(keys[c] | bit);
-            }
-        }
-        FOR_UNROLLED (int c = 0; c < STEP_LANES; c++)
-            keys[c] |= not_below[c] > size * size / 2 ? bit : 0;
-    }
-    pixel v = {};
-    FOR_UNROLLED (int c = 0; c < STEP_LANES; c++)
-        v.lane[c] = sample_of_key(keys[c]);
-    return v;
-}
-
-PXF_INLINE pixel filter_pixel(const launch &l, const job &j, int x, int y)
-{
-    int left = x - l.header.stencil_anchor[PXF_X];
-    int top = y - l.header.stencil_anchor[PXF_Y];
-    if (FORM.step == PXF_STEP_STENCIL)
-        return convolve_pixel(l, j, left, top);
-    int size = l.header.stencil_size[PXF_X];
-    return is_inside(j, left, top, size, size) ? median_of_window<true>(j, left, top, size)
-                                               : median_of_window<false>(j, left, top, size);
-}
-
-KERNEL(WARPS *WARP, PAIRS_IN_WORDS &&FORM.warp_filter == PXF_FILTER_LINEAR ? 5 : 0)
+KERNEL(WARPS *WARP, PAIRS_IN_WORDS &&FORM.warp.filter == PXF_FILTER_LINEAR ? 5 : 0)
 (BY_VALUE launch l)
 {
     constexpr int PATCH_WIDTH = 8;

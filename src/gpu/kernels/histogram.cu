@@ -23,7 +23,7 @@ KERNEL(WARPS *WARP, 0)(BY_VALUE launch l)
         }
     }
     sync_block();
-    uint32_t *totals = (uint32_t *)tables_of(l, FORM.tables_column, STEP_LANES);
+    uint32_t *totals = (uint32_t *)tables_of(l, FORM.measure.tables_column, STEP_LANES);
     for (int i = thread_index(); i < COUNTERS; i += WARPS * WARP)
         if (counts[i])
             add_atomically(&totals[i], counts[i]);

@@ -70,6 +70,12 @@ PXF_INLINE pixel input_inside(const job &j, int x, int y)
     return input_at(j, locate(j, PXF_X, x), locate(j, PXF_Y, y));
 }
 
+PXF_INLINE bool is_inside(const job &j, int x, int y, int width, int height)
+{
+    return x >= 0 && y >= 0 && x + width <= j.geometry.before[PXF_X].size &&
+           y + height <= j.geometry.before[PXF_Y].size;
+}
+
 PXF_INLINE bool is_border_fill(const job &j, int axis, int position)
 {
     return FORM.fill.column && (uint32_t)position >= (uint32_t)j.geometry.before[axis].size;

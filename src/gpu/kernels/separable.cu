@@ -30,7 +30,7 @@ PXF_INLINE direction direction_of(const launch &l, const job &j, int axis)
 {
     direction d = {};
     if constexpr (IS_BLUR) {
-        d.blur_weights = record<float>(l, FORM.weights_column) +
+        d.blur_weights = record<float>(l, FORM.stencil.weights_column) +
                          (axis == PXF_X ? 0 : l.header.stencil_size[PXF_X]);
         d.blur_size = l.header.stencil_size[axis];
         d.blur_anchor = l.header.stencil_anchor[axis];
@@ -182,7 +182,8 @@ PXF_INLINE pixel finish_sums(const job &j, const piece &p, const down_t sums[STE
 {
     pixel v = {};
     FOR_UNROLLED (int c = 0; c < STEP_LANES; c++)
-        v.lane[c] = FORM.scale.column ? finish_down(sums[c]) * p.scale : finish_down(sums[c]);
+        v.lane[c] =
+            FORM.stencil.scale.column ? finish_down(sums[c]) * p.scale : finish_down(sums[c]);
     return finish_pixel(j, x, y, v);
 }
 
@@ -339,7 +340,7 @@ KERNEL(THREADS, 4)(BY_VALUE launch l)
     piece p;
     p.swapped = AS_PILLOW && pxf_pillow_down_first(FORM.resample, in, g.made);
     p.memory = (uint32_t *)row_buffer_at<WARP>(WARPS).memory;
-    read_operand<1>(l, FORM.scale, &p.scale);
+    read_operand<1>(l, FORM.stencil.scale, &p.scale);
     direction across = direction_of(l, j, p.swapped ? PXF_Y : PXF_X);
     direction down = direction_of(l, j, p.swapped ? PXF_X : PXF_Y);
     span columns = coordinates_of(g.after[PXF_X], tile[PXF_X]);

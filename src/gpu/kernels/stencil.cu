@@ -6,13 +6,13 @@
 #include "gpu/kernels/tile.cuh"
 
 constexpr int WARPS = PXF_STENCIL_WARPS;
-constexpr int METHOD = FORM.stencil_method;
-constexpr int KERNEL_WIDTH = FORM.stencil_size[PXF_X];
-constexpr int KERNEL_HEIGHT = FORM.stencil_size[PXF_Y];
+constexpr int METHOD = FORM.stencil.method;
+constexpr int KERNEL_WIDTH = FORM.stencil.size[PXF_X];
+constexpr int KERNEL_HEIGHT = FORM.stencil.size[PXF_Y];
 constexpr int RUN = FORM.run;
-constexpr int MARGIN = pxf_stencil_margin(FORM.arithmetic, FORM.stencil_anchor[PXF_X]);
+constexpr int MARGIN = pxf_stencil_margin(FORM.arithmetic, FORM.stencil.anchor[PXF_X]);
 constexpr int ROW_WORDS = pxf_stencil_row_words(FORM.arithmetic, STEP_LANES, RUN, KERNEL_WIDTH,
-                                                FORM.stencil_anchor[PXF_X]);
+                                                FORM.stencil.anchor[PXF_X]);
 constexpr int WEIGHT_WORDS = (KERNEL_WIDTH + 3) / 4;
 
 /*
@@ -25,7 +25,7 @@ constexpr float GAIN_DOWN = BYTES_AS_SUBNORMALS ? 0x1p23F : 1;
 
 /* The cells of one channel that a thread's run needs of one row. */
 struct window {
-    static constexpr int FIRST_PIXEL = MARGIN - FORM.stencil_anchor[PXF_X];
+    static constexpr int FIRST_PIXEL = MARGIN - FORM.stencil.anchor[PXF_X];
     static constexpr int LEAD = FIRST_PIXEL % CELL_PIXELS;
     static constexpr int CELLS = (LEAD + RUN + KERNEL_WIDTH - 2) / CELL_PIXELS + 1;
     uint32_t cells[CELLS + 1];
@@ -191,8 +191,8 @@ KERNEL(WARPS *WARP, 0)(BY_VALUE launch l)
         return;
     span columns = coordinates_of(j.geometry.after[PXF_X], positions[PXF_X]);
     span rows = coordinates_of(j.geometry.after[PXF_Y], positions[PXF_Y]);
-    int left = columns.begin - FORM.stencil_anchor[PXF_X];
-    int top = rows.begin - FORM.stencil_anchor[PXF_Y];
+    int left = columns.begin - FORM.stencil.anchor[PXF_X];
+    int top = rows.begin - FORM.stencil.anchor[PXF_Y];
     tile t = {(uint32_t *)row_buffer_at<RUN * WARP>(WARPS).memory, ROW_WORDS,
               columns.begin - MARGIN};
     FOR_ROLLED (int y = rows.begin + thread_index(); y < rows.end; y += WARPS * WARP)
@@ -205,9 +205,9 @@ KERNEL(WARPS *WARP, 0)(BY_VALUE launch l)
     int count = pxf_min(share, length_of(rows) - first);
     if (count <= 0)
         return;
-    const void *weights = record<char>(l, FORM.weights_column);
+    const void *weights = record<char>(l, FORM.stencil.weights_column);
     float scale;
-    read_operand<1>(l, FORM.scale, &scale);
+    read_operand<1>(l, FORM.stencil.scale, &scale);
     const uint32_t *row =
         t.words + first * ROW_WORDS + lane_index() * (RUN / CELL_PIXELS * STEP_LANES);
     method methods[STEP_LANES] = {};
@@ -217,7 +217,7 @@ KERNEL(WARPS *WARP, 0)(BY_VALUE launch l)
             float out[RUN];
             methods[c].take(row, c, i, weights, out);
             FOR_UNROLLED (int x = 0; x < RUN; x++)
-                v[x].lane[c] = FORM.scale.column ? out[x] * scale : out[x];
+                v[x].lane[c] = FORM.stencil.scale.column ? out[x] * scale : out[x];
         }
         int y = rows.begin + first + i - (KERNEL_HEIGHT - 1);
         if (i < KERNEL_HEIGHT - 1)

@@ -7,7 +7,7 @@
 #include "gpu/kernels/weights.cuh"
 
 constexpr int WARPS = PXF_WALK_WARPS;
-constexpr int TAPS = FORM.walk_taps;
+constexpr int TAPS = FORM.walk.taps;
 constexpr int COLUMNS = FORM.run;
 constexpr int WIDTH = COLUMNS * WARP;
 
@@ -22,7 +22,8 @@ static_assert(sizeof(walk_taps) == pxf_walk_taps_bytes(TAPS), "the host sizes sh
 /* How far a column's taps must start early, for all of them to lie in the source's row. */
 PXF_INLINE int lead_of(const job &j, int first)
 {
-    return FORM.adjacent_taps ? pxf_max(locate(j, PXF_X, first).at + TAPS - j.source.width, 0) : 0;
+    return FORM.walk.adjacent_taps ? pxf_max(locate(j, PXF_X, first).at + TAPS - j.source.width, 0)
+                                   : 0;
 }
 
 PXF_INLINE void find_opencv_taps(const job &j, int axis, int coordinate, walk_taps &found)
@@ -79,8 +80,9 @@ struct column {
 PXF_INLINE void start_column(const job &j, const walk_taps &taps, column &c)
 {
     FOR_UNROLLED (int k = 0; k < TAPS; k++) {
-        c.taps[k] = FORM.adjacent_taps ? place{locate(j, PXF_X, taps.first).at, false, k}
-                                       : locate(j, PXF_X, taps.first + pxf_min(k, taps.count - 1));
+        c.taps[k] = FORM.walk.adjacent_taps
+                        ? place{locate(j, PXF_X, taps.first).at, false, k}
+                        : locate(j, PXF_X, taps.first + pxf_min(k, taps.count - 1));
         c.weights[k] = from_bits<across_t>(taps.weights[k]);
     }
 }

@@ -2,8 +2,7 @@
  * Warps, a pixel to each float of a vector. A window of taps is loaded for each pixel and four such
  * vectors are transposed, which is quicker than gathering and the same for any type and channels.
  */
-#ifndef PXF_CPU_VECTOR_WARP_H
-#define PXF_CPU_VECTOR_WARP_H
+#include "cpu/vector/vocabulary.h"
 
 /*
  * Where some pixels' taps are: the offset of the first, and the 32 bits of fraction on each axis.
@@ -239,10 +238,8 @@ PXF_INLINE void warp_as(int lanes, pxf_filter filter, pxf_dtype dtype, uint8_t *
     }
 PXF_EACH_WARP(WARP)
 
-static void fill_warp_slots(pxf_slots *slots)
+void FILL_SLOTS(warp)(pxf_slots *slots)
 {
-#define FILL_WARP(name, filter) slots->warp[filter] = warp_##name;
+#define FILL_WARP(name, filter) slots->warp.patch[filter] = warp_##name;
     PXF_EACH_WARP(FILL_WARP)
 }
-
-#endif

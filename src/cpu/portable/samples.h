@@ -1,10 +1,8 @@
 /* What the files of portable slots share. Samples need not be aligned, so they are copied. */
-#ifndef PXF_CPU_PORTABLE_H
-#define PXF_CPU_PORTABLE_H
+#ifndef PXF_CPU_PORTABLE_SAMPLES_H
+#define PXF_CPU_PORTABLE_SAMPLES_H
 
 #include "cpu/slots.h"
-
-void pxf_slots_portable_sums(pxf_slots *slots);
 
 PXF_INLINE float get(int dtype, const void *samples, ptrdiff_t index)
 {

@@ -1,4 +1,7 @@
-/* The vocabulary of vector/vocabulary.h in AVX2, and the slots that it makes. */
+/* The vocabulary of vector/vocabulary.h in AVX2. */
+#ifndef PXF_CPU_X86_AVX2_H
+#define PXF_CPU_X86_AVX2_H
+
 #include "cpu/slots.h"
 
 #include <immintrin.h>
@@ -7,6 +10,7 @@ typedef __m256i vec;
 typedef __m256 lane;
 typedef __m256 lane_mask;
 
+#define FILL_SLOTS(family) pxf_fill_##family##_avx2
 #define VEC_BYTES 32
 #define X(name) _mm256_##name
 #define X_BITS(name) _mm256_##name##_si256
@@ -272,9 +276,4 @@ PXF_INLINE void v_store_pixels(uint8_t *to, const vec *planes, int lanes, int si
     foreach(k, lanes) v_store(to + k * VEC_BYTES, out[k]);
 }
 
-#include "cpu/vector/all.h"
-
-void pxf_slots_avx2(pxf_slots *slots)
-{
-    fill_slots(slots);
-}
+#endif

@@ -1,6 +1,5 @@
 /* Medians of bytes, and of floats by way of integers that have the same order. */
-#ifndef PXF_CPU_VECTOR_MEDIAN_H
-#define PXF_CPU_VECTOR_MEDIAN_H
+#include "cpu/vector/vocabulary.h"
 
 /* Its own inverse. */
 PXF_INLINE vec order_key(bool bytes, vec v)
@@ -131,12 +130,12 @@ static void square_median_floats(uint8_t *out, ptrdiff_t stride, const pxf_squar
                          square_median_step, false, out, stride, &local);
 }
 
-static void fill_median_slots(pxf_slots *slots)
+void FILL_SLOTS(median)(pxf_slots *slots)
 {
     slots->median_bytes = median_bytes;
     slots->median_floats = median_floats;
+    if (VEC_BYTES > 32) /* Intel's minimum is no quicker in a wide vector than in two */
+        return;
     slots->square_median_bytes = square_median_bytes;
     slots->square_median_floats = square_median_floats;
 }
-
-#endif

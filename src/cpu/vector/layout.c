@@ -1,6 +1,5 @@
 /* Slots that change the samples' type or place. */
-#ifndef PXF_CPU_VECTOR_LAYOUT_H
-#define PXF_CPU_VECTOR_LAYOUT_H
+#include "cpu/vector/fronts.h"
 
 PXF_INLINE lane decode_vector(pxf_dtype dtype, vec v)
 {
@@ -209,7 +208,7 @@ static void stream(uint8_t *out, const uint8_t *in, size_t size)
         v_stream_end();
 }
 
-static void fill_layout_slots(pxf_slots *slots)
+void FILL_SLOTS(layout)(pxf_slots *slots)
 {
 #define FILL_CONVERSIONS(name, dtype) \
     slots->decode[dtype] = decode_##name, slots->encode[dtype] = encode_##name;
@@ -218,7 +217,7 @@ static void fill_layout_slots(pxf_slots *slots)
     slots->merge = merge;
     slots->reverse = reverse;
     slots->pick = pick;
-    slots->stream = stream;
+    if (VEC_BYTES == 32) /* memory is no quicker in a wider vector */
+        slots->stream = stream;
+    fill_front_slots(slots);
 }
-
-#endif

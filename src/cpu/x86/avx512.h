@@ -1,4 +1,7 @@
-/* The vocabulary of vector/vocabulary.h in AVX-512, and the slots that it makes. */
+/* The vocabulary of vector/vocabulary.h in AVX-512. */
+#ifndef PXF_CPU_X86_AVX512_H
+#define PXF_CPU_X86_AVX512_H
+
 #include "cpu/slots.h"
 
 #include <immintrin.h>
@@ -7,6 +10,7 @@ typedef __m512i vec;
 typedef __m512 lane;
 typedef __mmask16 lane_mask;
 
+#define FILL_SLOTS(family) pxf_fill_##family##_avx512
 #define VEC_BYTES 64
 #define X(name) _mm512_##name
 #define X_BITS(name) _mm512_##name##_si512
@@ -239,14 +243,4 @@ PXF_INLINE void v_store_pixels(uint8_t *to, const vec *planes, int lanes, int si
                            : permute(v, lanes, BYTES_OF(byte_of_planes, k, lanes, size)));
 }
 
-#include "cpu/vector/all.h"
-
-void pxf_slots_avx512(pxf_slots *slots)
-{
-    /* Neither memory nor Intel's minimum is any quicker in a wide vector than in two. */
-    pxf_slots narrower = *slots;
-    fill_slots(slots);
-    slots->square_median_bytes = narrower.square_median_bytes;
-    slots->square_median_floats = narrower.square_median_floats;
-    slots->stream = narrower.stream;
-}
+#endif

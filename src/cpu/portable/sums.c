@@ -1,5 +1,5 @@
 /* The weighted sums in plain C: the definition that the vector code must match bit for bit. */
-#include "cpu/portable.h"
+#include "cpu/portable/samples.h"
 
 #include "plan/shared/resample.h"
 
@@ -229,7 +229,7 @@ static void opencv_down(void *out, const pxf_fir *fir, size_t count)
                                                        get_word(fir->rows[1], i) * 16, weights);
 }
 
-void pxf_slots_portable_sums(pxf_slots *slots)
+void pxf_fill_sums_c(pxf_slots *slots)
 {
 #define FILL_SUMS(name, sum) slots->fir[sum] = fir_##name, slots->sweep[sum] = sweep_##name;
     PXF_EACH_WIDE_SUM(FILL_SUMS)

@@ -1,13 +1,13 @@
 /* Splits a pass into its structure, which is the kernel's form, and its values, the table's
  * columns. */
-#include "gpu/launch.h"
+#include "gpu/launch/tiles.h"
 
 enum {
     MOST_GRID_IMAGES = 65535
 };
 
-static uint8_t add_column(pxf_launch *launch, pxf_column_kind kind, bool varies, size_t size,
-                          const void *data)
+uint8_t pxf_add_column(pxf_launch *launch, pxf_column_kind kind, bool varies, size_t size,
+                       const void *data)
 {
     launch->columns[launch->column_count] = (pxf_column){kind, varies, (int32_t)size, data};
     return (uint8_t)launch->column_count++;
@@ -35,8 +35,8 @@ static bool has_far_rows(const pxf_surface *surface, int32_t count, int32_t lane
     return false;
 }
 
-static pxf_surface_form form_of_surface(const pxf_launch *launch, const pxf_surface *surface,
-                                        int32_t lanes)
+pxf_surface_form pxf_form_of_surface(const pxf_launch *launch, const pxf_surface *surface,
+                                     int32_t lanes)
 {
     return (pxf_surface_form){0,
                               (uint8_t)surface->dtype,
@@ -46,22 +46,21 @@ static pxf_surface_form form_of_surface(const pxf_launch *launch, const pxf_surf
                               has_far_rows(surface, launch->plan->count, lanes)};
 }
 
-static void add_surface_column(pxf_launch *launch, const pxf_surface *surface,
-                               pxf_surface_form *form)
+void pxf_add_surface_column(pxf_launch *launch, const pxf_surface *surface, pxf_surface_form *form)
 {
     size_t size = pxf_planes(*form) * sizeof(pxf_plane_record) + sizeof(pxf_surface_record);
-    form->column = add_column(launch, PXF_COLUMN_SURFACE, surface->is_list, size, surface);
+    form->column = pxf_add_column(launch, PXF_COLUMN_SURFACE, surface->is_list, size, surface);
 }
 
-static pxf_operand_form add_operand(pxf_launch *launch, const pxf_operand *operand, bool is_list)
+pxf_operand_form pxf_add_operand(pxf_launch *launch, const pxf_operand *operand, bool is_list)
 {
     if (!operand->values)
         return (pxf_operand_form){0};
-    uint8_t column =
-        operand->on_device
-            ? add_column(launch, PXF_COLUMN_DEVICE_ARRAY, false, sizeof(pxf_device_record), operand)
-            : add_column(launch, PXF_COLUMN_BYTES, operand->stride, operand->length * sizeof(float),
-                         operand->values);
+    uint8_t column = operand->on_device
+                         ? pxf_add_column(launch, PXF_COLUMN_DEVICE_ARRAY, false,
+                                          sizeof(pxf_device_record), operand)
+                         : pxf_add_column(launch, PXF_COLUMN_BYTES, operand->stride,
+                                          operand->length * sizeof(float), operand->values);
     return (pxf_operand_form){column,
                               (uint8_t)(is_list || operand->length == 1 ? operand->length : 0),
                               operand->on_device, operand->element};
@@ -73,52 +72,29 @@ static pxf_side_form add_side(pxf_launch *launch, const pxf_side *side, pxf_kern
         const pxf_stage *stage = &side->stages[i];
         pxf_kernel_stage *form = &forms[i];
         *form = (pxf_kernel_stage){.form = stage->form};
-        form->a = add_operand(launch, &stage->a, pxf_stage_mixes_lanes(stage->form.kind));
-        form->b = add_operand(launch, &stage->b, false);
+        form->a = pxf_add_operand(launch, &stage->a, pxf_stage_mixes_lanes(stage->form.kind));
+        form->b = pxf_add_operand(launch, &stage->b, false);
         if (stage->form.kind == PXF_STAGE_BLEND) {
-            form->second = form_of_surface(launch, &stage->second, stage->form.lanes);
-            add_surface_column(launch, &stage->second, &form->second);
+            form->second = pxf_form_of_surface(launch, &stage->second, stage->form.lanes);
+            pxf_add_surface_column(launch, &stage->second, &form->second);
         }
         if (stage->form.kind == PXF_STAGE_LOOKUP)
             form->tables_column =
-                add_column(launch, PXF_COLUMN_TABLES, false, sizeof(uint64_t), &stage->tables);
+                pxf_add_column(launch, PXF_COLUMN_TABLES, false, sizeof(uint64_t), &stage->tables);
     }
     return (pxf_side_form){side->padded, side->flipped, (uint8_t)side->border,
                            (uint8_t)side->stage_count};
 }
 
-static void add_stencil(pxf_launch *launch, const pxf_stencil *stencil)
-{
-    pxf_kernel_form *form = &launch->form;
-    memcpy(launch->header.stencil_size, stencil->size, sizeof stencil->size);
-    memcpy(launch->header.stencil_anchor, stencil->anchor, sizeof stencil->anchor);
-    /* A Gaussian's weights are scaled already. */
-    if (!stencil->separable || stencil->whole || stencil->scale.stride ||
-        pxf_operand_at(&stencil->scale, 0, 0) != 1)
-        form->scale = add_operand(launch, &stencil->scale, true);
-    if (form->stencil_method == PXF_STENCIL_BYTE_WEIGHTS) {
-        size_t size = (size_t)pxf_round_up(stencil->size[PXF_X], 4) * stencil->size[PXF_Y];
-        form->weights_column =
-            add_column(launch, PXF_COLUMN_BYTE_WEIGHTS, stencil->weights.stride, size, stencil);
-    } else if (form->stencil_method != PXF_STENCIL_RUNNING_BOX) {
-        form->weights_column = add_operand(launch, &stencil->weights, false).column;
-    }
-}
-
 static void add_step(pxf_launch *launch, const pxf_step *step)
 {
     pxf_kernel_form *form = &launch->form;
-    const pxf_warp *warp = &step->warp;
     form->border = (uint8_t)step->border;
-    form->fill = add_operand(launch, &step->fill, false);
-    form->warp_filter = (uint8_t)warp->filter;
-    form->invert_matrices = warp->invert_device_matrices;
-    form->matrices = add_operand(launch, &warp->device_matrices, true);
-    if (warp->matrices)
-        form->matrices.column = add_column(launch, PXF_COLUMN_BYTES, launch->pass->geometry_varies,
-                                           sizeof *warp->matrices, warp->matrices);
+    form->fill = pxf_add_operand(launch, &step->fill, false);
+    if (step->kind == PXF_STEP_WARP)
+        pxf_describe_warp(launch, &step->warp);
     if (step->kind == PXF_STEP_STENCIL || step->kind == PXF_STEP_MEDIAN)
-        add_stencil(launch, &step->stencil);
+        pxf_describe_stencil(launch, &step->stencil);
 }
 
 static void add_columns(pxf_launch *launch)
@@ -126,17 +102,16 @@ static void add_columns(pxf_launch *launch)
     const pxf_pass *pass = launch->pass;
     pxf_kernel_form *form = &launch->form;
     size_t windows = (size_t)(pass->before.padded + pass->after.padded) * 4 * sizeof(int32_t);
-    add_column(launch, PXF_COLUMN_GEOMETRY, pass->geometry_varies,
-               sizeof(pxf_geometry_record) + windows, NULL);
-    add_surface_column(launch, &pass->source, &form->source);
+    pxf_add_column(launch, PXF_COLUMN_GEOMETRY, pass->geometry_varies,
+                   sizeof(pxf_geometry_record) + windows, NULL);
+    pxf_add_surface_column(launch, &pass->source, &form->source);
     if (pass->equalizes)
-        form->tables_column =
-            add_column(launch, PXF_COLUMN_TABLES, false, sizeof(uint64_t), &pass->tables);
+        pxf_describe_measure(launch);
     else
-        add_surface_column(launch, &pass->target, &form->target);
+        pxf_add_surface_column(launch, &pass->target, &form->target);
     form->before = add_side(launch, &pass->before, form->stages);
     form->after = add_side(launch, &pass->after, form->stages + pass->before.stage_count);
-    form->boxes = add_operand(launch, &pass->device_crop.boxes, true);
+    form->boxes = pxf_add_operand(launch, &pass->device_crop.boxes, true);
     add_step(launch, &pass->step);
 }
 
@@ -172,11 +147,11 @@ void pxf_describe_launch(const pxf_plan *plan, const pxf_pass *pass, pxf_kernel_
     pxf_kernel_form *form = &launch->form;
     memset(form, 0, offsetof(pxf_kernel_form, stages));
     form->kernel = (uint8_t)choice.kernel;
-    form->walk_taps = (uint8_t)choice.taps;
+    form->walk.taps = (uint8_t)choice.taps;
     form->sliced = pass->slices > 1;
-    form->source = form_of_surface(launch, &pass->source, pass->source_lanes);
+    form->source = pxf_form_of_surface(launch, &pass->source, pass->source_lanes);
     if (!pass->equalizes)
-        form->target = form_of_surface(launch, &pass->target, pass->target_lanes);
+        form->target = pxf_form_of_surface(launch, &pass->target, pass->target_lanes);
     form->siting = (uint8_t)pass->siting;
     form->box_corners = pass->device_crop.corners;
     form->fit = pass->device_crop.fit;

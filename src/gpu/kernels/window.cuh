@@ -1,0 +1,71 @@
+/* A filter too large for the stencil kernel, a pixel at a time. */
+#pragma once
+
+#include "gpu/kernels/input.cuh"
+
+template <bool INSIDE>
+PXF_INLINE pixel weigh_window(const launch &l, const job &j, int left, int top)
+{
+    const float *weights = record<float>(l, FORM.stencil.weights_column);
+    pixel v = {};
+    FOR_ROLLED (int y = top; y < top + l.header.stencil_size[PXF_Y]; y++) {
+        FOR_IN_FOURS (int x = left; x < left + l.header.stencil_size[PXF_X]; x++, weights++) {
+            pixel tap = INSIDE ? input_inside(j, x, y) : input_anywhere(j, x, y);
+            FOR_UNROLLED (int c = 0; c < STEP_LANES; c++)
+                v.lane[c] = fmaf(tap.lane[c], *weights, v.lane[c]);
+        }
+    }
+    return v;
+}
+
+PXF_INLINE pixel convolve_pixel(const launch &l, const job &j, int left, int top)
+{
+    bool inside =
+        is_inside(j, left, top, l.header.stencil_size[PXF_X], l.header.stencil_size[PXF_Y]);
+    pixel v = inside ? weigh_window<true>(l, j, left, top) : weigh_window<false>(l, j, left, top);
+    float scale;
+    read_operand<1>(l, FORM.stencil.scale, &scale);
+    FOR_UNROLLED (int c = 0; c < STEP_LANES; c++)
+        v.lane[c] *= scale;
+    return v;
+}
+
+/* Keys are in the order of their samples. */
+PXF_INLINE float sample_of_key(uint32_t key)
+{
+    return ON_BYTES ? small_to_float(key) : pxf_bits_to_float(key >> 31 ? key ^ 0x80000000U : ~key);
+}
+
+/* Finds the median a bit at a time: it is the largest key that at most half of the window is below.
+ */
+template <bool INSIDE> PXF_INLINE pixel median_of_window(const job &j, int left, int top, int size)
+{
+    uint32_t keys[STEP_LANES] = {};
+    FOR_ROLLED (uint32_t bit = ON_BYTES ? 0x80 : 0x80000000U; bit; bit >>= 1) {
+        int not_below[STEP_LANES] = {};
+        FOR_ROLLED (int y = top; y < top + size; y++) {
+            FOR_ROLLED (int x = left; x < left + size; x++) {
+                pixel tap = INSIDE ? input_inside(j, x, y) : input_anywhere(j, x, y);
+                FOR_UNROLLED (int c = 0; c < STEP_LANES; c++)
+                    not_below[c] += tap.lane[c] >= sample_of_key(keys[c] | bit);
+            }
+        }
+        FOR_UNROLLED (int c = 0; c < STEP_LANES; c++)
+            keys[c] |= not_below[c] > size * size / 2 ? bit : 0;
+    }
+    pixel v = {};
+    FOR_UNROLLED (int c = 0; c < STEP_LANES; c++)
+        v.lane[c] = sample_of_key(keys[c]);
+    return v;
+}
+
+PXF_INLINE pixel filter_pixel(const launch &l, const job &j, int x, int y)
+{
+    int left = x - l.header.stencil_anchor[PXF_X];
+    int top = y - l.header.stencil_anchor[PXF_Y];
+    if (FORM.step == PXF_STEP_STENCIL)
+        return convolve_pixel(l, j, left, top);
+    int size = l.header.stencil_size[PXF_X];
+    return is_inside(j, left, top, size, size) ? median_of_window<true>(j, left, top, size)
+                                               : median_of_window<false>(j, left, top, size);
+}

@@ -1,0 +1,129 @@
+/* Launches of resizes, and of passes with no step. */
+#include "gpu/launch/tiles.h"
+#include "plan/shared/resample.h"
+
+/* The taps of a resize along each axis, with the one that is filtered first in front. */
+static bool find_reach(const pxf_pass *pass, const pxf_geometry *geometry,
+                       pxf_separable_axis reach[2])
+{
+    const pxf_step *step = &pass->step;
+    int32_t in[2] = {geometry->before[PXF_X].size, geometry->before[PXF_Y].size};
+    bool swapped = step->arithmetic == PXF_ARITHMETIC_PILLOW &&
+                   pxf_pillow_down_first(step->resample, in, geometry->made);
+    for (int axis = 0; axis < 2; axis++) {
+        pxf_scale scale = pxf_scale_of(step->resample, in, geometry->made, axis);
+        reach[axis ^ swapped] = step->kind == PXF_STEP_STENCIL
+                                    ? (pxf_separable_axis){step->stencil.size[axis], 1}
+                                    : (pxf_separable_axis){scale.max_taps, (float)scale.ratio};
+    }
+    return swapped;
+}
+
+size_t pxf_kernel_choices(const pxf_pass *pass, pxf_kernel_choice choices[PXF_MOST_CHOICES])
+{
+    pxf_resample_rule rule = pass->step.resample;
+    int32_t taps = rule.filter == PXF_FILTER_NEAREST ? 1 : 2 * pxf_filter_radius(rule);
+    bool taps_grow = rule.antialias || rule.filter == PXF_FILTER_AREA;
+    size_t count = 0;
+    if (!taps_grow || !pass->device_crop.boxes.values) {
+        choices[count++] = (pxf_kernel_choice){PXF_KERNEL_WALK, taps};
+        if (taps_grow && taps <= 4) /* for shrinking a little */
+            choices[count++] = (pxf_kernel_choice){PXF_KERNEL_WALK, 2 * taps + 2};
+    }
+    if (taps_grow)
+        choices[count++] = (pxf_kernel_choice){PXF_KERNEL_SEPARABLE, 0};
+    return count;
+}
+
+pxf_kernel_choice pxf_choose_for_resize(const pxf_plan *plan, const pxf_pass *pass)
+{
+    pxf_kernel_choice choices[PXF_MOST_CHOICES];
+    size_t last = pxf_kernel_choices(pass, choices) - 1;
+    size_t chosen = 0;
+    for (int32_t i = 0; i < pxf_distinct_geometries(plan, pass) && chosen < last; i++) {
+        pxf_separable_axis reach[2];
+        bool swapped = find_reach(pass, &pass->geometry[i], reach);
+        while (chosen < last &&
+               (swapped || pxf_max(reach[0].taps, reach[1].taps) > choices[chosen].taps))
+            chosen++;
+    }
+    return choices[chosen];
+}
+
+void pxf_tile_map(pxf_launch *launch, int64_t multiprocessors)
+{
+    pxf_kernel_form *form = &launch->form;
+    int32_t run =
+        16 / pxf_max(PXF_SAMPLE_SIZE(form->source.dtype), PXF_SAMPLE_SIZE(form->target.dtype));
+    bool many_samples = (form->source.lanes > 1 || form->target.lanes > 1) &&
+                        form->source.arrangement < PXF_CHROMA_INTERLEAVED;
+    form->run = (uint8_t)(many_samples ? pxf_min(run, 8) : run);
+    int32_t width = form->run * PXF_WARP_SIZE;
+    int64_t segments = pxf_count_tiles(launch, width, 1);
+    int32_t each = segments * pxf_planes_of(launch) < 256 * multiprocessors ? 1 : 2;
+    launch->warps = PXF_MAP_WARPS;
+    launch->header.tile_rows = each;
+    launch->header.shared_bytes = PXF_MAP_WARPS * pxf_row_buffer_bytes(launch->form.target, width);
+    launch->blocks = (uint32_t)((segments - 1) / (each * PXF_MAP_WARPS) + 1);
+}
+
+static bool has_adjacent_taps(const pxf_launch *launch)
+{
+    const pxf_pass *pass = launch->pass;
+    bool adjacent = !pass->before.flipped && !pass->before.padded;
+    for (int32_t i = 0; i < pass->before.stage_count; i++) /* a second image ends with the region */
+        adjacent = adjacent && pass->before.stages[i].form.kind != PXF_STAGE_BLEND;
+    for (int32_t i = 0; i < pxf_view_count(&pass->source, launch->plan->count); i++)
+        adjacent = adjacent && pass->source.views[i].width >= launch->form.walk.taps;
+    return adjacent;
+}
+
+void pxf_tile_walk(pxf_launch *launch, int64_t multiprocessors)
+{
+    int32_t taps = launch->form.walk.taps;
+    bool narrow = pxf_count_tiles(launch, 2 * PXF_WARP_SIZE, PXF_MAX_SIDE) == 1;
+    launch->form.run = taps > 6 ? 1 : taps > 4 || narrow ? 2 : 4;
+    /* A tile prefetches all of its source rows, which must stay in the cache until their use. */
+    const pxf_geometry *first = launch->pass->geometry;
+    double growth = (double)first->made[PXF_Y] / first->before[PXF_Y].size;
+    int32_t rows = taps == 1 ? 32 : pxf_nearest_within(48 * growth, 16, 128);
+    int32_t width = launch->form.run * PXF_WARP_SIZE;
+    launch->form.walk.adjacent_taps = has_adjacent_taps(launch);
+    launch->warps = PXF_WALK_WARPS;
+    pxf_cut_into_tiles(launch, width, PXF_WALK_WARPS, rows, 12 * multiprocessors);
+    launch->header.shared_bytes =
+        PXF_WALK_WARPS * pxf_row_buffer_bytes(launch->form.target, width) +
+        (width + launch->header.tile_rows) * pxf_walk_taps_bytes(taps);
+}
+
+/*
+ * An image gets the usual room or, if its smallest layout needs more, the most. So whether it has a
+ * layout at all does not depend on its batch. The size of a box on the device could be any.
+ */
+static int32_t separable_words(const pxf_launch *launch, const pxf_geometry *geometry,
+                               int32_t buffer_bytes)
+{
+    const pxf_pass *pass = launch->pass;
+    pxf_separable_axis reach[2];
+    bool swapped = find_reach(pass, geometry, reach);
+    int32_t rows = swapped ? PXF_SEPARABLE_WIDTH : launch->header.tile_rows;
+    int32_t usual = (PXF_USUAL_SHARED_BYTES - buffer_bytes) / 4;
+    int32_t words = pxf_fit_separable(pass->step.arithmetic, pass->step_lanes, reach[0], reach[1],
+                                      PXF_SEPARABLE_WIDTH, rows, usual)
+                        .words;
+    if (words > usual)
+        return (PXF_MOST_SHARED_BYTES - buffer_bytes) / 4;
+    return pass->device_crop.boxes.values ? usual : words;
+}
+
+void pxf_tile_separable(pxf_launch *launch, int64_t multiprocessors)
+{
+    int32_t buffer_bytes =
+        PXF_SEPARABLE_WARPS * pxf_row_buffer_bytes(launch->form.target, PXF_WARP_SIZE);
+    launch->warps = PXF_SEPARABLE_WARPS;
+    pxf_cut_into_tiles(launch, PXF_SEPARABLE_WIDTH, PXF_SEPARABLE_WARPS, 128, 6 * multiprocessors);
+    int32_t words = 0;
+    for (int32_t i = 0; i < pxf_distinct_geometries(launch->plan, launch->pass); i++)
+        words = pxf_max(words, separable_words(launch, &launch->pass->geometry[i], buffer_bytes));
+    launch->header.shared_bytes = buffer_bytes + 4 * words;
+}

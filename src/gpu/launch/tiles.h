@@ -1,0 +1,41 @@
+/* What the families of kernels share when they describe a launch, and what each provides. */
+#ifndef PXF_GPU_LAUNCH_TILES_H
+#define PXF_GPU_LAUNCH_TILES_H
+
+#include "gpu/launch.h"
+
+enum {
+    /* Shared memory for one block: what leaves room for several, and what every GPU can give. */
+    PXF_USUAL_SHARED_BYTES = 56 << 10,
+    PXF_MOST_SHARED_BYTES = 64 << 10
+};
+
+int32_t pxf_distinct_geometries(const pxf_plan *plan, const pxf_pass *pass);
+int64_t pxf_count_tiles(const pxf_launch *launch, int32_t width, int32_t height);
+int64_t pxf_planes_of(const pxf_launch *launch);
+void pxf_cut_into_tiles(pxf_launch *launch, int32_t width, int32_t least_rows, int32_t most_rows,
+                        int64_t wanted_blocks);
+
+uint8_t pxf_add_column(pxf_launch *launch, pxf_column_kind kind, bool varies, size_t size,
+                       const void *data);
+pxf_operand_form pxf_add_operand(pxf_launch *launch, const pxf_operand *operand, bool is_list);
+pxf_surface_form pxf_form_of_surface(const pxf_launch *launch, const pxf_surface *surface,
+                                     int32_t lanes);
+void pxf_add_surface_column(pxf_launch *launch, const pxf_surface *surface, pxf_surface_form *form);
+
+pxf_kernel_choice pxf_choose_for_resize(const pxf_plan *plan, const pxf_pass *pass);
+void pxf_tile_map(pxf_launch *launch, int64_t multiprocessors);
+void pxf_tile_walk(pxf_launch *launch, int64_t multiprocessors);
+void pxf_tile_separable(pxf_launch *launch, int64_t multiprocessors);
+
+pxf_kernel pxf_kernel_for_filter(const pxf_plan *plan, const pxf_pass *pass);
+void pxf_tile_stencil(pxf_launch *launch, int64_t multiprocessors);
+void pxf_describe_stencil(pxf_launch *launch, const pxf_stencil *stencil);
+
+void pxf_tile_gather(pxf_launch *launch);
+void pxf_describe_warp(pxf_launch *launch, const pxf_warp *warp);
+
+void pxf_tile_measure(pxf_launch *launch, int64_t multiprocessors);
+void pxf_describe_measure(pxf_launch *launch);
+
+#endif

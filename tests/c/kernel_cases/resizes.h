@@ -1,0 +1,48 @@
+/* Resizes, and large blurs. */
+#include "kernel_cases/cases.h"
+
+static const kernel_case few_taps[] = {
+    {"resize width=150 height=70 antialias=false", RGB, RGB, LEVEL},
+    {"resize width=400 height=150 filter=cubic", RGB, HWC(F32, 3), FRACTION},
+    {FLIPS "resize width=77 height=31 filter=lanczos antialias=false " FLIPS, HWC(F32, 4),
+     CHW(F32, 4), FLOAT},
+    {"resize width=131 height=66 filter=nearest match=pillow", CHW(F32, 5), CHW(F32, 5), EXACT},
+    {"crop box=each:280,5,21,31/0,0,90,40/0,0,9,9 outside=clip resize width=33 height=14 flip", RGB,
+     CHW(F32, 3), FRACTION, .width = 300, .least_width = 10},
+    {"resize width=130 height=30 filter=cubic match=pillow", GRAY, GRAY, EXACT, .least_width = 10},
+    {"resize width=333 height=41 match=opencv", RGB, RGB, EXACT, .least_width = 2},
+    {"resize width=333 height=41 filter=lanczos", HWC(F16, 2), HWC(F32, 2), FLOAT,
+     .least_width = 6},
+    {"resize width=97 height=90 match=opencv", GRAY, GRAY, EXACT},
+    {"resize width=400 height=99 filter=cubic match=pillow", RGBA(U8), RGBA(U8), EXACT},
+    {"convert_color from=bgr to=rgb letterbox width=160 height=96 match=opencv fill=114 normalize",
+     RGB, CHW(F32, 3), EXACT},
+    {"yuv_to_rgb letterbox width=64 height=64 antialias=false fill=1,2,3 flip", YUV(U8, NV12), RGB,
+     LEVEL},
+    {"crop " BOXES FLIPS "resize width=64 height=128 antialias=false", RGB, CHW(U8, 3), LEVEL,
+     .device_values = true},
+    {"pad left=5 top=9 border=wrap resize width=50 height=50 match=torch filter=cubic", HWC(F32, 2),
+     GAPPED(F32, 2), FLOAT},
+};
+
+static const kernel_case many_taps[] = {
+    {"resize width=45 height=20 filter=cubic", RGB, HWC(F32, 3), FRACTION, .width = 700,
+     .height = 150},
+    {"resize width=40 height=33 filter=lanczos match=pillow", RGB, RGB, EXACT},
+    {"resize width=90 height=7 filter=cubic match=pillow13 " FLIPS, RGB, CHW(U8, 3), EXACT},
+    {"resize width=2 height=1 filter=cubic match=pillow", GRAY, GRAY, EXACT, .width = 2100,
+     .height = 5},
+    {"resize width=1 height=2 filter=lanczos", HWC(F32, 3), HWC(F32, 3), FLOAT, .width = 400,
+     .height = 300},
+    {"crop " BOXES FLIPS "resize width=33 height=40 normalize", RGB, CHW(F32, 3), FRACTION},
+    {"resize shorter=24 filter=area center_crop width=20 height=22 " FLIPS, CHW(U8, 3), RGB, LEVEL},
+    {"resize width=37 height=21 filter=gaussian", RGBA(U16), RGBA(U16), FLOAT},
+    {"crop " BOXES "letterbox width=48 height=40 fill=7 " FLIPS, RGB, RGB, LEVEL,
+     .device_values = true},
+    {"yuv_to_rgb siting=top_left resize width=30 height=30 match=pillow", YUV(U8, I420), RGB,
+     EXACT},
+    {"pad left=20 bottom=9 fill=0.5 resize width=30 height=17 match=torch antialias=true",
+     HWC(F32, 1), HWC(F32, 1), FLOAT},
+    {"gaussian_blur sigma=each:4/0.5/2.5 border=wrap", RGB, RGB, LEVEL},
+    {"box_blur width=41 height=3 border=constant fill=0.25", HWC(F32, 2), HWC(F32, 2), FLOAT},
+};

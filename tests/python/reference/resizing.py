@@ -1,0 +1,104 @@
+"""Resizes."""
+
+import math
+
+import numpy as np
+
+from .framing import pad
+from .picture import operation
+
+
+def keys_cubic(x):
+    return np.where(x < 1, 1.5 * x**3 - 2.5 * x**2 + 1, -0.5 * x**3 + 2.5 * x**2 - 4 * x + 2)
+
+
+_FILTERS = {
+    "linear": (1, lambda x: 1 - x),
+    "cubic": (2, keys_cubic),
+    "lanczos": (3, lambda x: np.sinc(x) * np.sinc(x / 3)),
+    "gaussian": (2, lambda x: np.exp(-2 * x**2)),
+}
+
+
+def filter_at(name, x):
+    radius, shape = _FILTERS[name]
+    return np.where(np.abs(x) < radius, shape(np.abs(x)), 0)
+
+
+def _resize_matrix(n, m, filter, antialias, coordinates):
+    i, k = np.arange(m)[:, None], np.arange(n)[None, :]
+    ratio = n / m
+    # Each centre is a fraction of whole numbers, so that nearest meets its ties exactly.
+    if coordinates == "half_pixel":
+        above, below = (2 * i + 1) * n - m, 2 * m
+    elif coordinates == "asymmetric":
+        above, below = np.minimum(i * n, (n - 1) * m), m
+    else:
+        above, below = i * (n - 1), max(m - 1, 1)
+        ratio = (n - 1) / (m - 1) if m > 1 else ratio
+    center = above / below
+    if filter == "nearest":
+        chosen = i * n // m if coordinates == "asymmetric" else (2 * above + below) // (2 * below)
+        weights = 1.0 * (k == chosen)
+    elif filter == "area":
+        half = n / m / 2
+        overlap = np.minimum(k + 0.5, center + half) - np.maximum(k - 0.5, center - half)
+        weights = np.maximum(overlap, 0)
+    else:
+        weights = filter_at(filter, (k - center) / (max(ratio, 1) if antialias else 1))
+    return weights / weights.sum(axis=1, keepdims=True)
+
+
+def _resize_size(image, width, height, shorter, longer):
+    if width or height:
+        return (
+            width or max(round(height * image.width / image.height), 1),
+            height or max(round(width * image.height / image.width), 1),
+        )
+    short, long = sorted((image.width, image.height))
+    if shorter:
+        short, long = shorter, shorter * long // short
+    if longer and (long > longer or not shorter):
+        short, long = max(longer * short // long, 1), longer
+    return (short, long) if image.width <= image.height else (long, short)
+
+
+@operation
+def resize(
+    image,
+    width=None,
+    height=None,
+    filter="linear",
+    antialias=True,
+    coordinates="half_pixel",
+    alpha=None,
+    shorter=None,
+    longer=None,
+):
+    width, height = _resize_size(image, width, height, shorter, longer)
+    weighted = (image.has_alpha if alpha is None else alpha) and filter != "nearest"
+    values = image.values.copy()
+    if weighted:
+        values[..., :-1] *= values[..., -1:]
+    down = _resize_matrix(image.height, height, filter, antialias, coordinates)
+    across = _resize_matrix(image.width, width, filter, antialias, coordinates)
+    values = across @ np.tensordot(down, values, 1)
+    if weighted:
+        opacity = values[..., -1:]
+        values[..., :-1] /= np.where(opacity > 0, opacity, np.inf)
+    return image.becomes(values)
+
+
+def letterbox_frame(in_width, in_height, width, height, align="center", enlarge=True):
+    """The picture's left, top, width and height."""
+    ratio = min(width / in_width, height / in_height, math.inf if enlarge else 1)
+    inner_width, inner_height = max(round(in_width * ratio), 1), max(round(in_height * ratio), 1)
+    if align == "top_left":
+        return 0, 0, inner_width, inner_height
+    return (width - inner_width) // 2, (height - inner_height) // 2, inner_width, inner_height
+
+
+@operation
+def letterbox(image, width, height, fill=0, align="center", enlarge=True, **sampling):
+    left, top, *size = letterbox_frame(image.width, image.height, width, height, align, enlarge)
+    return pad(resize(image, *size, **sampling), left, top, width=width, height=height, fill=fill)

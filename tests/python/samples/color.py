@@ -1,0 +1,23 @@
+"""Conversions."""
+
+from .trial import tried
+
+
+@tried(untried={"out_layout"})
+def convert(like):
+    return [{"dtype": "u16"}, {"dtype": "i8", "scale": False}, {"dtype": "f16"}]
+
+
+@tried(channels=(1, 2, 3, 4))
+def convert_color(like):
+    return [
+        {"to": "gray" if like.channels > 2 else "rgb"},
+        {"to": "bgra"},
+        {"from_": ["gray", "gray_alpha", "bgr", "bgra"][min(like.channels, 4) - 1], "to": "rgb"},
+        {"to": "gray_alpha"},
+    ]
+
+
+@tried(channels=(3,), untried={"siting", "chroma"})
+def yuv_to_rgb(like):
+    return [{}, {"matrix": "bt709", "range": "full"}, {"matrix": "bt2020"}]

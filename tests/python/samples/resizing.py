@@ -1,0 +1,44 @@
+"""Resizes."""
+
+import numpy as np
+
+from .trial import FILTERS, LARGER, SMALLER, tried
+
+
+@tried(
+    untried={"match"},
+    per_image=[
+        {"width": [5, 37, 80], "height": [61, 7, 29]},
+        {"shorter": [5, 29, 44], "longer": [6, 50, 50]},
+    ],
+)
+def resize(like):
+    return [
+        SMALLER,
+        *({**size, "filter": name} for name in FILTERS for size in (SMALLER, LARGER)),
+        {"width": 60, "height": 9, "antialias": False},
+        {"width": 9, "height": 60, "filter": "cubic", "antialias": False, "alpha": False},
+        {**LARGER, "coordinates": "asymmetric"},
+        {**SMALLER, "coordinates": "align_corners", "filter": "cubic"},
+        {**LARGER, "coordinates": "asymmetric", "filter": "nearest"},
+        {**LARGER, "coordinates": "align_corners", "filter": "nearest"},
+        {"width": 20},
+        {"height": 20},
+        {"shorter": 20},
+        {"longer": 27},
+        {"shorter": 20, "longer": 23},
+    ]
+
+
+@tried(
+    keeps_constant=False,
+    untried={"match"},
+    per_image=[{"width": [9, 50, 20], "height": [20, 50, 9], "fill": np.eye(3) * 200}],
+)
+def letterbox(like):
+    return [
+        {"width": 24, "height": 26, "fill": like.fill},
+        {"width": 64, "height": 41, "filter": "cubic", "align": "top_left"},
+        {"width": 64, "height": 41, "enlarge": False, "alpha": False},
+        {"width": 20, "height": 31, "antialias": False, "coordinates": "asymmetric"},
+    ]

@@ -10,13 +10,18 @@ static float fill_value(const pxf_unit *unit, int lane)
     return pxf_operand_at(&unit->pass->step.fill, unit->image, unit->first_channel + lane);
 }
 
+bool pxf_input_border_fits(const pxf_unit *unit, pxf_dtype dtype)
+{
+    for (int c = 0; has_constant_border(&unit->pass->step) && c < unit->pass->step_lanes; c++)
+        if (fill_value(unit, c) != pxf_decode(dtype, pxf_encode(dtype, fill_value(unit, c))))
+            return false;
+    return true;
+}
+
 bool pxf_input_is_bytes(const pxf_unit *unit)
 {
-    const pxf_step *step = &unit->pass->step;
-    for (int c = 0; has_constant_border(step) && c < unit->pass->step_lanes; c++)
-        if (fill_value(unit, c) != (float)pxf_encode(PXF_U8, fill_value(unit, c)))
-            return false;
-    return step->arithmetic != PXF_ARITHMETIC_FLOAT;
+    return unit->pass->step.arithmetic != PXF_ARITHMETIC_FLOAT &&
+           pxf_input_border_fits(unit, PXF_U8);
 }
 
 pxf_dtype pxf_input_exact_dtype(const pxf_unit *unit)
@@ -148,6 +153,47 @@ bool pxf_ring_start(pxf_ring *ring, pxf_slab *slab, int32_t count, size_t row_si
     return true;
 }
 
+/* Finds the border's bytes among the row's own, if they are few and all there. */
+static void list_rim(pxf_window *window)
+{
+    const pxf_input *input = &window->input;
+    pxf_border border = input->unit->pass->step.border;
+    int32_t first = window->inside[0] = pxf_clamp(0, window->left, window->right);
+    int32_t end = window->inside[1] = pxf_clamp(input->size[PXF_X], window->left, window->right);
+    int32_t size = input->pixel_size;
+    window->rim_size = -1;
+    if (first == end || (window->right - window->left - (end - first)) * size > PXF_MAX_RIM)
+        return;
+    int32_t count = 0;
+    for (int32_t x = window->left; x < window->right; x++) {
+        if (x == first && (x = end) == window->right)
+            break;
+        int32_t from = pxf_border_index(border, x, input->size[PXF_X]);
+        if (from < first || from >= end)
+            return;
+        for (int32_t k = 0; k < size; k++, count++) {
+            window->rim[count].to = (x - window->left) * size + k;
+            window->rim[count].from =
+                border == PXF_BORDER_CONSTANT ? k : (from - window->left) * size + k;
+        }
+    }
+    window->rim_size = count;
+}
+
+void pxf_window_copy(pxf_window *window, int32_t y, uint8_t *out)
+{
+    pxf_input *input = &window->input;
+    if (window->rim_size < 0 || y < 0 || y >= input->size[PXF_Y]) {
+        pxf_input_copy(input, y, window->left, window->right, out);
+        return;
+    }
+    copy_inside(input, y, window->inside[0], window->inside[1],
+                out + (window->inside[0] - window->left) * input->pixel_size);
+    const uint8_t *from = input->unit->pass->step.border == PXF_BORDER_CONSTANT ? input->fill : out;
+    for (int32_t k = 0, count = window->rim_size; k < count; k++)
+        out[window->rim[k].to] = from[window->rim[k].from];
+}
+
 bool pxf_window_start(pxf_window *window, const pxf_unit *unit, pxf_dtype dtype, int32_t left,
                       int32_t right, int32_t height)
 {
@@ -160,5 +206,7 @@ bool pxf_window_start(pxf_window *window, const pxf_unit *unit, pxf_dtype dtype,
     if (!pxf_input_start(&window->input, unit, dtype, NULL))
         return false;
     window->is_inside = window->input.pixels && left >= 0 && right <= window->input.size[PXF_X];
-    return pxf_ring_start(&window->ring, unit->slab, height, window->skew + window->samples * size);
+    list_rim(window);
+    return pxf_ring_start(&window->ring, unit->slab, height,
+                          window->skew + window->samples * size + PXF_MIN_ROLL);
 }

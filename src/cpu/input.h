@@ -15,6 +15,9 @@ typedef struct pxf_input {
     uint8_t fill[PXF_MAX_LANES * sizeof(float)]; /* the pixel of the step's constant border */
 } pxf_input;
 
+/* Whether a type holds the step's constant border exactly, if it has one. */
+bool pxf_input_border_fits(const pxf_unit *unit, pxf_dtype dtype);
+
 /* Whether the input is whole numbers from 0 to 255, the step's constant border included. */
 bool pxf_input_is_bytes(const pxf_unit *unit);
 
@@ -62,18 +65,30 @@ static inline uint8_t *pxf_ring_row(const pxf_ring *ring, int32_t y, bool *stale
     return ring->rows + index * ring->stride;
 }
 
+enum {
+    PXF_MAX_RIM = 64
+};
+
 /* The input's rows from `left` up to `right`, with the step's border, as a stencil moves down. */
 typedef struct pxf_window {
     pxf_input input;
     pxf_ring ring;
     int32_t left, right;
     size_t samples;
-    bool is_inside; /* the source, so that only rows of the border are copied */
-    size_t skew;    /* of the ring's rows, so that the copy after the border is aligned */
+    bool is_inside;    /* the source, so that only rows of the border are copied */
+    size_t skew;       /* of the ring's rows, so that the copy after the border is aligned */
+    int32_t inside[2]; /* the columns that are not border */
+    /* A narrow border is copied within the row, byte by byte. A wide one has a size of -1. */
+    struct {
+        int32_t to, from;
+    } rim[PXF_MAX_RIM];
+    int32_t rim_size;
 } pxf_window;
 
 bool pxf_window_start(pxf_window *window, const pxf_unit *unit, pxf_dtype dtype, int32_t left,
                       int32_t right, int32_t height);
+
+void pxf_window_copy(pxf_window *window, int32_t y, uint8_t *out);
 
 static inline const uint8_t *pxf_window_row(pxf_window *window, int32_t y)
 {
@@ -82,7 +97,7 @@ static inline const uint8_t *pxf_window_row(pxf_window *window, int32_t y)
     bool stale;
     uint8_t *pixels = pxf_ring_row(&window->ring, y, &stale) + window->skew;
     if (stale)
-        pxf_input_copy(&window->input, y, window->left, window->right, pixels);
+        pxf_window_copy(window, y, pixels);
     return pixels;
 }
 

@@ -2,7 +2,7 @@
 #ifndef PXF_CPU_KERNEL_H
 #define PXF_CPU_KERNEL_H
 
-#include "cpu/unit.h"
+#include "cpu/roll.h"
 
 #include <pixfuse/value.h>
 
@@ -23,6 +23,9 @@ bool pxf_kernel_plan_separable(pxf_kernel *down, pxf_kernel *across, const pxf_u
                                pxf_finish finish);
 /* For a kernel that has its kind, and a slot that takes `at_once` taps at a time. */
 bool pxf_kernel_list_taps(pxf_kernel *self, int at_once, const pxf_unit *unit);
+
+/* Whether a rolling slot can apply the unit's stencil, and how. */
+bool pxf_kernel_plan_roll(pxf_roll_plan *plan, const pxf_unit *unit, pxf_finish finish);
 
 /* Whether pxf_start_box can apply the two, and with which box. */
 bool pxf_kernels_are_box(const pxf_kernel *down, const pxf_kernel *across, const pxf_unit *unit,

@@ -6,6 +6,7 @@
 #ifndef PXF_CPU_SLOTS_H
 #define PXF_CPU_SLOTS_H
 
+#include "cpu/slots/roll.h"
 #include "cpu/slots/stages.h"
 #include "cpu/slots/warp.h"
 
@@ -21,70 +22,9 @@ enum {
                              f(pillow, PXF_SUM_PILLOW) f(floats, PXF_SUM_FLOATS)
 /* clang-format on */
 
-/* A weighted sum's samples and weights. A weight in two parts has its low bits in the first. */
-typedef enum pxf_sum_kind {
-    PXF_SUM_BYTES,  /* u8 by i16 */
-    PXF_SUM_WORDS,  /* i16 by i16 */
-    PXF_SUM_PILLOW, /* u8 by two i16, PXF_PILLOW_SHIFT bits apart */
-    PXF_SUM_FLOATS,
-    /* Twice as many to a vector, in 16 bits. No pair of products may leave an i16. */
-    PXF_SUM_SPLIT, /* u8 by two i8, PXF_SPLIT_SHIFT bits apart; each part's sum fits an i16 */
-    PXF_SUM_SMALL, /* u8 by i8; the sum plus the finish's bias fits a u16. It has no sweep. */
-    PXF_SUM_KINDS
-} pxf_sum_kind;
-
-enum {
-    PXF_PILLOW_SHIFT = 11,
-    PXF_SPLIT_SHIFT = 7,
-    PXF_FRACTION_BITS = 6, /* of the words between a fixed-point filter's two directions */
-    PXF_SMOOTH_BITS = 15,
-    PXF_MAX_SMOOTH_TAPS = 7
-};
-
-/* Integer sums take their taps two at a time, as the multiply-and-add instructions do. */
-typedef union pxf_term {
-    int16_t pair[2];
-    int8_t small[4]; /* a pair, twice */
-    float real;
-} pxf_term;
-
-typedef enum pxf_finish_kind {
-    PXF_SCALE_TO_FLOAT, /* (float)sum * scale */
-    PXF_SCALE_TO_BYTE,  /* that float, as pxf_encode stores it; it is below 2^31 for integer sums */
-    /*
-     * (sum + bias) >> shift, saturated. For sums of bytes; for split ones, which have no other and
-     * round off their low part; and for small ones that fit an i16 as they are.
-     */
-    PXF_SHIFT_TO_WORD,
-    PXF_SHIFT_TO_BYTE /* likewise, for Pillow's sums, which have no other */
-} pxf_finish_kind;
-
-typedef struct pxf_finish {
-    pxf_finish_kind kind;
-    float scale;
-    int32_t bias, shift;
-} pxf_finish;
-
-/* out[i] = sum of weight[k] * rows[k][i], over one whole term or more. */
-typedef struct pxf_fir {
-    const uint8_t **rows;
-    const pxf_term *terms;
-    int32_t taps;
-    pxf_finish finish;
-    const uint8_t *ahead; /* as many samples that will be wanted next, to prefetch; or null */
-} pxf_fir;
-
-typedef void pxf_fir_slot(void *out, const pxf_fir *fir, size_t count);
-
-/* Two rows of a filter of 3 by 3, from four. The taps in a row are `spacing` bytes apart. */
 typedef struct pxf_square {
-    const uint8_t *rows[4];
-    const uint8_t *ahead[2];
     int32_t spacing;
 } pxf_square;
-
-typedef void pxf_square_slot(uint8_t *out, ptrdiff_t stride, const pxf_square *square,
-                             size_t count);
 
 enum {
     PXF_WINDOW = 16, /* the bytes that one shuffle chooses from */
@@ -172,12 +112,6 @@ typedef struct pxf_slots {
                                  size_t count);
     /* pxf_opencv_byte of two rows of words that have lost their four low bits already. */
     pxf_fir_slot *opencv_down;
-    /*
-     * A symmetric filter of unit gain, in words with PXF_FRACTION_BITS: the middle tap, plus what
-     * each pair of taps differs from it by times the pair's weight, which is terms[k].pair[0] from
-     * the outside in. Bytes give words. Words, which are at most 255.0, give a scaled finish by 1.
-     */
-    pxf_fir_slot *smooth_bytes, *smooth_words;
     /* Adds the first row of bytes to the words that `out` holds, and takes the second away. */
     pxf_fir_slot *slide_words;
     /* Of 3, 5 or more rows, in 16 bits: (sum + bias) * (uint16_t)pair[0] >> (16 + shift). */
@@ -188,7 +122,7 @@ typedef struct pxf_slots {
 
     /* Of an odd number of rows: up to 255 of bytes. Floats are in IEEE 754's total order. */
     pxf_fir_slot *median_bytes, *median_floats;
-    pxf_square_slot *square_median_bytes, *square_median_floats, *square_mean_bytes;
+    pxf_roll_slot *roll[PXF_ROLL_KINDS];
 
     pxf_stage_slots stages;
     pxf_warp_slots warp;
@@ -215,6 +149,7 @@ void pxf_slots_init(pxf_slots *slots, pxf_isa isa);
     f(layout) \
     f(sums) \
     f(median) \
+    f(roll) \
     f(stages) \
     f(warp)
 #define PXF_DECLARE_SLOT_FAMILY(name) \

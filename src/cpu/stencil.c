@@ -8,7 +8,7 @@
 enum {
     EDGE = 64,            /* pixels, which make whole vectors */
     MIN_SPLIT_ROW = 2048, /* bytes */
-    SPLIT_BAND = 8
+    SPLIT_BAND = PXF_ROLL_ROWS
 };
 
 typedef struct stencil_run {
@@ -19,7 +19,6 @@ typedef struct stencil_run {
     size_t samples;           /* of a row of the result */
     pxf_kernel first, second; /* a separable stencil goes down into `line`, then across it */
     uint8_t *line;
-    pxf_square_slot *square; /* in place of the kernels */
 } stencil_run;
 
 static void make_filtered(pxf_maker *maker, int32_t y, int32_t rows, uint8_t *out, ptrdiff_t stride)
@@ -39,24 +38,6 @@ static void make_filtered(pxf_maker *maker, int32_t y, int32_t rows, uint8_t *ou
     }
 }
 
-static void make_squares(pxf_maker *maker, int32_t y, int32_t rows, uint8_t *out, ptrdiff_t stride)
-{
-    stencil_run *self = (stencil_run *)maker;
-    pxf_square square = {.spacing = self->window.input.pixel_size};
-    int32_t top = y - self->stencil->anchor[PXF_Y];
-    for (int32_t i = 0; i < rows; i += 2, top += 2) {
-        /* A last row on its own is made twice over. */
-        bool alone = i + 1 == rows;
-        for (int j = 0; j < 4; j++)
-            square.rows[j] = pxf_window_row(&self->window, top + (alone ? j % 3 : j));
-        for (int j = 0; j < 2; j++) {
-            const uint8_t *ahead = pxf_window_ahead(&self->window, top + 4 + j);
-            square.ahead[j] = ahead ? ahead : square.rows[j];
-        }
-        self->square(out + i * stride, alone ? 0 : stride, &square, self->samples);
-    }
-}
-
 static stencil_run *new_run(const pxf_unit *unit, pxf_request request)
 {
     const pxf_stencil *stencil = &unit->pass->step.stencil;
@@ -68,7 +49,6 @@ static stencil_run *new_run(const pxf_unit *unit, pxf_request request)
     self->first = (pxf_kernel){.size = {stencil->size[PXF_X], stencil->size[PXF_Y]}};
     self->second.slot = NULL;
     self->line = NULL;
-    self->square = NULL;
     return self;
 }
 
@@ -76,14 +56,13 @@ static pxf_maker *start_run(stencil_run *self, const pxf_unit *unit, pxf_request
                             pxf_dtype result)
 {
     const pxf_stencil *stencil = self->stencil;
-    int32_t band = self->square ? 2 : 1;
     int32_t anchor = stencil->anchor[PXF_X];
     if (!pxf_window_start(&self->window, unit,
                           self->first.kind == PXF_SUM_FLOATS ? PXF_F32 : PXF_U8,
                           request.left - anchor, request.right - anchor + stencil->size[PXF_X] - 1,
-                          stencil->size[PXF_Y] + band - 1))
+                          stencil->size[PXF_Y]))
         return NULL;
-    self->maker = (pxf_maker){self->square ? make_squares : make_filtered, result, band};
+    self->maker = (pxf_maker){make_filtered, result, 1};
     self->rows = pxf_slab_take(unit->slab, stencil->size[PXF_Y] * sizeof *self->rows);
     if (self->second.slot)
         self->line = pxf_slab_take(unit->slab,
@@ -93,11 +72,6 @@ static pxf_maker *start_run(stencil_run *self, const pxf_unit *unit, pxf_request
     if (self->line)
         pxf_kernel_point(&self->second, (const uint8_t *const *)&self->line);
     return &self->maker;
-}
-
-static bool is_three_by_three(const pxf_stencil *stencil)
-{
-    return stencil->size[PXF_X] == 3 && stencil->size[PXF_Y] == 3;
 }
 
 static pxf_maker *start_convolution(const pxf_unit *unit, pxf_request request)
@@ -110,6 +84,9 @@ static pxf_maker *start_convolution(const pxf_unit *unit, pxf_request request)
     pxf_finish finish = pxf_scaling_finish(
         request, stencil->scale.values ? pxf_operand_at(&stencil->scale, unit->image, 0) : 1);
     pxf_dtype result = request.as_bytes ? PXF_U8 : PXF_F32;
+    pxf_roll_plan roll;
+    if (pxf_kernel_plan_roll(&roll, unit, finish))
+        return pxf_start_roll(unit, request, &roll);
     if (!stencil->separable) {
         self->first.weights = weights;
         return pxf_kernel_plan_grid(&self->first, unit, finish)
@@ -120,19 +97,49 @@ static pxf_maker *start_convolution(const pxf_unit *unit, pxf_request request)
     self->first = (pxf_kernel){weights + stencil->size[PXF_X], .size = {1, stencil->size[PXF_Y]}};
     self->second = (pxf_kernel){weights, .size = {stencil->size[PXF_X], 1}};
     pxf_box box;
-    if (!pxf_kernels_are_box(&self->first, &self->second, unit, finish, &box))
-        return pxf_kernel_plan_separable(&self->first, &self->second, unit, finish)
-                   ? start_run(self, unit, request, result)
-                   : NULL;
-    if (!is_three_by_three(stencil) || box.width * box.height != 9 ||
-        !pxf_box_is_odd_mean(box, finish))
+    if (pxf_kernels_are_box(&self->first, &self->second, unit, finish, &box))
         return pxf_start_box(unit, request, box, finish);
-    self->square = unit->slots->square_mean_bytes;
-    return start_run(self, unit, request, result);
+    return pxf_kernel_plan_separable(&self->first, &self->second, unit, finish)
+               ? start_run(self, unit, request, result)
+               : NULL;
+}
+
+static bool is_rolled_median(const pxf_step *step)
+{
+    const int32_t *size = step->stencil.size;
+    return step->kind == PXF_STEP_MEDIAN && size[PXF_X] == size[PXF_Y] && size[PXF_X] >= 3 &&
+           size[PXF_X] <= PXF_MAX_ROLLED_MEDIAN;
+}
+
+/* The type that the step reads its rows in, unless a convolution's weights call for floats. */
+static pxf_dtype natural_dtype(const pxf_unit *unit)
+{
+    pxf_dtype exact = pxf_input_exact_dtype(unit);
+    if (is_rolled_median(&unit->pass->step) && PXF_SAMPLE_SIZE(exact) == 2 && exact != PXF_I16 &&
+        pxf_input_border_fits(unit, exact))
+        return exact;
+    return pxf_input_is_bytes(unit) ? PXF_U8 : PXF_F32;
+}
+
+static pxf_maker *start_rolled_median(const pxf_unit *unit, pxf_request request)
+{
+    const pxf_stencil *stencil = &unit->pass->step.stencil;
+    pxf_dtype dtype = natural_dtype(unit);
+    pxf_roll_plan plan = {dtype == PXF_U8    ? PXF_ROLL_MEDIAN_U8
+                          : dtype == PXF_U16 ? PXF_ROLL_MEDIAN_U16
+                          : dtype == PXF_F32 ? PXF_ROLL_MEDIAN_F32
+                                             : PXF_ROLL_MEDIAN_HALVES,
+                          dtype,
+                          dtype,
+                          {-stencil->anchor[PXF_X], -stencil->anchor[PXF_Y]},
+                          {.side = stencil->size[PXF_X]}};
+    return pxf_start_roll(unit, request, &plan);
 }
 
 static pxf_maker *start_median(const pxf_unit *unit, pxf_request request)
 {
+    if (is_rolled_median(&unit->pass->step))
+        return start_rolled_median(unit, request);
     stencil_run *self = new_run(unit, request);
     if (!self)
         return NULL;
@@ -141,8 +148,6 @@ static pxf_maker *start_median(const pxf_unit *unit, pxf_request request)
     bool bytes = pxf_input_is_bytes(unit) && grid->size[PXF_X] * grid->size[PXF_Y] <= UINT8_MAX;
     grid->kind = bytes ? PXF_SUM_BYTES : PXF_SUM_FLOATS;
     grid->slot = bytes ? slots->median_bytes : slots->median_floats;
-    if (is_three_by_three(self->stencil))
-        self->square = bytes ? slots->square_median_bytes : slots->square_median_floats;
     return pxf_kernel_list_taps(grid, 1, unit)
                ? start_run(self, unit, request, bytes ? PXF_U8 : PXF_F32)
                : NULL;
@@ -168,7 +173,7 @@ static bool is_worth_splitting(const pxf_unit *unit, pxf_request request)
 {
     const pxf_pass *pass = unit->pass;
     const int32_t *size = pass->step.stencil.size;
-    pxf_dtype dtype = pxf_input_is_bytes(unit) ? PXF_U8 : PXF_F32;
+    pxf_dtype dtype = natural_dtype(unit);
     int32_t width = request.right - request.left;
     /* More rows than the cache has ways could collide in it; the ring's never do. */
     return pxf_input_is_source(unit, dtype) && size[PXF_X] <= EDGE && size[PXF_Y] < 8 &&

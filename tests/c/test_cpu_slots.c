@@ -153,17 +153,6 @@ static void make_opencv(trial *t)
     add_outputs(t, 1, t->count);
 }
 
-static void make_smooth(trial *t)
-{
-    int32_t pairs = t->timed ? 2 : between(t, 1, PXF_MAX_SMOOTH_TAPS / 2);
-    add_rows(t, 2 * pairs + 1, 1 + t->variant,
-             between(t, 0, 3) ? UINT8_MAX << PXF_FRACTION_BITS : 3);
-    for (int32_t k = 0; k < pairs; k++)
-        t->terms[k].pair[0] = (int16_t)between(t, 8192 / pairs, 16384 / pairs);
-    t->fir.finish = some_finish(t, PXF_SUM_WORDS, 1);
-    add_outputs(t, 1, t->count * (t->variant ? pxf_finish_size(t->fir.finish.kind) : 2));
-}
-
 static void make_slide(trial *t)
 {
     add_rows(t, 2, 1, 0);
@@ -187,15 +176,54 @@ static void make_median(trial *t)
     add_outputs(t, 1, t->count * t->size);
 }
 
-static void make_square(trial *t)
+static pxf_roll roll;
+
+static void add_roll_terms(trial *t, pxf_roll_kind kind)
 {
-    pxf_dtype dtype = t->variant == 1 ? PXF_F32 : PXF_U8;
-    int lanes = between(t, 1, PXF_MAX_LANES);
-    t->square.spacing = lanes * PXF_SAMPLE_SIZE(dtype);
-    for (int j = 0; j < 4; j++)
-        t->square.rows[j] = t->square.ahead[j % 2] =
-            new_input(t, dtype, t->count + 2 * lanes, true);
-    add_outputs(t, 2, t->count * PXF_SAMPLE_SIZE(dtype));
+    int32_t pairs = (roll.side + 1) / 2;
+    int32_t top = 250 / (roll.side * roll.side);
+    for (int32_t k = 0; k < PXF_MAX_ROLL_TERMS; k++) {
+        int32_t a = between(t, -top / 2, top / 2);
+        int32_t b = k % pairs == pairs - 1 ? 0 : between(t, -top / 2, top / 2);
+        roll.terms[k] = (pxf_term){.small = {a, b, a, b}};
+        if (kind == PXF_ROLL_FLOATS)
+            roll.terms[k].real = (float)between(t, -9999, 9999) / 9973;
+        for (int axis = 0; axis < 2 && kind == PXF_ROLL_SMOOTH; axis++)
+            roll.terms[k].pair[axis] = (int16_t)between(t, 0, 16384 / (pairs - 1));
+    }
+}
+
+static void make_roll(trial *t)
+{
+    pxf_roll_kind kind = t->variant / 3;
+    int size = pxf_roll_sample_size(kind);
+    roll.side = pxf_min(3 + t->variant % 3 * 2,
+                        pxf_roll_is_median(kind) ? PXF_MAX_ROLLED_MEDIAN : PXF_MAX_ROLL_SIDE);
+    roll.spacing = between(t, 1, PXF_MAX_LANES) * size;
+    roll.finish = some_finish(t, PXF_SUM_SMALL, kind == PXF_ROLL_SMOOTH ? 1 : 1.0F / 6);
+    roll.finish.bias = 125 * UINT8_MAX;
+    add_roll_terms(t, kind);
+    t->count = t->count * size + (t->timed ? 0 : PXF_MIN_ROLL - size);
+    size_t row = t->count + (size_t)(roll.side - 1) * roll.spacing;
+    for (int j = 0; j < 2 * PXF_ROLL_ROWS; j++)
+        t->in[j] = size == 4 ? new_input(t, PXF_F32, row / 4, kind != PXF_ROLL_FLOATS)
+                             : new_input(t, PXF_U8, row, false);
+    roll.carry = place(t, AREAS - 1, pxf_whole_lines(pxf_roll_carry_size(kind, &roll, t->count)));
+    bool widens = (kind == PXF_ROLL_SMOOTH || kind == PXF_ROLL_SMALL) &&
+                  roll.finish.kind == PXF_SCALE_TO_FLOAT;
+    add_outputs(t, PXF_ROLL_ROWS, t->count * (widens ? 4 : 1));
+}
+
+/* The last call's windows are all full. */
+static void roll_thrice(const pxf_slots *slots, const trial *t)
+{
+    for (int call = 0; call < 3; call++) {
+        for (int j = 0; j < PXF_ROLL_ROWS; j++) {
+            roll.rows[j] = roll.ahead[0][j] = t->in[call % 2 * PXF_ROLL_ROWS + j];
+            roll.ahead[1][j] = roll.outs[j] = t->out[j];
+        }
+        slots->roll[t->variant / 3](&roll, t->count);
+    }
 }
 
 /* The tables of a real resize across, and the rows down that put it first or second. */
@@ -272,13 +300,10 @@ static void make_pick(trial *t)
     f(yuv, 2, s->yuv(t->out, &t->yuv, t->count)) \
     f(fir, 2 * PXF_SUM_KINDS, s->fir[t->kind](*t->out, &t->fir, t->count)) \
     f(opencv, 1, s->opencv_down(*t->out, &t->fir, t->count)) \
-    f(smooth, 2, (t->variant ? s->smooth_words : s->smooth_bytes)(*t->out, &t->fir, t->count)) \
     f(slide, 1, s->slide_words(*t->out, &t->fir, t->count)) \
     f(mean, 1, s->mean_words(*t->out, &t->fir, t->count)) \
     f(median, 6, (t->size > 1 ? s->median_floats : s->median_bytes)(*t->out, &t->fir, t->count)) \
-    f(square, 3, (t->variant == 0 ? s->square_median_bytes : \
-                  t->variant == 1 ? s->square_median_floats : s->square_mean_bytes) \
-                 (*t->out, t->out[1] - *t->out, &t->square, t->count)) \
+    f(roll, 3 * PXF_ROLL_KINDS, roll_thrice(s, t)) \
     f(sweep, 8, s->sweep[t->kind](*t->out, *t->in, &t->sweep, t->count)) \
     f(pick, 4, s->pick(*t->out, t->out[t->outputs - 1] - *t->out, t->outputs, *t->in, &t->pick))
 /* clang-format on */

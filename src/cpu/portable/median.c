@@ -32,36 +32,8 @@ static void median_floats(void *out, const pxf_fir *fir, size_t count)
     }
 }
 
-static void mean_of_nine(void *out, const pxf_fir *fir, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        int32_t sum = 0;
-        for (int k = 0; k < 9; k++)
-            sum += fir->rows[k][i];
-        ((uint8_t *)out)[i] = (uint8_t)((sum + 4) / 9);
-    }
-}
-
-#define SQUARE(name, of_nine)                                                           \
-    static void square_##name(uint8_t *out, ptrdiff_t stride, const pxf_square *square, \
-                              size_t count)                                             \
-    {                                                                                   \
-        const uint8_t *taps[12];                                                        \
-        for (int k = 0; k < 12; k++)                                                    \
-            taps[k] = square->rows[k / 3] + k % 3 * square->spacing;                    \
-        of_nine(out, &(pxf_fir){.rows = taps, .taps = 9}, count);                       \
-        of_nine(out + stride, &(pxf_fir){.rows = taps + 3, .taps = 9}, count);          \
-    }
-
-SQUARE(median_bytes, median_bytes)
-SQUARE(median_floats, median_floats)
-SQUARE(mean_bytes, mean_of_nine)
-
 void pxf_fill_median_c(pxf_slots *slots)
 {
     slots->median_bytes = median_bytes;
     slots->median_floats = median_floats;
-    slots->square_median_bytes = square_median_bytes;
-    slots->square_median_floats = square_median_floats;
-    slots->square_mean_bytes = square_mean_bytes;
 }

@@ -175,34 +175,6 @@ static void fir_small(void *out, const pxf_fir *fir, size_t count)
     fir_integers(PXF_SUM_SMALL, out, fir, count);
 }
 
-PXF_INLINE void smooth(bool bytes, void *out, const pxf_fir *fir, size_t count)
-{
-    int32_t pairs = fir->taps / 2;
-    pxf_finish finish = {bytes ? PXF_SHIFT_TO_WORD : fir->finish.kind,
-                         1.0F / (1 << PXF_FRACTION_BITS), 0, 0};
-    for (size_t i = 0; i < count; i++) {
-        int32_t v[PXF_MAX_SMOOTH_TAPS] = {0};
-        for (int32_t k = 0; k <= 2 * pairs; k++)
-            v[k] = bytes ? fir->rows[k][i] << PXF_FRACTION_BITS : get_word(fir->rows[k], i);
-        int32_t sum = v[pairs];
-        for (int32_t k = 0; k < pairs; k++) {
-            int32_t product = (v[k] + v[2 * pairs - k] - 2 * v[pairs]) * fir->terms[k].pair[0];
-            sum += (product + (1 << (PXF_SMOOTH_BITS - 1))) >> PXF_SMOOTH_BITS;
-        }
-        finish_integer(out, i, sum, &finish);
-    }
-}
-
-static void smooth_bytes(void *out, const pxf_fir *fir, size_t count)
-{
-    smooth(true, out, fir, count);
-}
-
-static void smooth_words(void *out, const pxf_fir *fir, size_t count)
-{
-    smooth(false, out, fir, count);
-}
-
 static void slide_words(void *out, const pxf_fir *fir, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
@@ -236,8 +208,6 @@ void pxf_fill_sums_c(pxf_slots *slots)
     FILL_SUMS(split, PXF_SUM_SPLIT)
     slots->fir[PXF_SUM_SMALL] = fir_small;
     slots->opencv_down = opencv_down;
-    slots->smooth_bytes = smooth_bytes;
-    slots->smooth_words = smooth_words;
     slots->slide_words = slide_words;
     slots->mean_words = mean_words;
 }

@@ -17,29 +17,6 @@ PXF_INLINE void store_unpacked_words(uint8_t *out, size_t i, size_t n, vec words
     store_nth(out + 2 * i, 2 * n, 1, words[1]);
 }
 
-/* Two vectors of words, less the bias and times the scale. */
-PXF_INLINE void store_scaled_words(uint8_t *out, size_t i, size_t n, const vec words[2],
-                                   sum_order order, pxf_finish finish)
-{
-    /* Under the exponent of 2^23, a word is that float's last digits. */
-    vec exponent = v_splat16(0x4B00);
-    lane offset = lane_splat(0x1p23F + (float)finish.bias);
-    vec v[4];
-    foreach(k, 4)
-    {
-        vec bits =
-            k % 2 ? v_zip_high16(words[k / 2], exponent) : v_zip_low16(words[k / 2], exponent);
-        lane scaled = lane_mul(lane_sub(lane_of_bits(bits), offset), lane_splat(finish.scale));
-        v[k] = finish.kind == PXF_SCALE_TO_BYTE ? v_round(scaled) : v_bits(scaled);
-    }
-    if (finish.kind == PXF_SCALE_TO_BYTE) {
-        v_store_part(out + i, bytes_in_order(v, order), n);
-        return;
-    }
-    put_in_order(v, order);
-    foreach(k, 4) store_nth(out + 4 * i, 4 * n, k, v[k]);
-}
-
 PXF_INLINE void narrow_step(size_t i, size_t n, pxf_sum_kind kind, uint8_t *out, const pxf_fir *fir,
                             int32_t terms)
 {
@@ -122,87 +99,6 @@ static void sweep_split(void *out, const uint8_t *row, const pxf_sweep *sweep, s
         sweep_split_as(2, out, row, *sweep, count);
 }
 
-/* The sum of two rows' samples, as two vectors of words with PXF_FRACTION_BITS. */
-PXF_INLINE void add_rows(vec sums[2], bool bytes, const uint8_t *a, const uint8_t *b, size_t i,
-                         size_t n)
-{
-    if (bytes) {
-        vec first = v_load_part(a + i, n);
-        vec second = v_load_part(b + i, n);
-        sums[0] = v_dot_u8(v_zip_low8(first, second), v_splat8(1 << PXF_FRACTION_BITS));
-        sums[1] = v_dot_u8(v_zip_high8(first, second), v_splat8(1 << PXF_FRACTION_BITS));
-    } else {
-        sums[0] = v_add16(load_nth(a + 2 * i, 2 * n, 0), load_nth(b + 2 * i, 2 * n, 0));
-        sums[1] = v_add16(load_nth(a + 2 * i, 2 * n, 1), load_nth(b + 2 * i, 2 * n, 1));
-    }
-}
-
-/* Half to even: a half rounds down where the bit above it is clear. */
-PXF_INLINE vec round_off_fraction(vec words)
-{
-    vec even = v_min_u16(v_and_not(v_splat16(1 << PXF_FRACTION_BITS), words), v_splat16(1));
-    return v_mul_round_i16(v_sub16(words, even), v_splat16(1 << (15 - PXF_FRACTION_BITS)));
-}
-
-PXF_INLINE void smooth_step(size_t i, size_t n, bool bytes, uint8_t *out, const pxf_fir *fir,
-                            int32_t pairs)
-{
-    vec twice[2];
-    add_rows(twice, bytes, fir->rows[pairs], fir->rows[pairs], i, n);
-    vec sums[2];
-    foreach(k, 2) sums[k] =
-        bytes ? v_shr_u16(twice[k], 1) : load_nth(fir->rows[pairs] + 2 * i, 2 * n, k);
-    foreach(k, pairs)
-    {
-        vec pair[2];
-        add_rows(pair, bytes, fir->rows[k], fir->rows[2 * pairs - k], i, n);
-        vec weight = v_splat16(fir->terms[k].pair[0]);
-        sums[0] = v_add16(sums[0], v_mul_round_i16(v_sub16(pair[0], twice[0]), weight));
-        sums[1] = v_add16(sums[1], v_mul_round_i16(v_sub16(pair[1], twice[1]), weight));
-    }
-    if (bytes) {
-        prefetch(fir->ahead, i, VEC_BYTES);
-        store_unpacked_words(out, i, n, sums);
-    } else if (fir->finish.kind == PXF_SCALE_TO_BYTE) {
-        vec packed = v_pack_u8(round_off_fraction(sums[0]), round_off_fraction(sums[1]));
-        v_store_part(out + i, v_order_pack(packed), n);
-    } else {
-        /* Rounding can leave a sum just below zero. */
-        pxf_finish finish = {PXF_SCALE_TO_FLOAT, 1.0F / (1 << PXF_FRACTION_BITS), 8, 0};
-        vec biased[] = {v_add16(sums[0], v_splat16(finish.bias)),
-                        v_add16(sums[1], v_splat16(finish.bias))};
-        store_scaled_words(out, i, n, biased, FROM_WORDS, finish);
-    }
-}
-
-PXF_INLINE void smooth_as(int32_t pairs, bool bytes, uint8_t *out, const pxf_fir *fir, size_t count)
-{
-    local_fir local;
-    localize(&local, fir, 2 * pairs + 1, pairs);
-    IN_OVERLAPPING_STEPS(count, out, bytes ? 2 : pxf_finish_size(fir->finish.kind), smooth_step,
-                         bytes, out, &local.fir, pairs);
-}
-
-PXF_INLINE void smooth(bool bytes, void *out, const pxf_fir *fir, size_t count)
-{
-    if (fir->taps == 3)
-        smooth_as(1, bytes, out, fir, count);
-    else if (fir->taps == 5)
-        smooth_as(2, bytes, out, fir, count);
-    else
-        smooth_as(3, bytes, out, fir, count);
-}
-
-static void smooth_bytes(void *out, const pxf_fir *fir, size_t count)
-{
-    smooth(true, out, fir, count);
-}
-
-static void smooth_words(void *out, const pxf_fir *fir, size_t count)
-{
-    smooth(false, out, fir, count);
-}
-
 PXF_INLINE void slide_step(size_t i, size_t n, uint8_t *words, const pxf_fir *fir)
 {
     prefetch(fir->ahead, i, 1);
@@ -245,53 +141,13 @@ static void mean_words(void *out, const pxf_fir *fir, size_t count)
     WITH_FEW(mean_as, fir->taps / 2, count, out, fir);
 }
 
-/* A word holds two bytes. The words' sum wraps, but less the odd bytes' it is the even ones'. */
-PXF_INLINE void square_mean_step(size_t i, size_t n, uint8_t *out, ptrdiff_t stride,
-                                 const pxf_square *square)
-{
-    vec both[4];
-    vec odd[4];
-    foreach(j, 4)
-    {
-        both[j] = odd[j] = v_zero();
-        foreach(k, 3)
-        {
-            vec v = v_settled(v_load_part(square->rows[j] + i + k * square->spacing, n));
-            both[j] = v_add16(both[j], v);
-            odd[j] = v_add16(odd[j], v_shr_u16(v, 8));
-        }
-        both[j] = v_settled(both[j]);
-        odd[j] = v_settled(odd[j]);
-    }
-    foreach(j, 2)
-    {
-        vec ninth = v_splat16(32768 / 9 + 1);
-        vec odds = v_add16(v_add16(odd[1], odd[2]), odd[3 * j]);
-        vec evens = v_sub16(v_add16(v_add16(both[1], both[2]), both[3 * j]), v_shl16(odds, 8));
-        prefetch(square->ahead[j], i, VEC_BYTES);
-        v_store_part(out + j * stride + i,
-                     v_or(v_mul_round_i16(evens, ninth), v_shl16(v_mul_round_i16(odds, ninth), 8)),
-                     n);
-    }
-}
-
-static void square_mean_bytes(uint8_t *out, ptrdiff_t stride, const pxf_square *square,
-                              size_t count)
-{
-    pxf_square local = *square;
-    IN_OVERLAPPING_STEPS(count, out, 1, square_mean_step, out, stride, &local);
-}
-
 static void fill_narrow_slots(pxf_slots *slots)
 {
     slots->fir[PXF_SUM_SPLIT] = fir_split;
     slots->fir[PXF_SUM_SMALL] = fir_small;
     slots->sweep[PXF_SUM_SPLIT] = sweep_split;
-    slots->smooth_bytes = smooth_bytes;
-    slots->smooth_words = smooth_words;
     slots->slide_words = slide_words;
     slots->mean_words = mean_words;
-    slots->square_mean_bytes = square_mean_bytes;
 }
 
 #endif

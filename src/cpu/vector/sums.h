@@ -2,73 +2,7 @@
 #ifndef PXF_CPU_VECTOR_SUMS_H
 #define PXF_CPU_VECTOR_SUMS_H
 
-#include "cpu/vector/vocabulary.h"
-
-/* How many vectors' windows are interleaved in the sums, by the unpacking that led to them. */
-typedef enum sum_order {
-    IN_ORDER = 1,
-    FROM_WORDS = 2,
-    FROM_BYTES = 4
-} sum_order;
-
-typedef struct finisher {
-    pxf_finish_kind kind;
-    lane scale;
-    vec bias, shift;
-} finisher;
-
-PXF_INLINE finisher finisher_of(pxf_finish finish)
-{
-    return (finisher){finish.kind, lane_splat(finish.scale), v_splat32(finish.bias),
-                      v_splat32(finish.shift)};
-}
-
-PXF_INLINE vec bytes_in_order(const vec v[4], sum_order order)
-{
-    vec bytes = pack_bytes(v);
-    return order == FROM_BYTES   ? bytes
-           : order == FROM_WORDS ? v_order_pack(bytes)
-                                 : v_order_double_pack(bytes);
-}
-
-PXF_INLINE void put_in_order(vec v[4], sum_order order)
-{
-    if (order == FROM_BYTES) {
-        v_zip_windows4(v);
-    } else if (order == FROM_WORDS) {
-        v_zip_windows2(v);
-        v_zip_windows2(v + 2);
-    }
-}
-
-/* Turns four vectors of sums into as many of results as a result has bytes, in order. */
-PXF_INLINE void finish_sums(vec v[4], bool floats, sum_order order, pxf_finish_kind kind,
-                            const finisher *f)
-{
-    foreach(k, 4)
-    {
-        if (kind >= PXF_SHIFT_TO_WORD) {
-            v[k] = v_shr_i32(v_add32(v[k], f->bias), f->shift);
-            continue;
-        }
-        lane scaled = lane_mul(floats ? lane_of_bits(v[k]) : lane_of_i32(v[k]), f->scale);
-        v[k] = kind == PXF_SCALE_TO_FLOAT ? v_bits(scaled)
-               : floats                   ? round_for_pack(scaled)
-                                          : v_round(scaled);
-    }
-    if (kind == PXF_SHIFT_TO_WORD) {
-        v[0] = v_pack_i16(v[0], v[1]);
-        v[1] = v_pack_i16(v[2], v[3]);
-        if (order == FROM_BYTES)
-            v_zip_windows2(v);
-        if (order == IN_ORDER)
-            v[0] = v_order_pack(v[0]), v[1] = v_order_pack(v[1]);
-    } else if (kind != PXF_SCALE_TO_FLOAT) {
-        v[0] = bytes_in_order(v, order);
-    } else {
-        put_in_order(v, order);
-    }
-}
+#include "cpu/vector/finish.h"
 
 /* Calls f(finish kind, ...) with a constant: one of those that the kind of sum can have. */
 #define WITH_FINISH(sum, finish, f, ...)                                                           \
@@ -76,13 +10,6 @@ PXF_INLINE void finish_sums(vec v[4], bool floats, sum_order order, pxf_finish_k
      : (sum) == PXF_SUM_BYTES && (finish) == PXF_SHIFT_TO_WORD ? f(PXF_SHIFT_TO_WORD, __VA_ARGS__) \
      : (finish) == PXF_SCALE_TO_BYTE                           ? f(PXF_SCALE_TO_BYTE, __VA_ARGS__) \
                                                                : f(PXF_SCALE_TO_FLOAT, __VA_ARGS__))
-
-PXF_INLINE vec splat_term(const pxf_term *term)
-{
-    int32_t bits;
-    memcpy(&bits, term, sizeof bits);
-    return v_splat32(bits);
-}
 
 /* Calls f(n, ..., count), with a constant where n is small and the row is not. */
 #define WITH_FEW(f, n, count, ...)                             \

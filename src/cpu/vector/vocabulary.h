@@ -16,6 +16,7 @@
  *   v_zip_windows2 and 4          the first window of each vector, then the second of each, ...
  *   v_compact                     the first `dwords` of each window, side by side
  *   v_count_less, v_keep_less     n + 1 where a < b; v where a < b, and 0 elsewhere
+ *   v_other, where HAS_V_OTHER    of a and b, the one that c is not, in one instruction
  *   v_look_up                     each byte's entry in a table of 256
  *   v_shuffle_wide, BYTES_OF      with 64 bytes only: a shuffle and a pattern of the whole vector
  *   v_widen                       the first samples, each to 32 bits
@@ -130,6 +131,12 @@ PXF_INLINE lane lane_round_bf16(lane a)
 PXF_INLINE lane lane_round_f16(lane a)
 {
     return lane_of_f16(v_f16(a));
+}
+
+/* Floats as i32 that are in the same order. Its own inverse. */
+PXF_INLINE vec v_float_order(vec v)
+{
+    return v_xor(v, v_shr_u32(v_shr_i32(v, v_splat32(31)), 1));
 }
 
 /* Calls f(lanes, ...) with a constant. */

@@ -27,6 +27,8 @@ PXF_INLINE __m256i low_half(vec v) { return _mm512_castsi512_si256(v); }
 PXF_INLINE vec of_half(__m256i half) { return _mm512_zextsi256_si512(half); }
 
 PXF_INLINE vec v_add_dot_i16(vec sum, vec a, vec b) { return _mm512_dpwssd_epi32(sum, a, b); }
+#define HAS_V_OTHER
+PXF_INLINE vec v_other(vec a, vec b, vec c) { return X(ternarylogic_epi32)(a, b, c, 0x96); }
 
 PXF_INLINE vec v_widen_u8(vec v) { return _mm512_cvtepu8_epi32(low_window(v)); }
 PXF_INLINE vec v_widen_u8_to_16(vec v) { return _mm512_cvtepu8_epi16(low_half(v)); }

@@ -36,6 +36,9 @@ PXF_INLINE vec v_mul_round_i16(vec a, vec b) { return X(mulhrs_epi16)(a, b); }
 PXF_INLINE vec v_dot_u8(vec a, vec b) { return X(maddubs_epi16)(a, b); }
 PXF_INLINE vec v_dot_i16(vec a, vec b) { return X(madd_epi16)(a, b); }
 PXF_INLINE vec v_min_u16(vec a, vec b) { return X(min_epu16)(a, b); }
+PXF_INLINE vec v_max_u16(vec a, vec b) { return X(max_epu16)(a, b); }
+PXF_INLINE vec v_min_i16(vec a, vec b) { return X(min_epi16)(a, b); }
+PXF_INLINE vec v_max_i16(vec a, vec b) { return X(max_epi16)(a, b); }
 PXF_INLINE vec v_min_u8(vec a, vec b) { return X(min_epu8)(a, b); }
 PXF_INLINE vec v_max_u8(vec a, vec b) { return X(max_epu8)(a, b); }
 PXF_INLINE vec v_min_i32(vec a, vec b) { return X(min_epi32)(a, b); }
@@ -43,6 +46,7 @@ PXF_INLINE vec v_max_i32(vec a, vec b) { return X(max_epi32)(a, b); }
 PXF_INLINE vec v_shl16(vec v, int bits) { return X(slli_epi16)(v, bits); }
 PXF_INLINE vec v_shl32(vec v, int bits) { return X(slli_epi32)(v, bits); }
 PXF_INLINE vec v_shr_u16(vec v, int bits) { return X(srli_epi16)(v, bits); }
+PXF_INLINE vec v_shr_i16(vec v, int bits) { return X(srai_epi16)(v, bits); }
 PXF_INLINE vec v_shr_u32(vec v, int bits) { return X(srli_epi32)(v, bits); }
 PXF_INLINE vec v_shr_i32(vec v, vec bits) { return X(srav_epi32)(v, bits); }
 

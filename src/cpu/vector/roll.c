@@ -1,0 +1,296 @@
+/*
+ * Rolling filters. A step goes down one vector's width of the call's rows. It takes each row in,
+ * as a few vectors that stay in registers, and gives results two rows at a time.
+ */
+#include "cpu/vector/finish.h"
+
+enum {
+    MAX_DEPTH = PXF_MAX_ROLLED_MEDIAN
+};
+
+typedef vec held_row[MAX_DEPTH];
+
+/* Means. A word holds two bytes. The words' sum wraps, but less the odd bytes' it is the even's. */
+
+PXF_INLINE void take_for_mean(held_row row, const vec *taps, int side)
+{
+    row[0] = taps[0];
+    row[1] = v_shr_u16(taps[0], 8);
+    foreach(k, side - 1)
+    {
+        row[0] = v_add16(row[0], taps[k + 1]);
+        row[1] = v_add16(row[1], v_shr_u16(taps[k + 1], 8));
+    }
+    foreach(k, 2) row[k] = v_settled(row[k]);
+}
+
+/* Exact for an odd area of up to 49. */
+PXF_INLINE vec divide_words(vec sums, int area)
+{
+    int shift = 31 - __builtin_clz(area);
+    return v_shr_u16(v_mul_high_u16(sums, v_splat16((1 << (16 + shift)) / area + 1)), shift);
+}
+
+PXF_INLINE void give_means(vec means[2], held_row *rows, int side)
+{
+    int half = side * side / 2;
+    vec shared[2] = {v_splat16(half * 0x0101), v_splat16(half)};
+    foreach(j, side - 1) foreach(k, 2) shared[k] = v_settled(v_add16(shared[k], rows[j + 1][k]));
+    foreach(j, 2)
+    {
+        vec odds = v_add16(shared[1], rows[j * side][1]);
+        vec evens = v_sub16(v_add16(shared[0], rows[j * side][0]), v_shl16(odds, 8));
+        means[j] =
+            v_or(divide_words(evens, side * side), v_shl16(divide_words(odds, side * side), 8));
+    }
+}
+
+/* Weighted sums of bytes, as the two vectors of words that unpacking gives. */
+
+PXF_INLINE vec zip_bytes(int half, vec a, vec b)
+{
+    return half ? v_zip_high8(a, b) : v_zip_low8(a, b);
+}
+
+PXF_INLINE vec add_excess(vec sum, vec pair, vec twice, int16_t weight)
+{
+    return v_add16(sum, v_mul_round_i16(v_sub16(pair, twice), v_splat16(weight)));
+}
+
+PXF_INLINE void take_for_smooth(held_row row, const vec *taps, int side, const pxf_term *terms)
+{
+    foreach(half, 2)
+    {
+        vec twice = v_shr_u16(zip_bytes(half, v_zero(), taps[side / 2]), 7 - PXF_FRACTION_BITS);
+        row[half] = v_shr_u16(twice, 1);
+        foreach(k, side / 2)
+        {
+            vec pair = v_dot_u8(zip_bytes(half, taps[k], taps[side - 1 - k]),
+                                v_splat8(1 << PXF_FRACTION_BITS));
+            row[half] = add_excess(row[half], pair, twice, terms[k].pair[PXF_X]);
+        }
+        row[half] = v_settled(row[half]);
+    }
+}
+
+/* Half to even: a half rounds down where the bit above it is clear. */
+PXF_INLINE vec round_off_fraction(vec words)
+{
+    vec even = v_min_u16(v_and_not(v_splat16(1 << PXF_FRACTION_BITS), words), v_splat16(1));
+    return v_mul_round_i16(v_sub16(words, even), v_splat16(1 << (15 - PXF_FRACTION_BITS)));
+}
+
+PXF_INLINE void give_smooth(uint8_t *out, size_t i, held_row *rows, int side, const pxf_term *terms,
+                            pxf_finish_kind finish)
+{
+    vec sums[2];
+    foreach(half, 2)
+    {
+        sums[half] = rows[side / 2][half];
+        vec twice = v_add16(sums[half], sums[half]);
+        foreach(k, side / 2) sums[half] =
+            add_excess(sums[half], v_add16(rows[k][half], rows[side - 1 - k][half]), twice,
+                       terms[k].pair[PXF_Y]);
+    }
+    if (finish == PXF_SCALE_TO_BYTE) {
+        v_store(out + i, v_pack_u8(round_off_fraction(sums[0]), round_off_fraction(sums[1])));
+        return;
+    }
+    /* Rounding can leave a sum just below zero. */
+    pxf_finish to_float = {PXF_SCALE_TO_FLOAT, 1.0F / (1 << PXF_FRACTION_BITS), 8, 0};
+    foreach(half, 2) sums[half] = v_add16(sums[half], v_splat16(to_float.bias));
+    store_scaled_words(out, i, VEC_BYTES, sums, FROM_BYTES, to_float);
+}
+
+/* Here what is held is the sums so far of the results to come, and a row adds to all of them. */
+PXF_INLINE void take_for_small(held_row *sums, const vec *taps, int side, const pxf_term *terms,
+                               int32_t bias)
+{
+    int pairs = (side + 1) / 2;
+    foreach(half, 2) sums[side - 1][half] = v_splat16(bias);
+    foreach(k, pairs) foreach(j, side)
+    {
+        vec weights = splat_term(terms + (side - 1 - j) * pairs + k);
+        foreach(half, 2)
+        {
+            vec pair = zip_bytes(half, taps[2 * k], taps[pxf_min(2 * k + 1, side - 1)]);
+            sums[j][half] = v_settled(v_add16(sums[j][half], v_dot_u8(pair, weights)));
+        }
+    }
+}
+
+/* Floats. */
+
+PXF_INLINE lane sum_floats(const vec *taps, int stride, int side, const pxf_term *terms)
+{
+    lane sum = lane_splat(0);
+    foreach(k, side) sum = lane_fma(lane_of_bits(taps[k * stride]), lane_splat(terms[k].real), sum);
+    return sum;
+}
+
+/* Medians, of integers that are in the samples' order. */
+
+/* Its own inverse. */
+PXF_INLINE vec order_key(pxf_roll_kind kind, vec v)
+{
+    if (kind == PXF_ROLL_MEDIAN_HALVES)
+        return v_xor(v, v_shr_u16(v_shr_i16(v, 15), 1));
+    return kind == PXF_ROLL_MEDIAN_F32 ? v_float_order(v) : v;
+}
+
+PXF_INLINE vec least(pxf_roll_kind kind, vec a, vec b)
+{
+    return kind == PXF_ROLL_MEDIAN_U8    ? v_min_u8(a, b)
+           : kind == PXF_ROLL_MEDIAN_U16 ? v_min_u16(a, b)
+           : kind == PXF_ROLL_MEDIAN_F32 ? v_min_i32(a, b)
+                                         : v_min_i16(a, b);
+}
+
+PXF_INLINE vec most(pxf_roll_kind kind, vec a, vec b)
+{
+    return kind == PXF_ROLL_MEDIAN_U8    ? v_max_u8(a, b)
+           : kind == PXF_ROLL_MEDIAN_U16 ? v_max_u16(a, b)
+           : kind == PXF_ROLL_MEDIAN_F32 ? v_max_i32(a, b)
+                                         : v_max_i16(a, b);
+}
+
+PXF_INLINE void sort2(pxf_roll_kind kind, vec *low, vec *high)
+{
+    vec a = *low;
+    *low = least(kind, a, *high);
+#ifdef HAS_V_OTHER
+    /* Intel compares wide vectors on one port, and does logic on two. */
+    *high = v_other(a, *high, *low);
+#else
+    *high = most(kind, a, *high);
+#endif
+}
+
+PXF_INLINE void take_for_median(pxf_roll_kind kind, held_row row, const vec *taps, int side)
+{
+    /* The first three exchanges sort three, and all nine sort five. */
+    static const uint8_t network[9][2] = {{0, 1}, {0, 2}, {1, 2}, {3, 4}, {0, 3},
+                                          {1, 4}, {1, 3}, {2, 4}, {2, 3}};
+    foreach(k, side) row[k] = order_key(kind, taps[k]);
+    foreach(k, side == 3 ? 3 : 9) sort2(kind, &row[network[k][0]], &row[network[k][1]]);
+}
+
+/* Batcher's odd-even merge of two sorted lists, as if infinities filled each out to 16. */
+PXF_INLINE void merge(pxf_roll_kind kind, vec *v, int length)
+{
+    foreach(level, 5) foreach(half, 2) foreach(k, length)
+    {
+        int gap = 16 >> level;
+        int low = half * length + k;
+        if ((low + 16 - length) / gap % 2 == (level > 0) && low + gap < 2 * length)
+            sort2(kind, &v[low], &v[low + gap]);
+    }
+}
+
+/* The rows that two windows share are merged once. The compiler drops the ranks that go unused. */
+PXF_INLINE void give_medians(pxf_roll_kind kind, vec medians[2], held_row *rows, int side)
+{
+    vec shared[MAX_DEPTH * (MAX_DEPTH - 1)];
+    foreach(j, side - 1) foreach(k, side) shared[j * side + k] = rows[j + 1][k];
+    foreach(j, side / 2) merge(kind, shared + 2 * j * side, side);
+    if (side == 5)
+        merge(kind, shared, 2 * side);
+    int middle = side * side / 2;
+    foreach(j, 2)
+    {
+        vec median = shared[middle];
+        foreach(k, side) median =
+            least(kind, median, most(kind, shared[middle - 1 - k], rows[j * side][k]));
+        medians[j] = order_key(kind, median);
+    }
+}
+
+/* The steps. `rows` begins with the first row of the window that the new row ends. */
+
+PXF_INLINE void take(pxf_roll_kind kind, held_row *rows, const uint8_t *row, const pxf_roll *roll)
+{
+    int side = roll->side;
+    vec taps[PXF_MAX_ROLL_SIDE];
+    foreach(k, side) taps[k] = v_settled(v_load(row + (ptrdiff_t)k * roll->spacing));
+    if (kind == PXF_ROLL_MEAN)
+        take_for_mean(rows[side - 1], taps, side);
+    else if (kind == PXF_ROLL_SMOOTH)
+        take_for_smooth(rows[side - 1], taps, side, roll->terms);
+    else if (kind == PXF_ROLL_SMALL)
+        take_for_small(rows, taps, side, roll->terms, roll->finish.bias);
+    else if (kind == PXF_ROLL_FLOATS)
+        rows[side - 1][0] = v_bits(sum_floats(taps, 1, side, roll->terms));
+    else
+        take_for_median(kind, rows[side - 1], taps, side);
+}
+
+PXF_INLINE void give_two(pxf_roll_kind kind, uint8_t *const *outs, size_t i, held_row *rows,
+                         const pxf_roll *roll)
+{
+    int side = roll->side;
+    vec results[2];
+    if (kind == PXF_ROLL_MEAN)
+        give_means(results, rows, side);
+    else if (pxf_roll_is_median(kind))
+        give_medians(kind, results, rows, side);
+    foreach(j, 2)
+    {
+        if (kind == PXF_ROLL_SMOOTH)
+            give_smooth(outs[j], i, rows + j, side, roll->terms, roll->finish.kind);
+        else if (kind == PXF_ROLL_SMALL)
+            store_scaled_words(outs[j], i, VEC_BYTES, rows[j], FROM_BYTES, roll->finish);
+        else if (kind == PXF_ROLL_FLOATS)
+            store_floats(outs[j] + i, 0, VEC_FLOATS,
+                         lane_mul(sum_floats(rows[j], MAX_DEPTH, side, roll->terms + side),
+                                  lane_splat(roll->finish.scale)));
+        else
+            v_store(outs[j] + i, results[j]);
+    }
+}
+
+PXF_INLINE void roll_step(pxf_roll_kind kind, const pxf_roll *roll, const pxf_roll *local,
+                          vec *carry, size_t i)
+{
+    int depth = pxf_roll_depth(kind, local->side);
+    held_row held[PXF_MAX_ROLL_SIDE - 1 + PXF_ROLL_ROWS];
+    foreach(j, local->side - 1) foreach(k, depth) held[j][k] = carry[j * depth + k];
+    foreach(j, PXF_ROLL_ROWS)
+    {
+        /* Half a line's step fetches for the rows and for the outs by turns. */
+        foreach(k, VEC_BYTES / 32) prefetch(roll->ahead[(i / 32 + k) % 2][j], i, 1);
+        take(kind, held + j, roll->rows[j] + i, local);
+        if (j % 2)
+            give_two(kind, roll->outs + j - 1, i, held + j - 1, local);
+    }
+    foreach(j, local->side - 1) foreach(k, depth) carry[j * depth + k] = held[PXF_ROLL_ROWS + j][k];
+}
+
+PXF_INLINE void roll_as(pxf_roll_kind kind, int side, const pxf_roll *roll, size_t size)
+{
+    /* A copy that stores cannot change, so that its numbers are made vectors only once. */
+    pxf_roll local = {.side = side, .spacing = roll->spacing, .finish = roll->finish};
+    memcpy(local.terms, roll->terms, sizeof local.terms);
+    vec *carry = (vec *)roll->carry;
+    for (size_t i = 0; i < size; i = next_step(i, VEC_BYTES, size)) {
+        roll_step(kind, roll, &local, carry, i);
+        carry += (side - 1) * pxf_roll_depth(kind, side);
+    }
+}
+
+#define ROLL(name, kind)                                       \
+    static void roll_##name(const pxf_roll *roll, size_t size) \
+    {                                                          \
+        if (roll->side == 3)                                   \
+            roll_as(kind, 3, roll, size);                      \
+        else if (roll->side == 5 || pxf_roll_is_median(kind))  \
+            roll_as(kind, 5, roll, size);                      \
+        else                                                   \
+            roll_as(kind, 7, roll, size);                      \
+    }
+PXF_EACH_ROLL(ROLL)
+
+void FILL_SLOTS(roll)(pxf_slots *slots)
+{
+#define FILL_ROLL(name, kind) slots->roll[kind] = roll_##name;
+    PXF_EACH_ROLL(FILL_ROLL)
+}

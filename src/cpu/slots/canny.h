@@ -1,0 +1,35 @@
+/* The slots of Canny's first step. Each takes a multiple of PXF_PLANE_UNIT pixels. */
+#ifndef PXF_CPU_SLOTS_CANNY_H
+#define PXF_CPU_SLOTS_CANNY_H
+
+#include "cpu/slots/bilateral.h"
+
+/* A row of gradients is three planes of floats. */
+enum {
+    PXF_GRADIENT_STRENGTH,
+    PXF_GRADIENT_DX,
+    PXF_GRADIENT_DY,
+    PXF_GRADIENT_PLANES
+};
+
+typedef struct pxf_sobel_rows {
+    const float *rows[5]; /* of planes, from the first pixel's leftmost tap */
+    int32_t variant, lanes;
+    size_t plane_stride; /* in floats, for the gradients too */
+} pxf_sobel_rows;
+
+typedef struct pxf_gradient_rows {
+    const float *rows[3]; /* strengths are read from the one before the first, to the one after */
+    size_t plane_stride;
+    float low, high;
+} pxf_gradient_rows;
+
+typedef struct pxf_canny_slots {
+    void (*gradients)(float *out, const pxf_sobel_rows *sobel, size_t count);
+    void (*ridges)(float *out, const pxf_gradient_rows *gradients, size_t count);
+    /* From two rows of ridges, to cells whose numbers start at `first`. */
+    void (*cells)(int32_t *out, const float *upper, const float *lower, int32_t first,
+                  size_t count);
+} pxf_canny_slots;
+
+#endif

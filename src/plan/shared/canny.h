@@ -1,0 +1,111 @@
+/* Canny's edges, in three steps. Include a vocabulary with `ints` first.
+ *
+ * The first step finds the ridges of the gradient, and makes a cell of each 2 by 2 pixels: a word
+ * with a bit for each ridge among them, row by row, and above those bits the number of its parent
+ * in a forest. Cells count from 1, and 0 is the root of all that are known to be edges. The second
+ * step joins the trees of cells that touch, and the third draws the cells whose root is 0. */
+#ifndef PXF_PLAN_SHARED_CANNY_H
+#define PXF_PLAN_SHARED_CANNY_H
+
+#include "plan/shared/forms.h"
+
+/* The first step's variant. Its numbers are the low and the high threshold, as strengths. */
+enum {
+    PXF_CANNY_WIDE = 1, /* Sobel's kernels of 5, not 3 */
+    PXF_CANNY_SQUARES = 2,
+    /* The sum of squares of whole numbers is too long for a float, so it is kept as one's bits. */
+    PXF_CANNY_LONG_SQUARES = 4
+};
+
+enum {
+    PXF_CELL_BITS = 4,
+    PXF_CELL_RIDGES = (1 << PXF_CELL_BITS) - 1,
+    PXF_MAX_CELLS = 1 << (31 - PXF_CELL_BITS)
+};
+
+typedef struct pxf_gradient {
+    lane dx, dy, strength;
+} pxf_gradient;
+
+PXF_INLINE int pxf_sobel_size(int variant)
+{
+    return variant & PXF_CANNY_WIDE ? 5 : 3;
+}
+
+PXF_INLINE lane pxf_sobel_smooth(int size, const lane *v)
+{
+    lane ends = lane_add(v[0], v[size - 1]);
+    if (size == 3)
+        return lane_fma(v[1], lane_splat(2), ends);
+    return lane_fma(v[2], lane_splat(6), lane_fma(lane_add(v[1], v[3]), lane_splat(4), ends));
+}
+
+PXF_INLINE lane pxf_sobel_slope(int size, const lane *v)
+{
+    lane ends = lane_sub(v[size - 1], v[0]);
+    return size == 3 ? ends : lane_fma(lane_sub(v[3], v[1]), lane_splat(2), ends);
+}
+
+/* Normal floats are in the order of their bits. */
+PXF_INLINE lane pxf_long_strength(ints squares)
+{
+    return ints_as_bits(squares + (1 << 23));
+}
+
+/* From the slope and the smoothing of each row. */
+PXF_INLINE pxf_gradient pxf_gradient_of(int variant, const lane *slopes, const lane *smooths)
+{
+    lane dx = pxf_sobel_smooth(pxf_sobel_size(variant), slopes);
+    lane dy = pxf_sobel_slope(pxf_sobel_size(variant), smooths);
+    pxf_gradient gradient = {dx, dy, lane_add(lane_size(dx), lane_size(dy))};
+    if (variant & PXF_CANNY_LONG_SQUARES)
+        gradient.strength = pxf_long_strength(ints_nearest(dx) * ints_nearest(dx) +
+                                              ints_nearest(dy) * ints_nearest(dy));
+    else if (variant & PXF_CANNY_SQUARES)
+        gradient.strength = lane_add(lane_mul(dx, dx), lane_mul(dy, dy));
+    return gradient;
+}
+
+/* Of several channels, the first of the strongest counts. */
+PXF_INLINE pxf_gradient pxf_stronger(pxf_gradient first, pxf_gradient second)
+{
+    lane_mask wins = lane_greater(second.strength, first.strength);
+    pxf_gradient gradient = {lane_select(wins, second.dx, first.dx),
+                             lane_select(wins, second.dy, first.dy),
+                             lane_select(wins, second.strength, first.strength)};
+    return gradient;
+}
+
+/*
+ * 0 unless the middle one of nine strengths is a ridge above `low`; then 1, and 16 more if it is
+ * above `high` too. Across and down, the first of two equals is the ridge; aslant, neither is.
+ */
+PXF_INLINE lane pxf_ridge(lane dx, lane dy, const lane *above, const lane *row, const lane *below,
+                          lane low, lane high)
+{
+    const float tangent = 13573.0F / 32768; /* of 22.5 degrees, as OpenCV has it */
+    lane zero = lane_splat(0);
+    lane run = lane_size(dx);
+    lane fall = lane_sub(zero, lane_size(dy));
+    lane_mask across = lane_greater(lane_fma(run, lane_splat(tangent), fall), zero);
+    lane_mask down = lane_greater(zero, lane_fma(run, lane_splat(tangent + 2), fall));
+    lane aslant = lane_select(lane_greater(zero, lane_mul(dx, dy)), lane_max(above[2], below[0]),
+                              lane_max(above[0], below[2]));
+    lane to_beat = lane_select(across, row[0], lane_select(down, above[1], aslant));
+    lane to_match = lane_select(across, row[2], lane_select(down, below[1], zero));
+    lane kind = lane_select(lane_greater(row[1], high), lane_splat(17), lane_splat(1));
+    kind = lane_select(lane_greater(row[1], lane_max(to_beat, low)), kind, zero);
+    return lane_select(lane_greater(to_match, row[1]), zero, kind);
+}
+
+/* From pxf_ridge of its pixels. With only weak ridges, it starts as the root of a tree. */
+PXF_INLINE ints pxf_cell_of(const lane upper[2], const lane lower[2], ints number)
+{
+    lane two = lane_splat(2);
+    ints sum = ints_nearest(lane_fma(lane_fma(lower[1], two, lower[0]), lane_splat(4),
+                                     lane_fma(upper[1], two, upper[0])));
+    ints is_weak = ((sum - 16) & -sum) >> 31;
+    return (sum & PXF_CELL_RIDGES) | (is_weak & ints_shl(number, PXF_CELL_BITS));
+}
+
+#endif

@@ -6,6 +6,10 @@
 #ifndef PXF_CPU_SLOTS_H
 #define PXF_CPU_SLOTS_H
 
+#include "cpu/slots/bilateral.h"
+#include "cpu/slots/canny.h"
+#include "cpu/slots/demosaic.h"
+#include "cpu/slots/jpeg.h"
 #include "cpu/slots/roll.h"
 #include "cpu/slots/stages.h"
 #include "cpu/slots/warp.h"
@@ -124,6 +128,10 @@ typedef struct pxf_slots {
     pxf_fir_slot *median_bytes, *median_floats;
     pxf_roll_slot *roll[PXF_ROLL_KINDS];
 
+    pxf_bilateral_slots bilateral;
+    pxf_canny_slots canny;
+    pxf_demosaic_slots demosaic;
+    pxf_jpeg_slots jpeg;
     pxf_stage_slots stages;
     pxf_warp_slots warp;
 
@@ -146,6 +154,10 @@ void pxf_slots_init(pxf_slots *slots, pxf_isa isa);
  * set. */
 /* clang-format off */
 #define PXF_EACH_SLOT_FAMILY(f) \
+    f(bilateral) \
+    f(canny) \
+    f(demosaic) \
+    f(jpeg) \
     f(layout) \
     f(sums) \
     f(median) \

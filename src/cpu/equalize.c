@@ -1,4 +1,5 @@
 /* The pass that counts levels, and turns the counts into the tables that equalise them. */
+#include "cpu/measure.h"
 #include "cpu/side.h"
 
 #include "plan/shared/equalize.h"
@@ -79,4 +80,16 @@ void pxf_histograms_finish(const pxf_plan *plan, const pxf_pass *pass)
             table[level] = pxf_equalized_level(level, below, pixels, top_count);
         memcpy(memory, table, sizeof table);
     }
+}
+
+void pxf_measure_clear(const pxf_plan *plan, const pxf_pass *pass)
+{
+    if (pass->equalizes)
+        pxf_histograms_clear(plan, pass);
+}
+
+void pxf_measure_finish(const pxf_plan *plan, const pxf_pass *pass)
+{
+    if (pass->equalizes)
+        pxf_histograms_finish(plan, pass);
 }

@@ -1,6 +1,7 @@
 /* Cuts each pass into tasks, and gives each task a workspace to run in. */
 #include "cpu/cpu.h"
 
+#include "cpu/measure.h"
 #include "cpu/pool.h"
 #include "cpu/tables.h"
 #include "cpu/unit.h"
@@ -256,12 +257,10 @@ static bool run_pass(pxf_cpu *cpu, const pxf_plan *plan, const pxf_pass *pass)
 pxf_status pxf_cpu_run(pxf_cpu *cpu, const pxf_plan *plan)
 {
     for (const pxf_pass *pass = plan->passes; pass && plan->count > 0; pass = pass->next) {
-        if (pass->equalizes)
-            pxf_histograms_clear(plan, pass);
+        pxf_measure_clear(plan, pass);
         if (!run_pass(cpu, plan, pass))
             return pxf_set_error(PXF_ERROR_MEMORY, "out of memory for the CPU's row buffers");
-        if (pass->equalizes)
-            pxf_histograms_finish(plan, pass);
+        pxf_measure_finish(plan, pass);
     }
     return PXF_OK;
 }

@@ -10,6 +10,7 @@
 #include "cpu/slots/canny.h"
 #include "cpu/slots/demosaic.h"
 #include "cpu/slots/jpeg.h"
+#include "cpu/slots/measure.h"
 #include "cpu/slots/roll.h"
 #include "cpu/slots/stages.h"
 #include "cpu/slots/warp.h"
@@ -132,6 +133,7 @@ typedef struct pxf_slots {
     pxf_canny_slots canny;
     pxf_demosaic_slots demosaic;
     pxf_jpeg_slots jpeg;
+    pxf_measure_slots measure;
     pxf_stage_slots stages;
     pxf_warp_slots warp;
 
@@ -160,6 +162,7 @@ void pxf_slots_init(pxf_slots *slots, pxf_isa isa);
     f(jpeg) \
     f(layout) \
     f(sums) \
+    f(measure) \
     f(median) \
     f(roll) \
     f(stages) \

@@ -14,8 +14,9 @@ typedef enum pxf_param_type {
 
 enum {
     PXF_PARAM_REQUIRED = 1,
-    PXF_PARAM_EACH = 2,  /* may have a value for each image */
-    PXF_PARAM_DEVICE = 4 /* its array may be in device memory */
+    PXF_PARAM_EACH = 2,   /* may have a value for each image */
+    PXF_PARAM_DEVICE = 4, /* its array may be in device memory */
+    PXF_PARAM_ODD = 8     /* a range gives only its odd numbers */
 };
 
 enum {
@@ -55,8 +56,9 @@ PXF_API const char *pxf_color_name(pxf_color color);
 /*
  * The text form: "resize width=224 height=224 normalize mean=0.485,0.456,0.406 std=0.25".
  * White space separates words, and a word without "=" starts an operation. Commas join a list.
- * "alpha=each:1/1.5/2" gives each image a value. The value of an image parameter stays a word,
- * for the caller to replace with pxf_set. The locale has no effect.
+ * "alpha=each:1/1.5/2" gives each image a value, and "alpha=uniform:0.5,2" has each draw one. The
+ * value of an image parameter stays a word, for the caller to replace with pxf_set. The locale has
+ * no effect.
  */
 typedef struct pxf_chain pxf_chain;
 

@@ -73,7 +73,8 @@ PXF_API pxf_status pxf_run(pxf_context *ctx, const pxf_batch *src, const pxf_bat
                            const pxf_op *ops, size_t op_count, void *stream);
 
 enum {
-    PXF_RUN_STRICT = 1 /* round after each operation, so as to equal separate calls exactly */
+    PXF_RUN_STRICT = 1, /* round after each operation, so as to equal separate calls exactly */
+    PXF_RUN_MASKS = 2 /* the images are labels: they move as pictures do, and never change or mix */
 };
 
 typedef struct pxf_run_options {
@@ -83,6 +84,12 @@ typedef struct pxf_run_options {
     /* On the pixels' device. If null, a chain that needs some takes it from the context's pool. */
     void *scratch;
     size_t scratch_size;
+    /* What an image draws depends on the seed and its sample number, not on its place in a batch.
+     */
+    uint64_t seed;
+    uint64_t first_sample;   /* output i is sample first_sample + i, */
+    const uint64_t *samples; /* or samples[i], if this is set; in host memory */
+    double mask_fill;        /* with PXF_RUN_MASKS, the label of what lies outside the picture */
 } pxf_run_options;
 
 static inline pxf_run_options pxf_run_defaults(void)

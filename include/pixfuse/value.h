@@ -19,7 +19,8 @@ typedef enum pxf_value_kind {
     PXF_VALUE_BOX,
     PXF_VALUE_LIST, /* `length` numbers for the whole batch */
     PXF_VALUE_EACH, /* `length` numbers for each output image */
-    PXF_VALUE_IMAGES
+    PXF_VALUE_IMAGES,
+    PXF_VALUE_UNIFORM /* a number drawn for each output image */
 } pxf_value_kind;
 
 /*
@@ -35,6 +36,7 @@ typedef struct pxf_value {
     union {
         pxf_box box;
         double number;
+        double range[2];
         const char *word;
         const void *array;
         const pxf_batch *images;
@@ -64,6 +66,15 @@ static inline pxf_value pxf_all(double number)
 {
     pxf_value value = pxf_value_of(PXF_VALUE_NUMBER);
     value.as.number = number;
+    return value;
+}
+
+/* A number that each image draws, from `low` to `high`. A whole one may be either end. */
+static inline pxf_value pxf_uniform(double low, double high)
+{
+    pxf_value value = pxf_value_of(PXF_VALUE_UNIFORM);
+    value.as.range[0] = low;
+    value.as.range[1] = high;
     return value;
 }
 

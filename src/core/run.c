@@ -21,7 +21,7 @@ static pxf_status begin(call *c, const pxf_batch *src, const pxf_run_options *op
     if (options)
         PXF_TRY(
             pxf_read_sized(&c->options, sizeof c->options, options, "options", "pxf_run_defaults"));
-    if (c->options.flags & ~(uint32_t)PXF_RUN_STRICT)
+    if (c->options.flags & ~(uint32_t)(PXF_RUN_STRICT | PXF_RUN_MASKS))
         return pxf_refuse("options: flags 0x%x has an unknown bit", c->options.flags);
     return pxf_read_batch(&c->arena, src, "src", &c->src);
 }
@@ -41,10 +41,14 @@ static pxf_status lower(call *c, const pxf_op *ops, size_t op_count, int32_t cou
                           c->src.count, count);
     c->builder = (pxf_builder){.arena = &c->arena,
                                .plan.count = count,
+                               .options = &c->options,
                                .strict = c->options.flags & PXF_RUN_STRICT,
+                               .masks = c->options.flags & PXF_RUN_MASKS,
                                .transforms = transforms};
     if (count == 0)
         return pxf_check_ops(ops, op_count);
+    if (transforms)
+        PXF_TAKE(&c->arena, c->builder.bends, count);
     PXF_TRY(pxf_build_start(&c->builder, &c->src));
     return pxf_lower_chain(&c->builder, ops, op_count);
 }

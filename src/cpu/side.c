@@ -1,11 +1,11 @@
 #include "cpu/side.h"
 
 enum {
-    LOAD_BANKS = 0,   /* two */
-    SECOND_BANKS = 2, /* three, for a blend's other image; then the store's */
-    PADDING_BANK = 5,
-    /* A swizzle only moves pointers and a lookup may leave bytes, so a fresh bank follows each. */
-    STAGE_BANKS = 6
+    LOAD_BANKS = 0, /* two */
+    STORE_BANK = 2,
+    PADDING_BANK,
+    BANKS,
+    MIN_MAPPED_PIXELS = 2048 /* that pay for working out byte maps */
 };
 
 bool pxf_side_is_plain(const pxf_side *side)
@@ -31,98 +31,6 @@ pxf_span pxf_folded_run(pxf_border border, int32_t index, int32_t step, int32_t 
     return (pxf_span){x, 0, next < 0 ? -1 : 1, pxf_min(count, most)};
 }
 
-/* Stages on a block. */
-
-static void fill_plane(uint8_t *plane, pxf_dtype dtype, float value, int32_t count)
-{
-    uint32_t bits = pxf_encode(dtype, value);
-    int size = PXF_SAMPLE_SIZE(dtype);
-    bits *= size == 1 ? 0x01010101U : size == 2 ? 0x00010001U : 1;
-    for (int32_t i = 0; i < count * size; i += sizeof bits)
-        memcpy(plane + i, &bits, sizeof bits);
-}
-
-static void swizzle(const pxf_side_run *run, const pxf_stage *stage, pxf_block *block,
-                    pxf_bank *bank)
-{
-    pxf_block from = *block;
-    block->lanes = stage->form.rows;
-    for (int c = 0; c < block->lanes; c++) {
-        bool opaque = stage->form.order[c] == PXF_LANE_OPAQUE;
-        if (opaque)
-            fill_plane(bank->planes[c], block->dtype,
-                       pxf_operand_at(&stage->a, run->unit->image, 0), block->count);
-        block->planes[c] = opaque ? bank->planes[c] : from.planes[stage->form.order[c]];
-    }
-}
-
-static void look_up_bytes(const pxf_side_run *run, const pxf_bound_stage *bound, pxf_block *block,
-                          pxf_bank *bank)
-{
-    for (int c = 0; c < bound->stage->form.rows; c++) {
-        run->unit->slots->look_up_bytes(bank->planes[c], block->planes[c], bound->byte_tables[c],
-                                        block->count);
-        block->planes[c] = bank->planes[c];
-    }
-}
-
-static void compute(const pxf_side_run *run, const pxf_bound_stage *bound, pxf_block *block,
-                    pxf_span span, uint8_t *const *out)
-{
-    const pxf_slots *slots = run->unit->slots;
-    pxf_stage_form form = bound->stage->form;
-    if (pxf_stage_mixes_lanes(form.kind)) {
-        slots->stages.mix(out, block->planes, form,
-                          pxf_operand_values(&bound->stage->a, run->unit->image), block->count);
-        for (int c = 0; c < pxf_mixed_lanes(form); c++)
-            block->planes[c] = out[c];
-        return;
-    }
-    pxf_block second;
-    if (form.kind == PXF_STAGE_BLEND) {
-        pxf_block_load(slots, &second, &bound->second, span, run->banks + SECOND_BANKS);
-        pxf_block_convert(slots, &second, PXF_F32, run->banks + SECOND_BANKS + 2);
-    }
-    for (int c = 0; c < pxf_min(form.rows, block->lanes); c++) {
-        pxf_map map = bound->maps[c];
-        if (form.kind == PXF_STAGE_BLEND)
-            map.second = second.planes[c];
-        slots->stages.map(out[c], block->planes[c], &map, block->count);
-        block->planes[c] = out[c];
-    }
-}
-
-/* The stages from `first` on. The last one writes to `final`, if there is one. */
-static void run_stages(const pxf_side_run *run, int32_t first, pxf_block *block, pxf_span span,
-                       uint8_t *const *final)
-{
-    pxf_bank *bank = run->banks + STAGE_BANKS;
-    for (int32_t i = first; i < run->side->stage_count; i++) {
-        const pxf_bound_stage *bound = &run->stages[i];
-        int kind = bound->stage->form.kind;
-        if (kind == PXF_STAGE_FILL)
-            continue;
-        if (kind == PXF_STAGE_LOOKUP && block->dtype == PXF_U8) {
-            look_up_bytes(run, bound, block, bank++);
-            continue;
-        }
-        if (kind == PXF_STAGE_SWIZZLE && block->dtype == run->target.dtype &&
-            i == run->side->stage_count - 1) {
-            swizzle(run, bound->stage, block, ++bank);
-            continue;
-        }
-        pxf_block_convert(run->unit->slots, block, PXF_F32, bank);
-        if (kind == PXF_STAGE_SWIZZLE) {
-            swizzle(run, bound->stage, block, ++bank);
-            continue;
-        }
-        uint8_t *planes[] = {bank->planes[0], bank->planes[1], bank->planes[2], bank->planes[3]};
-        compute(run, bound, block, span, final && i == run->side->stage_count - 1 ? final : planes);
-    }
-    if (block->dtype != run->target.dtype)
-        pxf_block_convert(run->unit->slots, block, PXF_F32, bank);
-}
-
 /* Spans. */
 
 /* A lane must not be overwritten while another still has to be read from it. */
@@ -135,12 +43,22 @@ static void detach(pxf_block *block, pxf_bank *bank)
     }
 }
 
+static void map_bytes(const pxf_side_run *run, pxf_block *block)
+{
+    for (int c = 0; c < block->lanes; c++) {
+        uint8_t *plane = run->banks[LOAD_BANKS].planes[c];
+        pxf_byte_map_apply(&run->byte_maps[c], run->unit->slots, plane, block->planes[c],
+                           block->count);
+        block->planes[c] = plane;
+    }
+}
+
 static void run_blocks(const pxf_side_run *run, const pxf_picture *source,
                        const pxf_picture *target, pxf_span span, int32_t x, int32_t y)
 {
     const pxf_slots *slots = run->unit->slots;
     bool straight_out = target->dtype == PXF_F32 && pxf_picture_has_planes(target);
-    bool has_front = pxf_front_takes(&run->front, span);
+    bool has_front = !run->byte_maps && pxf_front_takes(&run->front, span);
     bool front_is_all = has_front && straight_out && run->front.stages == run->side->stage_count;
     /* A spread that does everything needs no bank, and so no blocks. */
     int32_t most = front_is_all && run->front.kind == PXF_FRONT_SPREAD ? span.count : PXF_BLOCK;
@@ -157,10 +75,33 @@ static void run_blocks(const pxf_side_run *run, const pxf_picture *source,
             pxf_block_load(slots, &block, source, span, run->banks + LOAD_BANKS);
         if (run->in_place && source->arrangement == PXF_PLANAR)
             detach(&block, run->banks + LOAD_BANKS);
-        run_stages(run, has_front ? run->front.stages : 0, &block, span,
-                   straight_out ? final : NULL);
-        pxf_block_store(slots, &block, target, x, y, run->banks + SECOND_BANKS);
+        if (run->byte_maps)
+            map_bytes(run, &block);
+        else
+            pxf_stages_run(&run->stages, has_front ? run->front.stages : 0, &block, span,
+                           straight_out ? final : NULL);
+        pxf_block_store(slots, &block, target, x, y, run->banks + STORE_BANK);
     }
+}
+
+static void copy_span(const pxf_side_run *run, pxf_span span, int32_t x, int32_t y)
+{
+    const uint8_t *in = pxf_picture_at(&run->source, 0, span.x, span.y);
+    uint8_t *out = pxf_picture_at(&run->target, 0, x, y);
+    int size = run->source.lanes * PXF_SAMPLE_SIZE(run->source.dtype);
+    if (out != in || span.step != 1)
+        pxf_gather(run->unit->slots, out, in, size * span.step, size, span.count);
+}
+
+static void run_window(const pxf_side_run *run, pxf_span span, int32_t x, int32_t y)
+{
+    bool meets = span.y >= run->window[PXF_Y][0] && span.y < run->window[PXF_Y][1];
+    int32_t begin = meets ? pxf_clamp(run->window[PXF_X][0] - span.x, 0, span.count) : span.count;
+    int32_t end = pxf_clamp(run->window[PXF_X][1] - span.x, begin, span.count);
+    copy_span(run, (pxf_span){span.x, span.y, 1, begin}, x, y);
+    run_blocks(run, &run->source, &run->target, (pxf_span){span.x + begin, span.y, 1, end - begin},
+               x + begin, y);
+    copy_span(run, (pxf_span){span.x + end, span.y, 1, span.count - end}, x + end, y);
 }
 
 static void run_span(const pxf_side_run *run, pxf_span span, int32_t x, int32_t y)
@@ -176,15 +117,22 @@ static void run_span(const pxf_side_run *run, pxf_span span, int32_t x, int32_t 
     uint8_t *out = pxf_picture_at(target, 0, x, y);
     int32_t samples = span.count * source->lanes;
     if (run->route == PXF_ROUTE_COPY) {
-        int size = source->lanes * PXF_SAMPLE_SIZE(source->dtype);
-        if (out != in || span.step != 1)
-            pxf_gather(slots, out, in, size * span.step, size, span.count);
+        copy_span(run, span, x, y);
+    } else if (run->route == PXF_ROUTE_WINDOW) {
+        run_window(run, span, x, y);
+    } else if (run->route == PXF_ROUTE_BYTE_MAP) {
+        pxf_byte_map_apply(run->byte_maps, slots, out, in, samples);
+    } else if (run->route == PXF_ROUTE_COMBINE) {
+        pxf_map map = *run->stages.bound->maps;
+        map.second = pxf_picture_at(&run->stages.bound->second, 0, span.x, span.y);
+        slots->stages.combine_bytes(out, in, &map, samples);
     } else if (run->route == PXF_ROUTE_CONVERT && target->dtype == PXF_F32) {
         slots->decode[source->dtype](out, in, samples);
     } else if (run->route == PXF_ROUTE_CONVERT) {
         slots->encode[target->dtype](out, in, samples);
     } else if (run->route == PXF_ROUTE_AFFINE) {
-        slots->affine_bytes(out, in, run->stages->maps->a, run->stages->maps->b, samples);
+        slots->affine_bytes(out, in, run->stages.bound->maps->a, run->stages.bound->maps->b,
+                            samples);
     } else {
         pxf_picture from = pxf_packed_picture(in, source->dtype, 1);
         pxf_picture to = pxf_packed_picture(out, target->dtype, 1);
@@ -194,13 +142,13 @@ static void run_span(const pxf_side_run *run, pxf_span span, int32_t x, int32_t 
 
 static pxf_block make_padding(const pxf_side_run *run, pxf_span span)
 {
-    const pxf_bound_stage *fill = &run->stages[run->fill];
+    const pxf_bound_stage *fill = &run->stages.bound[run->fill];
     pxf_block block = {.dtype = PXF_F32, .lanes = fill->stage->form.lanes, .count = span.count};
     for (int c = 0; c < block.lanes; c++) {
-        fill_plane(run->banks[LOAD_BANKS].planes[c], PXF_F32, fill->maps[c].a, span.count);
+        pxf_fill_plane(run->banks[LOAD_BANKS].planes[c], PXF_F32, fill->maps[c].a, span.count);
         block.planes[c] = run->banks[LOAD_BANKS].planes[c];
     }
-    run_stages(run, run->fill, &block, span, NULL);
+    pxf_stages_run(&run->stages, run->fill, &block, span, NULL);
     return block;
 }
 
@@ -212,7 +160,7 @@ static void fill_positions(const pxf_side_run *run, int32_t y, int32_t left, int
                          axes[PXF_X].step, pxf_min(right - x, PXF_BLOCK)};
         pxf_block block = run->padding.count ? run->padding : make_padding(run, span);
         block.count = span.count;
-        pxf_block_store(run->unit->slots, &block, &run->target, x, y, run->banks + SECOND_BANKS);
+        pxf_block_store(run->unit->slots, &block, &run->target, x, y, run->banks + STORE_BANK);
     }
 }
 
@@ -258,67 +206,79 @@ void pxf_side_row(const pxf_side_run *run, int32_t y, int32_t left, int32_t righ
 
 /* Setting up. */
 
-static void bind_tables(pxf_bound_stage *bound, const pxf_unit *unit)
+/* False if a stage may change any pixel. */
+static bool find_window(pxf_side_run *run)
 {
-    pxf_stage_form form = bound->stage->form;
-    bound->byte_tables = pxf_slab_take(unit->slab, form.rows * sizeof *bound->byte_tables);
-    for (int c = 0; bound->byte_tables && c < form.rows; c++) {
-        bound->maps[c].table = pxf_unit_levels(unit, bound->stage->tables, form.lanes, c);
-        unit->slots->encode[PXF_U8](bound->byte_tables[c], bound->maps[c].table, PXF_LEVELS);
+    memcpy(run->window, (int32_t[2][2]){{PXF_MAX_SIDE, 0}, {PXF_MAX_SIDE, 0}}, sizeof run->window);
+    for (int32_t i = 0; i < run->stages.count; i++) {
+        const pxf_site *site = run->stages.bound[i].site;
+        for (int axis = 0; site && axis < 2; axis++) {
+            run->window[axis][0] = pxf_min(run->window[axis][0], site->window[axis][0]);
+            run->window[axis][1] = pxf_max(run->window[axis][1], site->window[axis][1]);
+        }
+        if (!site)
+            return false;
     }
+    return true;
 }
 
-static void bind_stage(pxf_bound_stage *bound, const pxf_stage *stage, const pxf_unit *unit)
+static bool treats_lanes_alike(const pxf_side *side)
 {
-    pxf_stage_form form = stage->form;
-    bound->stage = stage;
-    for (int c = 0; c < form.rows && !pxf_stage_mixes_lanes(form.kind); c++) {
-        int32_t channel = unit->first_channel + c;
-        bound->maps[c] = (pxf_map){.kind = form.kind,
-                                   .dtype = form.dtype,
-                                   .a = pxf_operand_at(&stage->a, unit->image, channel),
-                                   .b = pxf_operand_at(&stage->b, unit->image, channel)};
-    }
-    if (form.kind == PXF_STAGE_LOOKUP)
-        bind_tables(bound, unit);
-    if (form.kind == PXF_STAGE_BLEND)
-        bound->second = pxf_surface_picture(unit->plan, &stage->second, unit->image,
-                                            unit->first_channel, form.lanes);
+    for (int32_t i = 0; i < side->stage_count; i++)
+        if (side->stages[i].form.kind != PXF_STAGE_FILL &&
+            !pxf_stage_treats_lanes_alike(&side->stages[i]))
+            return false;
+    return true;
 }
 
-static bool treats_lanes_alike(const pxf_stage *stage)
+/* For packed bytes on both ends, and a single stage. */
+static pxf_route route_of_bytes(const pxf_bound_stage *bound)
 {
-    return stage->form.kind == PXF_STAGE_FILL ||
-           (stage->form.kind <= PXF_STAGE_ROUND && stage->form.rows == stage->form.lanes &&
-            (stage->form.lanes == 1 || (stage->a.length <= 1 && stage->b.length <= 1)));
+    const pxf_map *map = bound->maps;
+    if (map->kind == PXF_STAGE_AFFINE && fabsf(map->a) * UINT8_MAX + fabsf(map->b) < 0x1p30F)
+        return PXF_ROUTE_AFFINE;
+    bool combines = bound->stage->form.has_second && bound->second.dtype == PXF_U8 &&
+                    bound->second.arrangement == PXF_PACKED &&
+                    bound->second.view.pixel_stride == bound->second.lanes;
+    return combines ? PXF_ROUTE_COMBINE : PXF_ROUTE_PIXELS;
 }
 
-static pxf_route choose_route(const pxf_side_run *run)
+static pxf_route choose_route(pxf_side_run *run)
 {
     const pxf_side *side = run->side;
     pxf_dtype from = run->source.dtype;
     pxf_dtype to = run->target.dtype;
     if (run->source.arrangement != PXF_PACKED || run->target.arrangement != PXF_PACKED)
         return PXF_ROUTE_PIXELS;
-    for (int32_t i = 0; i < side->stage_count; i++)
-        if (!treats_lanes_alike(&side->stages[i]))
-            return PXF_ROUTE_PIXELS;
-    if (pxf_side_is_plain(side) && from == to)
-        return PXF_ROUTE_COPY;
-    if (pxf_side_is_plain(side) && (from == PXF_F32 || to == PXF_F32))
-        return PXF_ROUTE_CONVERT;
-    const pxf_map *map = run->stages->maps;
-    if (from == PXF_U8 && to == PXF_U8 && side->stage_count == 1 && map->kind == PXF_STAGE_AFFINE &&
-        fabsf(map->a) * UINT8_MAX + fabsf(map->b) < 0x1p30F)
-        return PXF_ROUTE_AFFINE;
-    return PXF_ROUTE_SAMPLES;
+    if (pxf_side_is_plain(side) && (from == to || from == PXF_F32 || to == PXF_F32))
+        return from == to ? PXF_ROUTE_COPY : PXF_ROUTE_CONVERT;
+    if (!treats_lanes_alike(side))
+        return from == to && find_window(run) ? PXF_ROUTE_WINDOW : PXF_ROUTE_PIXELS;
+    if (from == PXF_U8 && to == PXF_U8 && side->stage_count == 1 &&
+        route_of_bytes(run->stages.bound) != PXF_ROUTE_PIXELS)
+        return route_of_bytes(run->stages.bound);
+    return pxf_side_is_placed(side) ? PXF_ROUTE_PIXELS : PXF_ROUTE_SAMPLES;
 }
 
-/* Unless a blend follows the fill, the padding's pixels are all alike and can be made once. */
+static void try_byte_maps(pxf_side_run *run)
+{
+    const pxf_unit *unit = run->unit;
+    if (run->route < PXF_ROUTE_SAMPLES || run->source.dtype != PXF_U8 ||
+        run->target.dtype != PXF_U8 || run->source.arrangement >= PXF_CHROMA_INTERLEAVED ||
+        pxf_side_is_plain(run->side) || !pxf_byte_maps_suit(run->side) ||
+        (int64_t)run->axes[PXF_X].size * (unit->bottom - unit->top) < MIN_MAPPED_PIXELS)
+        return;
+    run->byte_maps = pxf_byte_maps_make(&run->stages, run->source.lanes);
+    if (run->route == PXF_ROUTE_SAMPLES)
+        run->route = PXF_ROUTE_BYTE_MAP;
+}
+
+/* Unless a stage after the fill minds where it is, the padding's pixels are all alike and can be
+ * made once. */
 static void prepare_padding(pxf_side_run *run)
 {
     for (int32_t i = run->fill; i < run->side->stage_count; i++)
-        if (run->side->stages[i].form.kind == PXF_STAGE_BLEND)
+        if (pxf_stage_is_placed(run->side->stages[i].form))
             return;
     pxf_span span = {0, 0, 1, pxf_min(run->axes[PXF_X].size, PXF_BLOCK)};
     run->padding = make_padding(run, span);
@@ -331,10 +291,6 @@ bool pxf_side_start(pxf_side_run *run, const pxf_unit *unit, const pxf_side *sid
                     const pxf_axis axes[2], const pxf_picture *source, const pxf_picture *target,
                     const pxf_columns *columns)
 {
-    int32_t banks = STAGE_BANKS + 1;
-    for (int32_t i = 0; i < side->stage_count; i++)
-        banks += side->stages[i].form.kind == PXF_STAGE_SWIZZLE ||
-                 side->stages[i].form.kind == PXF_STAGE_LOOKUP;
     run->unit = unit;
     run->side = side;
     run->axes[PXF_X] = columns ? pxf_whole_axis(columns->count) : axes[PXF_X];
@@ -345,20 +301,17 @@ bool pxf_side_start(pxf_side_run *run, const pxf_unit *unit, const pxf_side *sid
     run->in_place = source->view.address[0] == target->view.address[0];
     run->fill = -1;
     run->padding.count = 0;
-    run->stages = pxf_slab_take(unit->slab, side->stage_count * sizeof *run->stages);
-    run->banks = pxf_slab_take(unit->slab, banks * sizeof *run->banks);
-    if (unit->slab->exhausted ||
+    run->byte_maps = NULL;
+    run->banks = pxf_slab_take(unit->slab, BANKS * sizeof *run->banks);
+    if (!pxf_stages_start(&run->stages, unit, side, target->dtype) ||
         !pxf_front_start(&run->front, unit, side, axes[PXF_X], source, columns))
         return false;
-    for (int32_t i = 0; i < side->stage_count; i++) {
-        bind_stage(&run->stages[i], &side->stages[i], unit);
+    for (int32_t i = 0; i < side->stage_count; i++)
         if (side->stages[i].form.kind == PXF_STAGE_FILL)
             run->fill = i;
-    }
-    if (unit->slab->exhausted)
-        return false;
     run->route = choose_route(run);
+    try_byte_maps(run);
     if (run->fill >= 0)
         prepare_padding(run);
-    return true;
+    return !unit->slab->exhausted;
 }

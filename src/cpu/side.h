@@ -2,24 +2,20 @@
 #ifndef PXF_CPU_SIDE_H
 #define PXF_CPU_SIDE_H
 
+#include "cpu/byte_map.h"
 #include "cpu/front.h"
 
 /* The quickest way that the pixels which are not padding can go. */
 typedef enum pxf_route {
-    PXF_ROUTE_COPY,    /* packed on both ends, and unchanged */
-    PXF_ROUTE_CONVERT, /* likewise, but to or from floats */
-    PXF_ROUTE_AFFINE,  /* packed bytes through one affine stage */
-    PXF_ROUTE_SAMPLES, /* packed on both ends with every lane treated alike, so never split */
+    PXF_ROUTE_COPY,     /* packed on both ends, and unchanged */
+    PXF_ROUTE_CONVERT,  /* likewise, but to or from floats */
+    PXF_ROUTE_AFFINE,   /* packed bytes through one affine stage */
+    PXF_ROUTE_BYTE_MAP, /* packed bytes through one byte map */
+    PXF_ROUTE_COMBINE,  /* packed bytes through one stage with a second image like them */
+    PXF_ROUTE_WINDOW,   /* a copy, but for the window that its stages change */
+    PXF_ROUTE_SAMPLES,  /* packed on both ends with every lane treated alike, so never split */
     PXF_ROUTE_PIXELS
 } pxf_route;
-
-/* A stage with one unit's numbers. */
-typedef struct pxf_bound_stage {
-    const pxf_stage *stage;
-    pxf_map maps[PXF_MAX_LANES];
-    pxf_picture second;
-    uint8_t (*byte_tables)[PXF_LEVELS]; /* a lookup's, whose entries are whole levels */
-} pxf_bound_stage;
 
 typedef struct pxf_side_run {
     const pxf_unit *unit;
@@ -30,7 +26,9 @@ typedef struct pxf_side_run {
     pxf_route route;
     pxf_front front;
     bool in_place;
-    pxf_bound_stage *stages;
+    pxf_stages stages;
+    pxf_byte_map *byte_maps; /* in place of the stages; or null */
+    int32_t window[2][2];
     int32_t fill; /* the fill stage's index, or -1 */
     pxf_bank *banks;
     pxf_block padding; /* as stored, where all of it is one colour; otherwise of no pixels */

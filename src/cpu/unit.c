@@ -26,8 +26,9 @@ static bool rows_can_be_joined(const pxf_outlet *outlet)
     const pxf_side_run *run = &outlet->side;
     const pxf_axis *axes = run->axes;
     for (int32_t i = 0; i < run->side->stage_count; i++)
-        if (run->side->stages[i].form.kind == PXF_STAGE_BLEND &&
-            !has_dense_rows(&run->stages[i].second, axes[PXF_X].size))
+        if (run->side->stages[i].sites ||
+            (run->side->stages[i].form.has_second &&
+             !has_dense_rows(&run->stages.bound[i].second, axes[PXF_X].size)))
             return false;
     return !run->side->padded && axes[PXF_X].step == 1 && axes[PXF_Y].step == 1 &&
            has_dense_rows(&run->source, axes[PXF_X].size) &&
@@ -148,7 +149,7 @@ static void write_padding_rows(output *out, int32_t top, int32_t bottom)
     }
 }
 
-bool pxf_unit_run(const pxf_unit *unit)
+static bool run_unit(const pxf_unit *unit)
 {
     if (unit->pass->equalizes)
         return pxf_histograms_count(unit);
@@ -170,4 +171,37 @@ bool pxf_unit_run(const pxf_unit *unit)
     write_padding_rows(&out, bottom, unit->bottom);
     pxf_outlet_finish(&out.outlet);
     return true;
+}
+
+static bool is_gated(const pxf_side *side)
+{
+    for (int32_t i = 0; i < side->stage_count; i++)
+        if (side->stages[i].gate)
+            return true;
+    return false;
+}
+
+static bool drop_idle_stages(const pxf_unit *unit, pxf_side *side)
+{
+    pxf_side all = *side;
+    side->stages = pxf_slab_take(unit->slab, all.stage_count * sizeof *side->stages);
+    side->stage_count = 0;
+    for (int32_t i = 0; i < all.stage_count && !unit->slab->exhausted; i++)
+        if (pxf_is_among(all.stages[i].gate, unit->image))
+            side->stages[side->stage_count++] = all.stages[i];
+    return !unit->slab->exhausted;
+}
+
+/* An image gets a pass with just its own stages, so nothing below here knows of gates. */
+bool pxf_unit_run(const pxf_unit *unit)
+{
+    if (!pxf_is_among(unit->pass->subset, unit->image))
+        return true;
+    if (!is_gated(&unit->pass->before) && !is_gated(&unit->pass->after))
+        return run_unit(unit);
+    pxf_pass pass = *unit->pass;
+    pxf_unit own = *unit;
+    own.pass = &pass;
+    return drop_idle_stages(unit, &pass.before) && drop_idle_stages(unit, &pass.after) &&
+           run_unit(&own);
 }

@@ -34,13 +34,14 @@ typedef struct pxf_kernel_stage {
     pxf_stage_form form;
     pxf_operand_form a, b;
     pxf_surface_form second;
-    uint8_t tables_column;
+    uint8_t tables_column, list_column, site_column, gate_column;
 } pxf_kernel_stage;
 
 /* Nothing but bytes, so that it is its own cache key and prints as a flat initialiser. */
 typedef struct pxf_kernel_form {
     uint8_t kernel, table_size_class, sliced;
-    uint8_t run; /* the pixels of a row that each thread takes */
+    uint8_t images_column; /* where a launch takes only some images: which each is */
+    uint8_t run;           /* the pixels of a row that each thread takes */
     pxf_surface_form source, target;
     uint8_t siting;
     pxf_side_form before, after;

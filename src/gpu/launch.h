@@ -7,6 +7,7 @@
 
 typedef enum pxf_column_kind {
     PXF_COLUMN_GEOMETRY,
+    PXF_COLUMN_IMAGE_NUMBER,
     PXF_COLUMN_SURFACE,
     PXF_COLUMN_BYTES,        /* `data` as it is */
     PXF_COLUMN_BYTE_WEIGHTS, /* a stencil's */
@@ -22,7 +23,8 @@ typedef struct pxf_column {
 } pxf_column;
 
 enum {
-    PXF_MAX_COLUMNS = 3 * PXF_MAX_STAGES + 9
+    PXF_MAX_COLUMNS =
+        UINT8_MAX /* a stage has at most six, and most of those that end a pass have two */
 };
 
 typedef struct pxf_launch {
@@ -56,6 +58,9 @@ void pxf_choose_tiles(pxf_launch *launch, const pxf_gpu_limits *limits);
 void pxf_describe_launch(const pxf_plan *plan, const pxf_pass *pass, pxf_kernel_choice choice,
                          const pxf_gpu_limits *limits, pxf_launch *launch);
 
+/* How many of `images` from `first_image` on the pass takes. A table has records for those alone.
+ */
+int32_t pxf_images_taken(const pxf_launch *launch, int32_t first_image, int32_t images);
 size_t pxf_table_size(const pxf_launch *launch, int32_t images);
 void pxf_write_table(const pxf_launch *launch, int32_t first_image, int32_t images, char *table);
 

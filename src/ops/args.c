@@ -145,6 +145,27 @@ static pxf_status read_array(pxf_argument *arg, int32_t count)
     return arg->array ? locate_array(arg) : PXF_OK;
 }
 
+static pxf_status read_range(pxf_argument *arg)
+{
+    const pxf_param_info *param = arg->param;
+    const double *range = arg->value->as.range;
+    if (param->choices || (param->length != 1 && param->length != PXF_LENGTH_CHANNELS))
+        return pxf_refuse("%s is not one number, so it takes no range", param->name);
+    for (int end = 0; end < 2; end++)
+        if (!is_valid(param, range[end]))
+            return refuse_number(param, range[end], -1);
+    if (range[0] > range[1])
+        return pxf_refuse("%s has a range from %g down to %g; give the low end first", param->name,
+                          range[0], range[1]);
+    if (!(param->flags & PXF_PARAM_EACH) &&
+        (param->type == PXF_PARAM_FLOAT || range[1] - range[0] >= PXF_MOST_ALTERNATIVES))
+        return pxf_refuse(
+            "%s has one value in each pass, so its range may span at most %d whole numbers",
+            param->name, PXF_MOST_ALTERNATIVES);
+    arg->is_range = true;
+    return PXF_OK;
+}
+
 static pxf_status read_value(pxf_argument *arg, int32_t count)
 {
     const pxf_value *value = arg->value;
@@ -154,6 +175,8 @@ static pxf_status read_value(pxf_argument *arg, int32_t count)
                     (value->kind == PXF_VALUE_WORD && value->as.word);
         return fits ? PXF_OK : pxf_refuse("%s must be a batch of images", param->name);
     }
+    if (value->kind == PXF_VALUE_UNIFORM)
+        return read_range(arg);
     if (value->kind == PXF_VALUE_NUMBER) {
         arg->number = value->as.number;
     } else if (value->kind == PXF_VALUE_WORD) {
@@ -178,9 +201,10 @@ static pxf_status read_args(const pxf_op *op, int32_t count, const pxf_op_def *d
 {
     if (op->arg_count > PXF_MAX_ARGS)
         return pxf_refuse("it has more than %d arguments", PXF_MAX_ARGS);
-    for (size_t i = 0; i < def->info.param_count; i++)
-        args[i] = (pxf_argument){
-            .param = &def->params[i], .number = def->params[i].default_value, .length = 1};
+    for (size_t i = 0; i < def->info.param_count; i++) {
+        const pxf_param_info *param = pxf_param_info_at(&def->info, i);
+        args[i] = (pxf_argument){.param = param, .number = param->default_value, .length = 1};
+    }
     for (size_t i = 0; i < op->arg_count; i++) {
         size_t index;
         PXF_TRY(pxf_find_param(def, op->args[i].key, &index));
@@ -192,8 +216,8 @@ static pxf_status read_args(const pxf_op *op, int32_t count, const pxf_op_def *d
         PXF_TRY(read_value(&args[index], count));
     }
     for (size_t i = 0; i < def->info.param_count; i++)
-        if (def->params[i].flags & PXF_PARAM_REQUIRED && !pxf_given(&args[i]))
-            return pxf_refuse("%s is missing", def->params[i].name);
+        if (args[i].param->flags & PXF_PARAM_REQUIRED && !pxf_given(&args[i]))
+            return pxf_refuse("%s is missing", args[i].param->name);
     return PXF_OK;
 }
 

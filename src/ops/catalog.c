@@ -4,9 +4,26 @@
 
 #include <stdlib.h>
 
-static const pxf_op_def *const families[] = {pxf_framing_ops, pxf_resize_ops, pxf_warp_ops,
-                                             pxf_color_ops,   pxf_tone_ops,   pxf_levels_ops,
-                                             pxf_filter_ops};
+/* A family is a list that ends with an entry that has no name. */
+/* clang-format off */
+#define EACH_FAMILY(f) \
+    f(framing) \
+    f(resize) \
+    f(warp) \
+    f(color) \
+    f(tone) \
+    f(levels) \
+    f(filter)
+/* clang-format on */
+
+#define DECLARE_FAMILY(name) extern const pxf_op_def pxf_##name##_ops[];
+#define LIST_FAMILY(name) pxf_##name##_ops,
+EACH_FAMILY(DECLARE_FAMILY)
+static const pxf_op_def *const families[] = {EACH_FAMILY(LIST_FAMILY)};
+
+static const pxf_param_info probability =
+    PXF_FLOATS("probability", PXF_PARAM_EACH, 1, 0, 1, 1,
+               "The chance that the operation applies to an image.");
 
 static bool same_word(const char *a, const char *b)
 {
@@ -33,7 +50,9 @@ const pxf_op_info *pxf_op_info_find(const char *name)
 
 const pxf_param_info *pxf_param_info_at(const pxf_op_info *op, size_t index)
 {
-    return op && index < op->param_count ? &((const pxf_op_def *)op)->params[index] : NULL;
+    if (!op || index >= op->param_count)
+        return NULL;
+    return index + 1 < op->param_count ? &((const pxf_op_def *)op)->params[index] : &probability;
 }
 
 static pxf_status refuse_word(const char *kind, const char *word, pxf_text *known)
@@ -63,10 +82,10 @@ pxf_status pxf_find_param(const pxf_op_def *def, const char *key, size_t *index)
     if (!key)
         return pxf_refuse("an argument's key is null");
     for (*index = 0; *index < def->info.param_count; ++*index)
-        if (same_word(def->params[*index].name, key))
+        if (same_word(pxf_param_info_at(&def->info, *index)->name, key))
             return PXF_OK;
     pxf_text known = {0};
     for (size_t i = 0; i < def->info.param_count; i++)
-        pxf_print(&known, "%s%s", i ? ", " : "", def->params[i].name);
+        pxf_print(&known, "%s%s", i ? ", " : "", pxf_param_info_at(&def->info, i)->name);
     return refuse_word("key", key, &known);
 }

@@ -20,6 +20,12 @@ static void print_value(pxf_text *text, const pxf_argument *arg)
         pxf_print(text, "%s", value->kind == PXF_VALUE_WORD ? value->as.word : "<images>");
         return;
     }
+    for (int end = 0; arg->is_range && end < 2; end++) {
+        pxf_print(text, "%s", end ? "," : "uniform:");
+        pxf_print_number(text, value->as.range[end]);
+    }
+    if (arg->is_range)
+        return;
     if (arg->on_device || (arg->each && value->count == 0)) {
         pxf_print(text, "%s", arg->on_device ? "<device>" : "<each>");
         return;
@@ -42,7 +48,7 @@ static pxf_status print_ops(pxf_text *text, const pxf_op *ops, size_t op_count)
         for (size_t k = 0; k < op.def->info.param_count; k++) {
             if (!pxf_given(&op.args[k]))
                 continue;
-            pxf_print(text, " %s=", op.def->params[k].name);
+            pxf_print(text, " %s=", pxf_param_info_at(&op.def->info, k)->name);
             print_value(text, &op.args[k]);
         }
     }

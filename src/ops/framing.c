@@ -189,7 +189,7 @@ static pxf_status lower_pad(pxf_builder *b, const pxf_argument *args)
 }
 
 enum {
-    FRAMES = PXF_OP_MOVES_PIXELS | PXF_OP_RESHAPES
+    FRAMES = PXF_OP_MOVES_LABELS | PXF_OP_MOVES_PIXELS | PXF_OP_RESHAPES
 };
 
 const pxf_op_def pxf_framing_ops[] = {

@@ -16,6 +16,7 @@ typedef struct pxf_argument {
     int32_t length, stride; /* the stride is 0 unless `each` */
     uint8_t element;
     bool each, on_device;
+    bool is_range; /* only until it is drawn: a lowering sees an array, or a number */
 } pxf_argument;
 
 enum {
@@ -23,20 +24,18 @@ enum {
     PXF_OP_RESHAPES = 2,     /* its per-image arguments make the geometry differ between images */
     PXF_OP_ANY_SIZE = 4,     /* it need not know the size, which boxes in device memory hide */
     PXF_OP_CROPS = 8,
-    PXF_OP_READS_YUV = 16
+    PXF_OP_READS_YUV = 16,
+    /* Masks pass through no others, and there take `nearest` for `filter` and their own `fill`. */
+    PXF_OP_MOVES_LABELS = 32
 };
 
 typedef struct pxf_op_def {
     pxf_op_info info;
-    const pxf_param_info *params;
+    const pxf_param_info *params; /* all but the last, `probability`, which every operation has */
     uint32_t traits;
     /* args[i] is for params[i]. A failure's message gets the operation's name put before it. */
     pxf_status (*lower)(pxf_builder *b, const pxf_argument *args);
 } pxf_op_def;
-
-/* The families. Each list ends with an entry that has no name. */
-extern const pxf_op_def pxf_framing_ops[], pxf_resize_ops[], pxf_warp_ops[], pxf_color_ops[],
-    pxf_tone_ops[], pxf_levels_ops[], pxf_filter_ops[];
 
 /* Parameters. PXF_UNSET as the default means that the documentation tells. */
 #define PXF_UNSET NAN
@@ -52,7 +51,9 @@ extern const pxf_op_def pxf_framing_ops[], pxf_resize_ops[], pxf_warp_ops[], pxf
 #define PXF_IMAGES(name, doc) {name, doc, PXF_PARAM_IMAGES, PXF_PARAM_REQUIRED, 1, 0, 0, PXF_UNSET, NULL}
 #define PXF_WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 #define PXF_OP(name, params, traits, lower, summary, formula) \
-    {{name, summary, formula, PXF_COUNT_OF(params)}, params, traits, lower}
+    {{name, summary, formula, PXF_COUNT_OF(params) + 1}, params, traits, lower}
+#define PXF_PLAIN_OP(name, traits, lower, summary, formula) \
+    {{name, summary, formula, 1}, NULL, traits, lower}
 /* clang-format on */
 #define PXF_SIDE(name, flags, doc) PXF_INT(name, flags, 1, PXF_MAX_SIDE, PXF_UNSET, doc)
 #define PXF_PER_CHANNEL(name, flags, usual, doc) \
@@ -104,6 +105,16 @@ pxf_status pxf_border_fill_from(pxf_builder *b, const pxf_argument *border,
 /* Refuses a call that gives both. */
 pxf_status pxf_either(const pxf_argument *a, const pxf_argument *b);
 
+/* Checks a batch that an operation reads beside its first, and has it placed as that one is. */
+pxf_status pxf_images_from(pxf_builder *b, const pxf_argument *arg, pxf_pixels **pixels);
+/* Such images, of the pixels' own size and channels, as a stage's second. */
+pxf_status pxf_second_from(pxf_builder *b, const pxf_argument *arg, pxf_stage *stage);
+/* An argument as a value to pass on to another operation; the default if it was not given. */
+pxf_value pxf_value_from(const pxf_argument *arg);
+
+/* Another operation, as part of this one. Give it a `probability` of 0 or 1 for each image to
+ * choose. */
+pxf_status pxf_lower_op(pxf_builder *b, const pxf_op *op);
 pxf_status pxf_lower_color(pxf_builder *b, pxf_color from, pxf_color to);
 
 #endif

@@ -50,3 +50,59 @@ pxf_status pxf_either(const pxf_argument *a, const pxf_argument *b)
         return pxf_refuse("give either %s or %s, not both", a->param->name, b->param->name);
     return PXF_OK;
 }
+
+pxf_value pxf_value_from(const pxf_argument *arg)
+{
+    if (!pxf_given(arg))
+        return pxf_value_of(PXF_VALUE_DEFAULT);
+    if (!arg->is_range)
+        return arg->array || arg->param->type == PXF_PARAM_IMAGES ? *arg->value
+                                                                  : pxf_all(arg->number);
+    return pxf_array(PXF_VALUE_EACH, arg->array, PXF_ELEMENT_F64, 1);
+}
+
+pxf_status pxf_images_from(pxf_builder *b, const pxf_argument *arg, pxf_pixels **pixels)
+{
+    const char *name = arg->param->name;
+    if (arg->value->kind != PXF_VALUE_IMAGES)
+        return pxf_refuse("%s is only the name '%s'; it must be a batch of images", name,
+                          arg->value->as.word);
+    pxf_pixels *other;
+    PXF_TAKE(b->arena, other, 1);
+    PXF_TRY(pxf_read_batch(b->arena, arg->value->as.images, name, other));
+    if (pxf_is_subsampled(other->layout))
+        return pxf_refuse("%s is %s; convert it to RGB first", name,
+                          pxf_layout_names[other->layout]);
+    if (other->count != 1 && other->count != b->plan.count)
+        return pxf_refuse("%s has %d images for %d outputs; it needs as many, or one for all", name,
+                          other->count, b->plan.count);
+    other->next = b->source->next;
+    b->source->next = *pixels = other;
+    return PXF_OK;
+}
+
+static pxf_status check_fits(const pxf_builder *b, const pxf_pixels *other)
+{
+    if (other->color != b->color && other->color != PXF_COLOR_ANY && b->color != PXF_COLOR_ANY)
+        return pxf_refuse("other is %s, but the image is %s", pxf_color_names[other->color],
+                          pxf_color_names[b->color]);
+    for (int32_t i = 0;
+         i < pxf_max(pxf_build_distinct(b), other->surface.is_list ? other->count : 1); i++) {
+        const pxf_view *view = pxf_pixels_view(other, i);
+        pxf_shape shape = pxf_build_shape(b, i);
+        if (view->width != shape.width || view->height != shape.height ||
+            other->channels != shape.channels)
+            return pxf_refuse("other is %dx%d with %d channel(s), but image %d is %dx%d with %d",
+                              view->width, view->height, other->channels, i, shape.width,
+                              shape.height, shape.channels);
+    }
+    return PXF_OK;
+}
+
+pxf_status pxf_second_from(pxf_builder *b, const pxf_argument *arg, pxf_stage *stage)
+{
+    pxf_pixels *other;
+    PXF_TRY(pxf_images_from(b, arg, &other));
+    PXF_TRY(check_fits(b, other));
+    return pxf_build_second(b, other, &stage->second);
+}

@@ -7,6 +7,7 @@
 
 static const char spaces[] = " \t\r\n\f\v";
 static const char each_prefix[] = "each:";
+static const char uniform_prefix[] = "uniform:";
 
 struct pxf_chain {
     pxf_op *ops;
@@ -56,6 +57,17 @@ static bool read_numbers(const char *text, double *numbers, pxf_value *value)
     }
 }
 
+static pxf_status read_range(const pxf_param_info *param, const char *text, pxf_value *value)
+{
+    *value = pxf_uniform(0, 0);
+    const char *end = read_one(text + strlen(uniform_prefix), &value->as.range[0]);
+    end = end && *end == ',' ? read_one(end + 1, &value->as.range[1]) : NULL;
+    if (!end || *end != '\0')
+        return pxf_refuse("%s is '%s'; a range has two ends, as in uniform:0.5,2", param->name,
+                          text);
+    return PXF_OK;
+}
+
 static pxf_status read_value(pxf_arena *arena, const pxf_param_info *param, const char *text,
                              pxf_value *value)
 {
@@ -67,6 +79,8 @@ static pxf_status read_value(pxf_arena *arena, const pxf_param_info *param, cons
         *value = pxf_word(text);
         return PXF_OK;
     }
+    if (strncmp(text, uniform_prefix, strlen(uniform_prefix)) == 0)
+        return read_range(param, text, value);
     double *numbers;
     PXF_TAKE(arena, numbers, count_of(text, ",/") + 1);
     *value = pxf_array(each ? PXF_VALUE_EACH : PXF_VALUE_LIST, numbers, PXF_ELEMENT_F64, 0);
@@ -92,7 +106,7 @@ static pxf_status read_arg(pxf_arena *arena, const pxf_op_def *def, char *word, 
         if (strcmp(op->args[i].key, word) == 0)
             return pxf_refuse("%s is given twice", word);
     pxf_value value;
-    PXF_TRY(read_value(arena, &def->params[index], text, &value));
+    PXF_TRY(read_value(arena, pxf_param_info_at(&def->info, index), text, &value));
     pxf_set(op, word, value);
     return PXF_OK;
 }

@@ -272,7 +272,7 @@ static pxf_status lower_letterbox(pxf_builder *b, const pxf_argument *args)
 }
 
 enum {
-    RESIZES = PXF_OP_MOVES_PIXELS | PXF_OP_RESHAPES | PXF_OP_ANY_SIZE
+    RESIZES = PXF_OP_MOVES_LABELS | PXF_OP_MOVES_PIXELS | PXF_OP_RESHAPES | PXF_OP_ANY_SIZE
 };
 
 const pxf_op_def pxf_resize_ops[] = {

@@ -68,46 +68,12 @@ static const pxf_param_info blend_params[] = {
     PXF_PER_CHANNEL("alpha", ANYWHERE, 0.5, "The weight of the first image."),
 };
 
-static pxf_status check_fits(const pxf_builder *b, const pxf_pixels *other)
-{
-    if (pxf_is_subsampled(other->layout))
-        return pxf_refuse("other is %s; convert it to RGB first", pxf_layout_names[other->layout]);
-    if (other->count != 1 && other->count != b->plan.count)
-        return pxf_refuse("other has %d images for %d outputs; it needs as many, or one for all",
-                          other->count, b->plan.count);
-    if (other->color != b->color && other->color != PXF_COLOR_ANY && b->color != PXF_COLOR_ANY)
-        return pxf_refuse("other is %s, but the image is %s", pxf_color_names[other->color],
-                          pxf_color_names[b->color]);
-    for (int32_t i = 0;
-         i < pxf_max(pxf_build_distinct(b), other->surface.is_list ? other->count : 1); i++) {
-        const pxf_view *view = pxf_pixels_view(other, i);
-        pxf_shape shape = pxf_build_shape(b, i);
-        if (view->width != shape.width || view->height != shape.height ||
-            other->channels != shape.channels)
-            return pxf_refuse("other is %dx%d with %d channel(s), but image %d is %dx%d with %d",
-                              view->width, view->height, other->channels, i, shape.width,
-                              shape.height, shape.channels);
-    }
-    return PXF_OK;
-}
-
 static pxf_status lower_blend(pxf_builder *b, const pxf_argument *args)
 {
-    const pxf_value *images = args[BLEND_OTHER].value;
-    if (images->kind != PXF_VALUE_IMAGES)
-        return pxf_refuse("other is only the name '%s'; it must be a batch of images",
-                          images->as.word);
-    pxf_pixels *other;
-    PXF_TAKE(b->arena, other, 1);
-    PXF_TRY(pxf_read_batch(b->arena, images->as.images, "other", other));
-    PXF_TRY(check_fits(b, other));
-    other->next = b->source->next;
-    b->source->next = other;
-
     pxf_stage stage = {.form.kind = PXF_STAGE_BLEND};
-    PXF_TRY(pxf_build_second(b, other, &stage.second));
+    PXF_TRY(pxf_second_from(b, &args[BLEND_OTHER], &stage));
     PXF_TRY(pxf_operand_from(b, &args[BLEND_ALPHA], &stage.a));
-    PXF_TRY(pxf_build_constant(b, (double)pxf_white(b->dtype) / pxf_white(other->surface.dtype),
+    PXF_TRY(pxf_build_constant(b, (double)pxf_white(b->dtype) / pxf_white(stage.second.dtype),
                                &stage.b));
     PXF_TRY(pxf_build_stage(b, stage, PXF_ALL_CHANNELS));
     return pxf_build_settle(b);

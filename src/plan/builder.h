@@ -16,11 +16,39 @@ typedef struct pxf_device_array {
     struct pxf_device_array *next;
 } pxf_device_array;
 
+/* From a point of an output to its source, counting from pixel centres; false if it has none. */
+typedef bool pxf_bend_function(const double *numbers, double point[2]);
+
+/* A move of an image's pixels that is not affine. */
+typedef struct pxf_bend {
+    struct pxf_bend *earlier;
+    pxf_transform transform; /* from its input back to the earlier bend, or to the source */
+    const char *op;
+    pxf_bend_function *to_source; /* null if the host cannot know it */
+    const double *numbers;
+} pxf_bend;
+
+/* What a caller wants to know of an operation's draws. */
+typedef struct pxf_question {
+    size_t op;
+    const char *key;
+    double *answers;
+    bool is_open, is_answered; /* open while that operation is being lowered */
+} pxf_question;
+
 typedef struct pxf_builder {
     pxf_arena *arena;
     pxf_plan plan;
+    const pxf_run_options *options;
     bool strict;
-    pxf_transform *transforms; /* to the source, for each image; null unless asked for */
+    bool masks;                /* the pixels are labels, which move but never change or mix */
+    pxf_transform *transforms; /* for each image, back to its last bend; null unless asked for */
+    pxf_bend **bends;          /* with the transforms: each image's last one, or null */
+    pxf_question *question;    /* or null */
+
+    /* The operation that is being lowered. */
+    uint64_t key;       /* of its random numbers */
+    const bool *active; /* for each image, whether it applies; null for all */
 
     /* The pixels so far. */
     pxf_dtype dtype;
@@ -41,7 +69,7 @@ typedef struct pxf_builder {
     const char *op_that_moves_pixels;
 } pxf_builder;
 
-/* Passes. The caller sets the builder's first four fields, and zeroes the rest. */
+/* Passes. The caller sets the builder's first group of fields, and zeroes the rest. */
 
 pxf_status pxf_build_start(pxf_builder *b, pxf_pixels *source);
 pxf_status pxf_build_next_pass(pxf_builder *b);
@@ -57,7 +85,26 @@ pxf_step *pxf_build_step(pxf_builder *b, pxf_step_kind kind);
 /* Adds a pass that makes the equalising tables of the pixels so far, and says where they are. */
 pxf_status pxf_build_equalizing_tables(pxf_builder *b, size_t *tables);
 
-/* Geometry. An operation sets it for each image below pxf_build_distinct. */
+/* Where the open pass's step is only for some images, adds the pass that the others take. */
+pxf_status pxf_build_bypass(pxf_builder *b);
+
+/* Random numbers. Each depends on the seed, the sample, the operation and `stream` alone. */
+
+uint64_t pxf_mix_keys(uint64_t key, uint64_t more);
+uint64_t pxf_key_of_word(const char *word);
+uint64_t pxf_draw_bits(const pxf_builder *b, int32_t image, uint64_t stream);
+/* From `low` up to `high`. */
+double pxf_draw(const pxf_builder *b, int32_t image, uint64_t stream, double low, double high);
+/* From `low` to `high`, both included. */
+int32_t pxf_draw_int(const pxf_builder *b, int32_t image, uint64_t stream, int32_t low,
+                     int32_t high);
+/* Offers a number that was drawn or worked out to pxf_drawn_values. */
+void pxf_build_report(pxf_builder *b, const char *key, int32_t image, double value);
+
+/*
+ * Geometry. An operation sets it for each image below pxf_build_distinct. These calls pass over an
+ * image that the operation does not apply to.
+ */
 
 static inline int32_t pxf_build_distinct(const pxf_builder *b)
 {
@@ -90,6 +137,9 @@ pxf_status pxf_build_made(pxf_builder *b, int32_t image, const int32_t size[2]);
 /* Records that the new (x, y) is the old (m[0] x + m[1] y + m[2], m[3] x + m[4] y + m[5]). */
 void pxf_build_moved(pxf_builder *b, int32_t image, const double m[6]);
 void pxf_build_scaled(pxf_builder *b, int32_t image, int axis, double scale, double offset);
+/* Records a move that is not affine. The `count` numbers are copied. */
+pxf_status pxf_build_bent(pxf_builder *b, int32_t image, const char *op,
+                          pxf_bend_function *to_source, const double *numbers, size_t count);
 
 /* Stages. */
 
@@ -117,5 +167,13 @@ pxf_status pxf_build_levels(pxf_builder *b, pxf_reach reach);
 /* A surface that is read at the coordinates under the frame, and shows `pixels` at its positions.
  */
 pxf_status pxf_build_second(pxf_builder *b, const pxf_pixels *pixels, pxf_surface *second);
+/* Before the stage's other parts: ends the pass if it cannot tell a stage where its pixels are. */
+pxf_status pxf_build_room_for_places(pxf_builder *b);
+/* Gives a stage sites whose windows are the whole image: one for each image if `each`, with keys.
+ */
+pxf_status pxf_build_sites(pxf_builder *b, bool each, pxf_stage *stage);
+/* Narrows a site's window to the positions from `begin` up to `end`, as far as the image has them.
+ */
+void pxf_site_limit(pxf_site *site, int axis, int32_t begin, int32_t end);
 
 #endif

@@ -1,6 +1,7 @@
 #include "plan/explain.h"
 
 #include "core/names.h"
+#include "plan/shared/effects.h"
 
 enum {
     MAX_SHOWN = 12
@@ -21,21 +22,30 @@ static void print_operand(pxf_text *text, const char *name, const pxf_operand *o
               operand->stride ? "/..." : "");
 }
 
+static void print_variant(pxf_text *text, pxf_stage_form form)
+{
+#define QUOTE(name) #name,
+    static const char *const functions[] = {PXF_EACH_FUNCTION(QUOTE)};
+    static const char *const color_functions[] = {PXF_EACH_COLOR_FUNCTION(QUOTE)};
+    static const char *const effects[] = {PXF_EACH_EFFECT(QUOTE)};
+    const char *name = form.kind == PXF_STAGE_FUNCTION ? functions[form.variant]
+                       : form.kind == PXF_STAGE_COLOR  ? color_functions[form.variant]
+                       : form.kind == PXF_STAGE_EFFECT ? effects[form.variant]
+                                                       : "";
+    for (const char *letter = name; *letter; letter++)
+        pxf_print(text, "%s%c", letter == name ? " " : "", *letter == '_' ? ' ' : *letter | 0x20);
+}
+
 static void print_stage(pxf_text *text, const pxf_stage *stage)
 {
-    static const char *const names[PXF_STAGE_KINDS] = {"affine",
-                                                       "clamp",
-                                                       "round",
-                                                       "blend",
-                                                       "lookup",
-                                                       "fill",
-                                                       "swizzle",
-                                                       "matrix",
-                                                       "premultiply",
-                                                       "unpremultiply",
-                                                       "unpremultiply, rounding down"};
+    static const char *const names[PXF_STAGE_KINDS] = {
+        "affine",  "clamp",    "round",       "blend",         "lookup",
+        "fill",    "function", "table",       "paste",         "effect",
+        "swizzle", "matrix",   "premultiply", "unpremultiply", "unpremultiply, rounding down",
+        "color"};
     pxf_stage_form form = stage->form;
     pxf_print(text, "  %s", names[form.kind]);
+    print_variant(text, form);
     if (form.kind == PXF_STAGE_CLAMP || form.kind == PXF_STAGE_ROUND)
         pxf_print(text, " to %s", pxf_dtype_names[form.dtype]);
     if (form.kind == PXF_STAGE_SWIZZLE) {
@@ -45,8 +55,9 @@ static void print_stage(pxf_text *text, const pxf_stage *stage)
         print_operand(text, "a", &stage->a);
         print_operand(text, "b", &stage->b);
     }
-    pxf_print(text, "%s\n",
-              !pxf_stage_mixes_lanes(form.kind) && form.rows < form.lanes ? ", not alpha" : "");
+    pxf_print(text, "%s%s\n",
+              !pxf_stage_mixes_lanes(form.kind) && form.rows < form.lanes ? ", not alpha" : "",
+              stage->gate ? ", for some images" : "");
 }
 
 static void print_side(pxf_text *text, const pxf_side *side, const pxf_axis frame[2], int32_t width,
@@ -117,6 +128,8 @@ void pxf_print_plan(pxf_text *text, const pxf_plan *plan)
     int number = 0;
     for (const pxf_pass *pass = plan->passes; pass; pass = pass->next) {
         pxf_print(text, "pass %d", ++number);
+        if (pass->subset)
+            pxf_print(text, ", for some images");
         if (pass->slices > 1)
             pxf_print(text, ", in %d slices of the channels", pass->slices);
         pxf_print(text, "%s\n", pass->geometry_varies ? " (sizes are the first image's)" : "");

@@ -24,7 +24,7 @@ pxf_status pxf_build_vary(pxf_builder *b)
 
 void pxf_build_moved(pxf_builder *b, int32_t image, const double m[6])
 {
-    for (int row = 0; b->transforms && row < 6; row += 3) {
+    for (int row = 0; b->transforms && pxf_is_among(b->active, image) && row < 6; row += 3) {
         double *t = &b->transforms[image].m[row];
         double x = t[0];
         double y = t[1];
@@ -32,6 +32,23 @@ void pxf_build_moved(pxf_builder *b, int32_t image, const double m[6])
         t[1] = x * m[1] + y * m[4];
         t[2] += x * m[2] + y * m[5];
     }
+}
+
+pxf_status pxf_build_bent(pxf_builder *b, int32_t image, const char *op,
+                          pxf_bend_function *to_source, const double *numbers, size_t count)
+{
+    if (!b->transforms || !pxf_is_among(b->active, image))
+        return PXF_OK;
+    double *kept;
+    pxf_bend *bend;
+    PXF_TAKE(b->arena, kept, count);
+    PXF_TAKE(b->arena, bend, 1);
+    for (size_t i = 0; i < count; i++)
+        kept[i] = numbers[i];
+    *bend = (pxf_bend){b->bends[image], b->transforms[image], op, to_source, kept};
+    b->bends[image] = bend;
+    b->transforms[image] = (pxf_transform){{1, 0, 0, 0, 1, 0}};
+    return PXF_OK;
 }
 
 void pxf_build_scaled(pxf_builder *b, int32_t image, int axis, double scale, double offset)
@@ -44,6 +61,8 @@ void pxf_build_scaled(pxf_builder *b, int32_t image, int axis, double scale, dou
 
 void pxf_build_window(pxf_builder *b, int32_t image, int axis, int32_t offset, int32_t size)
 {
+    if (!pxf_is_among(b->active, image))
+        return;
     pxf_axis *frame = &pxf_build_frame(b, image)[axis];
     frame->start += frame->step * offset;
     frame->size = size;
@@ -56,6 +75,8 @@ void pxf_build_window(pxf_builder *b, int32_t image, int axis, int32_t offset, i
 
 void pxf_build_flip(pxf_builder *b, int32_t image, int axis)
 {
+    if (!pxf_is_among(b->active, image))
+        return;
     pxf_axis *frame = &pxf_build_frame(b, image)[axis];
     frame->start = pxf_axis_coordinate(*frame, frame->size - 1);
     frame->step = -frame->step;
@@ -79,6 +100,8 @@ pxf_status pxf_build_padding(pxf_builder *b, pxf_border border, pxf_operand fill
 
 pxf_status pxf_build_made(pxf_builder *b, int32_t image, const int32_t size[2])
 {
+    if (!pxf_is_among(b->active, image))
+        return PXF_OK;
     if (size[PXF_X] > PXF_MAX_SIDE || size[PXF_Y] > PXF_MAX_SIDE)
         return pxf_refuse("image %d would have a side longer than %d", image, PXF_MAX_SIDE);
     pxf_geometry *geometry = &b->pass->geometry[image];
@@ -89,12 +112,47 @@ pxf_status pxf_build_made(pxf_builder *b, int32_t image, const int32_t size[2])
     return PXF_OK;
 }
 
-pxf_status pxf_build_second(pxf_builder *b, const pxf_pixels *pixels, pxf_surface *second)
+pxf_status pxf_build_room_for_places(pxf_builder *b)
 {
     /* Under these, a position's coordinate is not its own or not known here. */
     const pxf_side *side = pxf_build_side(b);
     if ((side->padded && side->border != PXF_BORDER_CONSTANT) || b->pass->device_crop.fit)
         PXF_TRY(pxf_build_next_pass(b));
+    return PXF_OK;
+}
+
+void pxf_site_limit(pxf_site *site, int axis, int32_t begin, int32_t end)
+{
+    begin = pxf_clamp(begin, 0, site->size[axis]);
+    end = pxf_clamp(end, begin, site->size[axis]);
+    site->window[axis][0] =
+        site->step[axis] > 0 ? site->start[axis] + begin : site->start[axis] - end + 1;
+    site->window[axis][1] = site->window[axis][0] + end - begin;
+}
+
+pxf_status pxf_build_sites(pxf_builder *b, bool each, pxf_stage *stage)
+{
+    PXF_TRY(pxf_build_room_for_places(b));
+    stage->sites_vary = b->plan.count > 1 && (each || b->pass->geometry_varies);
+    PXF_TAKE(b->arena, stage->sites, stage->sites_vary ? b->plan.count : 1);
+    for (int32_t i = 0; i < (stage->sites_vary ? b->plan.count : 1); i++) {
+        pxf_site *site = &stage->sites[i];
+        for (int axis = 0; axis < 2; axis++) {
+            pxf_axis frame = pxf_build_frame(b, i)[axis];
+            site->start[axis] = frame.start;
+            site->step[axis] = frame.step;
+            site->size[axis] = frame.size;
+            pxf_site_limit(site, axis, 0, frame.size);
+        }
+        uint64_t key = pxf_draw_bits(b, i, pxf_key_of_word("pixels"));
+        site->key = (pxf_random_key){{(uint32_t)key, (uint32_t)(key >> 32)}};
+    }
+    return PXF_OK;
+}
+
+pxf_status pxf_build_second(pxf_builder *b, const pxf_pixels *pixels, pxf_surface *second)
+{
+    PXF_TRY(pxf_build_room_for_places(b));
     *second = pixels->surface;
     second->is_list = second->is_list || b->pass->geometry_varies;
     int32_t views = pxf_view_count(second, b->plan.count);

@@ -85,9 +85,8 @@ static void list_parts(pxf_pass *pass, int32_t count, parts *p)
         p->stages[p->stage_count++] = stage;
         p->mixes_channels |=
             pxf_stage_mixes_lanes(stage->form.kind) || stage->form.rows < stage->form.lanes;
-        p->tells_channels_apart |=
-            stage->a.length > 1 || stage->b.length > 1 || stage->form.kind == PXF_STAGE_LOOKUP;
-        if (stage->form.kind == PXF_STAGE_BLEND)
+        p->tells_channels_apart |= !pxf_stage_treats_lanes_alike(stage);
+        if (stage->form.has_second)
             p->surfaces[p->surface_count++] = &stage->second;
     }
 }
@@ -199,7 +198,7 @@ pxf_status pxf_optimize_pass(pxf_arena *arena, pxf_pass *pass, int32_t count)
     if (!pass->equalizes)
         pass->target.arrangement = arrangement_of(&pass->target, count, pass->target_lanes);
     for (int32_t i = 0; i < p.stage_count; i++)
-        if (p.stages[i]->form.kind == PXF_STAGE_BLEND)
+        if (p.stages[i]->form.has_second)
             p.stages[i]->second.arrangement =
                 arrangement_of(&p.stages[i]->second, count, p.stages[i]->form.lanes);
     return PXF_OK;

@@ -17,8 +17,12 @@
 typedef struct pxf_stage {
     pxf_stage_form form;
     pxf_operand a, b;
-    pxf_surface second; /* of a blend; it is read at the coordinates under the frame */
-    size_t tables;      /* of a lookup: where in scratch its floats [image][channel][level] are */
+    pxf_operand list;   /* of a table or an effect; on the host */
+    pxf_surface second; /* if the form has one; it is read at the coordinates under the frame */
+    pxf_site *sites;    /* of a paste or an effect: one for each image if they vary */
+    bool sites_vary;
+    const bool *gate; /* for each image, whether the stage applies; null for all */
+    size_t tables;    /* of a lookup: where in scratch its floats [image][channel][level] are */
 } pxf_stage;
 
 /*
@@ -72,6 +76,7 @@ typedef struct pxf_pass {
      * slice s is channel s * source_lanes + c. With one slice, the three counts may differ.
      */
     int32_t slices, source_lanes, step_lanes, target_lanes;
+    const bool *subset;   /* for each image, whether the pass takes it; null for all */
     bool geometry_varies; /* a geometry for each image, or one for all */
     pxf_geometry *geometry;
     pxf_device_crop device_crop;
@@ -91,6 +96,28 @@ enum {
 static inline const pxf_geometry *pxf_pass_geometry(const pxf_pass *pass, int32_t image)
 {
     return &pass->geometry[pass->geometry_varies ? image : 0];
+}
+
+/* Whether a stage could take a packed row as one long channel. */
+static inline bool pxf_stage_treats_lanes_alike(const pxf_stage *stage)
+{
+    pxf_stage_form form = stage->form;
+    return form.kind < PXF_STAGE_PASTE && form.kind != PXF_STAGE_LOOKUP &&
+           form.rows == form.lanes && !(form.kind == PXF_STAGE_TABLE && form.variant) &&
+           stage->a.length <= 1 && stage->b.length <= 1;
+}
+
+static inline bool pxf_side_is_placed(const pxf_side *side)
+{
+    for (int32_t i = 0; i < side->stage_count; i++)
+        if (pxf_stage_is_placed(side->stages[i].form))
+            return true;
+    return false;
+}
+
+static inline bool pxf_is_among(const bool *subset, int32_t image)
+{
+    return !subset || subset[image];
 }
 
 /* One image of a surface, with `first_channel` as its lane 0. */

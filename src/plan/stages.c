@@ -20,6 +20,8 @@ pxf_status pxf_build_stage(pxf_builder *b, pxf_stage stage, pxf_reach reach)
     if (!pxf_stage_mixes_lanes(stage.form.kind))
         stage.form.rows =
             stage.form.lanes - (reach == PXF_ALL_BUT_ALPHA && pxf_color_has_alpha(b->color));
+    stage.form.has_second = stage.second.views != NULL;
+    stage.gate = stage.form.kind == PXF_STAGE_FILL ? NULL : b->active;
     pxf_side *side = pxf_build_side(b);
     return pxf_insert_stage(b->arena, side, side->stage_count, &stage);
 }

@@ -2,16 +2,25 @@
 #include "cpu/portable/samples.h"
 
 #include "plan/shared/lane_scalar.h"
-#include "plan/shared/stage_math.h"
+
+#include "cpu/slots/stage_lanes.h"
+
+PXF_INLINE void map_as(pxf_dtype dtype, void *out, const void *in, const pxf_map *stage,
+                       size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        put(dtype, out, i,
+            map_lane(stage, get(dtype, in, i), stage->second ? get(dtype, stage->second, i) : 0));
+}
 
 static void map(void *out, const void *in, const pxf_map *stage, size_t count)
 {
-    for (size_t i = 0; i < count; i++) {
-        float second = stage->kind == PXF_STAGE_BLEND ? get(PXF_F32, stage->second, i) : 0;
-        put(PXF_F32, out, i,
-            pxf_map_sample(stage->kind, stage->dtype, get(PXF_F32, in, i), stage->a, stage->b,
-                           second, stage->table));
-    }
+    map_as(PXF_F32, out, in, stage, count);
+}
+
+static void combine_bytes(uint8_t *out, const uint8_t *in, const pxf_map *stage, size_t count)
+{
+    map_as(PXF_U8, out, in, stage, count);
 }
 
 static void mix(uint8_t *const *out, const uint8_t *const *in, pxf_stage_form form, const float *a,
@@ -21,14 +30,23 @@ static void mix(uint8_t *const *out, const uint8_t *const *in, pxf_stage_form fo
         float v[PXF_MAX_LANES] = {0};
         for (int c = 0; c < form.lanes; c++)
             v[c] = get(PXF_F32, in[c], i);
-        pxf_mix_pixel(form, v, a);
+        mix_lanes(form, v, a);
         for (int c = 0; c < pxf_mixed_lanes(form); c++)
             put(PXF_F32, out[c], i, v[c]);
     }
+}
+
+static void rule_bytes(uint8_t *out, const uint8_t *in, pxf_byte_rule rule, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        out[i] = (in[i] & rule.keep[in[i] >= rule.split]) ^ rule.flip[in[i] >= rule.split];
 }
 
 void pxf_fill_stages_c(pxf_slots *slots)
 {
     slots->stages.map = map;
     slots->stages.mix = mix;
+    slots->stages.combine_bytes = combine_bytes;
+    slots->stages.rule_bytes = rule_bytes;
+    pxf_fill_effects_c(slots);
 }

@@ -1,20 +1,35 @@
 /* Slots that run stages. The arithmetic is stage_math.h's; here each kind gets its own loop. */
-#include "cpu/vector/vocabulary.h"
+#include "cpu/vector/lanes.h"
 
-PXF_INLINE void map_step(size_t i, size_t n, pxf_map stage, void *out, const void *in)
+#include "cpu/slots/stage_lanes.h"
+
+PXF_INLINE void map_step(size_t i, size_t n, const pxf_map *stage, void *out, const void *in)
 {
     lane v = load_floats(in, i, n);
-    lane second = stage.kind == PXF_STAGE_BLEND ? load_floats(stage.second, i, n) : v;
     store_floats(out, i, n,
-                 pxf_map_sample(stage.kind, stage.dtype, v, lane_splat(stage.a),
-                                lane_splat(stage.b), second, stage.table));
+                 map_lane(stage, v, stage->second ? load_floats(stage->second, i, n) : v));
 }
 
 PXF_INLINE void map_as(int kind, int dtype, pxf_map stage, void *out, const void *in, size_t count)
 {
     stage.kind = kind;
     stage.dtype = dtype;
-    IN_STEPS(VEC_FLOATS, count, map_step, stage, out, in);
+    if (kind != PXF_STAGE_BLEND && kind != PXF_STAGE_FUNCTION)
+        stage.second = NULL;
+    IN_STEPS(VEC_FLOATS, count, map_step, &stage, out, in);
+}
+
+static void map_function(void *out, const void *in, pxf_map stage, size_t count)
+{
+#define MAP_FUNCTION(name)                                              \
+    case PXF_FUNCTION_##name:                                           \
+        map_as(PXF_STAGE_FUNCTION, stage.dtype, stage, out, in, count); \
+        break;
+    switch (stage.variant) {
+        PXF_EACH_FUNCTION(MAP_FUNCTION)
+    default:
+        break;
+    }
 }
 
 static void map(void *out, const void *in, const pxf_map *stage, size_t count)
@@ -22,6 +37,10 @@ static void map(void *out, const void *in, const pxf_map *stage, size_t count)
     int kind = stage->kind;
     if (kind == PXF_STAGE_AFFINE)
         map_as(PXF_STAGE_AFFINE, PXF_F32, *stage, out, in, count);
+    else if (kind == PXF_STAGE_FUNCTION)
+        map_function(out, in, *stage, count);
+    else if (kind == PXF_STAGE_TABLE)
+        map_as(PXF_STAGE_TABLE, PXF_F32, *stage, out, in, count);
     else if (kind == PXF_STAGE_BLEND)
         map_as(PXF_STAGE_BLEND, PXF_F32, *stage, out, in, count);
     else if (kind == PXF_STAGE_LOOKUP)
@@ -39,7 +58,7 @@ PXF_INLINE void mix_step(size_t i, size_t n, pxf_stage_form form, uint8_t *const
 {
     lane v[PXF_MAX_LANES];
     foreach(c, form.lanes) v[c] = load_floats(in[c], i, n);
-    pxf_mix_pixel(form, v, a);
+    mix_lanes(form, v, a);
     foreach(c, pxf_mixed_lanes(form)) store_floats(out[c], i, n, v[c]);
 }
 
@@ -52,7 +71,11 @@ PXF_INLINE void mix_as(pxf_stage_form form, uint8_t *const *out, const uint8_t *
     float numbers[PXF_MAX_MIX_OPERAND];
     memcpy(to, out, pxf_mixed_lanes(form) * sizeof *to);
     memcpy(from, in, form.lanes * sizeof *from);
-    memcpy(numbers, a, (form.kind == PXF_STAGE_MATRIX ? 4 * form.rows : 1) * sizeof *a);
+    memcpy(numbers, a,
+           (form.kind == PXF_STAGE_MATRIX  ? 4 * form.rows
+            : form.kind == PXF_STAGE_COLOR ? PXF_COLOR_OPERAND
+                                           : 1) *
+               sizeof *a);
     IN_STEPS(VEC_FLOATS, count, mix_step, form, to, from, numbers);
 }
 
@@ -61,6 +84,14 @@ static void mix(uint8_t *const *out, const uint8_t *const *in, pxf_stage_form fo
 {
 #define MIX_AS(kind_, lanes_, rows_) \
     mix_as((pxf_stage_form){.kind = (kind_), .lanes = (lanes_), .rows = (rows_)}, out, in, a, count)
+#define MIX_COLOR(name)                                                                          \
+    if (form.variant == PXF_FUNCTION_##name)                                                     \
+        mix_as((pxf_stage_form){PXF_STAGE_COLOR, 3, .variant = PXF_FUNCTION_##name}, out, in, a, \
+               count);
+    if (form.kind == PXF_STAGE_COLOR) {
+        PXF_EACH_COLOR_FUNCTION(MIX_COLOR)
+        return;
+    }
     if (form.kind == PXF_STAGE_MATRIX)
         form.rows == 3   ? MIX_AS(PXF_STAGE_MATRIX, 3, 3)
         : form.rows == 2 ? MIX_AS(PXF_STAGE_MATRIX, 3, 2)
@@ -76,8 +107,119 @@ static void mix(uint8_t *const *out, const uint8_t *const *in, pxf_stage_form fo
 #undef MIX_AS
 }
 
+/* Bytes. */
+
+typedef uint8_t bytes __attribute__((vector_size(VEC_BYTES)));
+
+/* What a function gives when nothing is scaled, and a comparison gives white. */
+PXF_INLINE bytes plain_function(int function, bytes v, bytes w)
+{
+    bytes least = (bytes)v_min_u8((vec)v, (vec)w);
+    bytes most = (bytes)v_max_u8((vec)v, (vec)w);
+    /* clang-format off */
+    switch (function) {
+    case PXF_FUNCTION_ADD:           return v + (bytes)v_min_u8((vec)~v, (vec)w);
+    case PXF_FUNCTION_SUBTRACT:      return v - least;
+    case PXF_FUNCTION_DIFFERENCE:    return most - least;
+    case PXF_FUNCTION_MINIMUM:       return least;
+    case PXF_FUNCTION_MAXIMUM:       return most;
+    case PXF_FUNCTION_AND:           return v & w;
+    case PXF_FUNCTION_OR:            return v | w;
+    case PXF_FUNCTION_XOR:           return v ^ w;
+    case PXF_FUNCTION_LESS:          return (bytes)(v < w);
+    case PXF_FUNCTION_LESS_EQUAL:    return (bytes)(v <= w);
+    case PXF_FUNCTION_EQUAL:         return (bytes)(v == w);
+    case PXF_FUNCTION_NOT_EQUAL:     return (bytes)(v != w);
+    case PXF_FUNCTION_GREATER_EQUAL: return (bytes)(v >= w);
+    default:                         return (bytes)(v > w);
+    }
+    /* clang-format on */
+}
+
+PXF_INLINE bool has_plain_form(int function)
+{
+    return function <= PXF_FUNCTION_GREATER && function != PXF_FUNCTION_MULTIPLY &&
+           function != PXF_FUNCTION_DIVIDE && function != PXF_FUNCTION_MAGNITUDE &&
+           function != PXF_FUNCTION_PHASE;
+}
+
+PXF_INLINE vec combine_in_floats(const pxf_map *stage, vec v, vec w)
+{
+    vec results[4];
+    foreach(k, 4)
+    {
+        vec widen = V_PATTERN(widening, 4 * k, 1);
+        results[k] = round_for_pack(
+            map_lane(stage, lane_of_i32(v_shuffle(v, widen)), lane_of_i32(v_shuffle(w, widen))));
+    }
+    return pack_bytes(results);
+}
+
+PXF_INLINE void combine_as(bool plain, int kind, int function, uint8_t *out, const uint8_t *in,
+                           pxf_map stage, size_t count)
+{
+    stage.kind = kind;
+    stage.dtype = PXF_U8;
+    stage.variant = function;
+    const uint8_t *second = stage.second;
+    if (!second)
+        __builtin_unreachable();
+    for (size_t i = 0; i < count; i += VEC_BYTES) {
+        size_t n =
+            __builtin_expect(i + VEC_BYTES <= count, 1) ? VEC_BYTES : (count - i) % VEC_BYTES;
+        prefetch(in, i + READ_AHEAD, 1);
+        prefetch(second, i + READ_AHEAD, 1);
+        vec v = v_load_part(in + i, n);
+        vec w = v_load_part(second + i, n);
+        v_store_part(out + i,
+                     plain ? (vec)plain_function(function, (bytes)v, (bytes)w)
+                           : combine_in_floats(&stage, v, w),
+                     n);
+    }
+}
+
+PXF_INLINE void combine_function(int function, uint8_t *out, const uint8_t *in,
+                                 const pxf_map *stage, size_t count)
+{
+    float unit = function >= PXF_FUNCTION_LESS ? UINT8_MAX : 1;
+    if (has_plain_form(function) && stage->a == unit && stage->b == 1)
+        combine_as(true, PXF_STAGE_FUNCTION, function, out, in, *stage, count);
+    else if (function <= PXF_FUNCTION_GREATER) /* the rest take no second image */
+        combine_as(false, PXF_STAGE_FUNCTION, function, out, in, *stage, count);
+}
+
+static void combine_bytes(uint8_t *out, const uint8_t *in, const pxf_map *stage, size_t count)
+{
+#define COMBINE(name)                          \
+    if (stage->variant == PXF_FUNCTION_##name) \
+        combine_function(PXF_FUNCTION_##name, out, in, stage, count);
+    if (stage->kind == PXF_STAGE_BLEND) {
+        combine_as(false, PXF_STAGE_BLEND, 0, out, in, *stage, count);
+        return;
+    }
+    PXF_EACH_FUNCTION(COMBINE)
+}
+
+PXF_INLINE void rule_step(size_t i, size_t n, uint8_t *out, const uint8_t *in, pxf_byte_rule rule)
+{
+    prefetch(in, i + READ_AHEAD, 1);
+    bytes v = (bytes)v_load_part(in + i, n);
+    bytes upper = (bytes)(v >= rule.split);
+    bytes keep = (upper & (uint8_t)(rule.keep[0] ^ rule.keep[1])) ^ rule.keep[0];
+    bytes flip = (upper & (uint8_t)(rule.flip[0] ^ rule.flip[1])) ^ rule.flip[0];
+    v_store_part(out + i, (vec)((v & keep) ^ flip), n);
+}
+
+static void rule_bytes(uint8_t *out, const uint8_t *in, pxf_byte_rule rule, size_t count)
+{
+    IN_STEPS(VEC_BYTES, count, rule_step, out, in, rule);
+}
+
 void FILL_SLOTS(stages)(pxf_slots *slots)
 {
     slots->stages.map = map;
     slots->stages.mix = mix;
+    slots->stages.combine_bytes = combine_bytes;
+    slots->stages.rule_bytes = rule_bytes;
+    FILL_SLOTS(effects)(slots);
 }

@@ -37,6 +37,42 @@ PXF_INLINE uint32_t pxf_float_to_f16(float value)
     return bits;
 }
 
+/* Hides that numbers are a launch's parameters, whose cache serves a warp one address at a time. */
+PXF_INLINE const float *pxf_read_divergently(const float *numbers)
+{
+    asm volatile("" : "+l"(numbers));
+    return numbers;
+}
+
+/* See lane_math.h. */
+#define PXF_HAS_QUICK_MATH
+#define PXF_APPROXIMATE(name, instruction)                    \
+    PXF_INLINE float name(float a)                            \
+    {                                                         \
+        asm(instruction ".approx.ftz.f32 %0, %0;" : "+f"(a)); \
+        return a;                                             \
+    }
+PXF_APPROXIMATE(lane_quick_exp2, "ex2")
+PXF_APPROXIMATE(lane_quick_log2, "lg2")
+PXF_APPROXIMATE(lane_quick_sqrt, "sqrt")
+PXF_APPROXIMATE(pxf_quick_reciprocal, "rcp")
+PXF_APPROXIMATE(pxf_quick_sine, "sin")
+
+PXF_INLINE float lane_quick_div(float a, float b)
+{
+    return a * pxf_quick_reciprocal(b);
+}
+
+PXF_INLINE float lane_quick_sin_turns(float turns)
+{
+    return pxf_quick_sine((turns - rintf(turns)) * 6.283185307F);
+}
+
+PXF_INLINE float lane_saturate(float a)
+{
+    return __saturatef(a);
+}
+
 #if __CUDA_ARCH__ >= 800
 #define PXF_HAS_BF16
 PXF_INLINE uint32_t pxf_float_to_bf16(float value)

@@ -6,11 +6,18 @@
 #include "plan/shared/lane_scalar.h"
 #include "plan/shared/stage_math.h"
 
+#include "plan/shared/effect_math.h"
+#include "plan/shared/function_math.h"
+
 /* An array stays in registers only if the loops over it are unrolled, with constant bounds. */
 #define FOR_UNROLLED _Pragma("unroll") for
 #define FOR_ROLLED _Pragma("unroll 1") for
 #define FOR_IN_TWOS _Pragma("unroll 2") for
 #define FOR_IN_FOURS _Pragma("unroll 4") for
+
+#ifndef __CUDACC_RTC__
+#define pxf_read_divergently(numbers) (numbers)
+#endif
 
 constexpr int WARP = PXF_WARP_SIZE;
 constexpr int STAGES_BEFORE = FORM.before.stage_count;
@@ -64,7 +71,9 @@ struct surface {
 struct stage_values {
     float a[PXF_MAX_MIX_OPERAND], b[PXF_MAX_LANES];
     surface second;
-    const float *tables;
+    const float *tables, *list;
+    pxf_site site;
+    bool applies;
 };
 
 /* It lives in registers, and what a kernel does not use is never loaded. */
@@ -98,11 +107,6 @@ PXF_INLINE int thread_index()
     return warp_index() * WARP + lane_index();
 }
 
-PXF_INLINE int image_index(const launch &l)
-{
-    return l.header.first_image + (int)blockIdx.z;
-}
-
 PXF_INLINE int first_channel()
 {
     return FORM.sliced ? (int)blockIdx.y * FORM.source.lanes : 0;
@@ -115,6 +119,12 @@ template <class T> PXF_INLINE const T *record(const launch &l, int column)
                             : (const char *)l.table;
     pxf_column_entry entry = ((const pxf_column_entry *)table)[column];
     return (const T *)(table + (entry.offset + blockIdx.z * entry.stride));
+}
+
+PXF_INLINE int image_index(const launch &l)
+{
+    return FORM.images_column ? *record<int32_t>(l, FORM.images_column)
+                              : l.header.first_image + (int)blockIdx.z;
 }
 
 /* This image's and this slice's part of the tables [image][channel][level]. */
@@ -161,11 +171,17 @@ template <int I> PXF_INLINE void read_stages(const launch &l, job &j)
 {
     if constexpr (I < STAGES) {
         constexpr pxf_kernel_stage STAGE = FORM.stages[I];
-        constexpr int COUNT =
-            STAGE.form.kind >= PXF_STAGE_SWIZZLE ? STAGE.a.length : STAGE.form.rows;
+        constexpr int COUNT = STAGE.form.kind >= PXF_STAGE_PASTE ? STAGE.a.length : STAGE.form.rows;
         read_operand<COUNT>(l, STAGE.a, j.stages[I].a);
         read_operand<STAGE.form.rows>(l, STAGE.b, j.stages[I].b);
-        if constexpr (STAGE.form.kind == PXF_STAGE_BLEND)
+        j.stages[I].applies = !STAGE.gate_column || *record<uint8_t>(l, STAGE.gate_column);
+        if constexpr (STAGE.list_column != 0)
+            j.stages[I].list = record<float>(l, STAGE.list_column);
+        if constexpr (STAGE.form.kind == PXF_STAGE_TABLE)
+            j.stages[I].list = pxf_read_divergently(j.stages[I].list);
+        if constexpr (STAGE.site_column != 0)
+            j.stages[I].site = *record<pxf_site>(l, STAGE.site_column);
+        if constexpr (STAGE.form.has_second)
             read_surface<I>(l, j.stages[I].second);
         if constexpr (STAGE.form.kind == PXF_STAGE_LOOKUP)
             j.stages[I].tables = (const float *)tables_of(l, STAGE.tables_column, STAGE.form.lanes);

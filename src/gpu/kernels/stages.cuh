@@ -35,32 +35,102 @@ PXF_INLINE void load_second(const surface &s, const whereabouts &at, pixel secon
     }
 }
 
+PXF_INLINE span window_of(const stage_values &values, int axis)
+{
+    return {values.site.window[axis][0], values.site.window[axis][1]};
+}
+
+template <int N> PXF_INLINE bool meets_window(const stage_values &values, const whereabouts &at)
+{
+    return holds(window_of(values, PXF_Y), at.y) &&
+           length_of(intersection(window_of(values, PXF_X), {at.x, at.x + N})) > 0;
+}
+
+template <int I, int N>
+PXF_INLINE void paste(const stage_values &values, whereabouts at, pixel v[N])
+{
+    span columns = window_of(values, PXF_X);
+    pixel second[N];
+    at.real = columns;
+    load_second<I, N>(values.second, at, second);
+    FOR_UNROLLED (int k = 0; k < N; k++) {
+        FOR_UNROLLED (int c = 0; c < format<I>::LANES; c++)
+            if (holds(columns, at.x + k))
+                v[k].lane[c] = second[k].lane[c] * values.b[c];
+    }
+}
+
+template <int I>
+PXF_INLINE void apply_effect(const stage_values &values, int x, int y, int beyond, pixel &v,
+                             const pixel &second)
+{
+    constexpr pxf_stage_form STAGE = FORM.stages[I].form;
+    const pxf_site &site = values.site;
+    pxf_effect effect = {
+        values.a,       values.b, values.list, site.key, {site.size[PXF_X], site.size[PXF_Y]},
+        first_channel()};
+    float across = (float)((x - site.start[PXF_X]) * site.step[PXF_X]);
+    pxf_apply_effect(STAGE.variant, STAGE.rows, &effect,
+                     beyond ? fmaf((float)site.step[PXF_X], (float)beyond, across) : across,
+                     (float)((y - site.start[PXF_Y]) * site.step[PXF_Y]), v.lane, second.lane);
+}
+
+template <int I>
+PXF_INLINE float map_sample(const stage_values &values, int c, float v, float second,
+                            bool in_padding)
+{
+    constexpr pxf_stage_form STAGE = FORM.stages[I].form;
+    float a = values.a[c];
+    float b = values.b[c];
+    if constexpr (STAGE.kind == PXF_STAGE_FILL)
+        return in_padding ? a : v;
+    else if constexpr (STAGE.kind == PXF_STAGE_FUNCTION)
+        return pxf_apply_function(STAGE.variant, pxf_is_integer(STAGE.dtype), v,
+                                  STAGE.has_second ? second * b : b, a);
+    else if constexpr (STAGE.kind == PXF_STAGE_TABLE)
+        return pxf_table_entry(
+            values.list + (STAGE.variant ? (first_channel() + c) * ((int)b + 1) : 0), v, a, b);
+    else
+        return pxf_map_sample(STAGE.kind, STAGE.dtype, v, a, b, second,
+                              STAGE.kind == PXF_STAGE_LOOKUP ? values.tables + c * PXF_LEVELS
+                                                             : nullptr);
+}
+
+template <int I, int N>
+PXF_INLINE void apply_stage(const stage_values &values, const whereabouts &at, pixel v[N])
+{
+    constexpr pxf_stage_form STAGE = FORM.stages[I].form;
+    pixel second[N] = {};
+    if constexpr (STAGE.has_second)
+        load_second<I, N>(values.second, at, second);
+    FOR_UNROLLED (int k = 0; k < N; k++) {
+        if constexpr (STAGE.kind == PXF_STAGE_COLOR) {
+            pxf_apply_color_function(STAGE.variant, v[k].lane, values.a);
+        } else if constexpr (STAGE.kind >= PXF_STAGE_SWIZZLE) {
+            pxf_mix_pixel(STAGE, v[k].lane, values.a);
+        } else if constexpr (STAGE.kind == PXF_STAGE_EFFECT) {
+            apply_effect<I>(values, at.x, at.y, k, v[k], second[k]);
+        } else {
+            FOR_UNROLLED (int c = 0; c < STAGE.rows; c++)
+                v[k].lane[c] =
+                    map_sample<I>(values, c, v[k].lane[c], second[k].lane[c], at.in_padding);
+        }
+    }
+}
+
 template <int I, int END, int N>
 PXF_INLINE void apply_stages(const job &j, const whereabouts &at, pixel v[N])
 {
     if constexpr (I < END) {
         constexpr pxf_stage_form STAGE = FORM.stages[I].form;
-        const stage_values &values = j.stages[I];
-        pixel second[N] = {};
-        if constexpr (STAGE.kind == PXF_STAGE_BLEND) {
-            constexpr bool ENDS_AT_PADDING = fill_follows(I, END);
-            if (!(ENDS_AT_PADDING && at.in_padding))
-                load_second<I, N>(values.second, at, second);
-        }
-        FOR_UNROLLED (int k = 0; k < N; k++) {
-            if constexpr (STAGE.kind >= PXF_STAGE_SWIZZLE) {
-                pxf_mix_pixel(STAGE, v[k].lane, values.a);
-            } else {
-                FOR_UNROLLED (int c = 0; c < STAGE.rows; c++) {
-                    float &sample = v[k].lane[c];
-                    const float *table =
-                        STAGE.kind == PXF_STAGE_LOOKUP ? values.tables + c * PXF_LEVELS : nullptr;
-                    sample = STAGE.kind == PXF_STAGE_FILL && at.in_padding
-                                 ? values.a[c]
-                                 : pxf_map_sample(STAGE.kind, STAGE.dtype, sample, values.a[c],
-                                                  values.b[c], second[k].lane[c], table);
-                }
-            }
+        /* Padding has no second image until its fill. */
+        constexpr bool ENDS_AT_PADDING = STAGE.has_second && fill_follows(I, END);
+        if (j.stages[I].applies && !(ENDS_AT_PADDING && at.in_padding) &&
+            (!pxf_stage_has_site(STAGE.kind) || meets_window<N>(j.stages[I], at))) {
+            if constexpr (STAGE.kind == PXF_STAGE_PASTE)
+                paste<I, N>(j.stages[I], at, v);
+            else
+                apply_stage<I, N>(j.stages[I], at, v);
         }
         apply_stages<I + 1, END, N>(j, at, v);
     }

@@ -72,9 +72,18 @@ static pxf_side_form add_side(pxf_launch *launch, const pxf_side *side, pxf_kern
         const pxf_stage *stage = &side->stages[i];
         pxf_kernel_stage *form = &forms[i];
         *form = (pxf_kernel_stage){.form = stage->form};
-        form->a = pxf_add_operand(launch, &stage->a, pxf_stage_mixes_lanes(stage->form.kind));
+        form->a = pxf_add_operand(launch, &stage->a, stage->form.kind >= PXF_STAGE_PASTE);
         form->b = pxf_add_operand(launch, &stage->b, false);
-        if (stage->form.kind == PXF_STAGE_BLEND) {
+        form->list_column = pxf_add_operand(launch, &stage->list, false).column;
+        if (stage->sites)
+            form->site_column = pxf_add_column(launch, PXF_COLUMN_BYTES, stage->sites_vary,
+                                               sizeof(pxf_site), stage->sites);
+        if (stage->gate)
+            form->gate_column =
+                i > 0 && stage[-1].gate == stage->gate
+                    ? form[-1].gate_column
+                    : pxf_add_column(launch, PXF_COLUMN_BYTES, true, sizeof(bool), stage->gate);
+        if (stage->form.has_second) {
             form->second = pxf_form_of_surface(launch, &stage->second, stage->form.lanes);
             pxf_add_surface_column(launch, &stage->second, &form->second);
         }
@@ -104,6 +113,9 @@ static void add_columns(pxf_launch *launch)
     size_t windows = (size_t)(pass->before.padded + pass->after.padded) * 4 * sizeof(int32_t);
     pxf_add_column(launch, PXF_COLUMN_GEOMETRY, pass->geometry_varies,
                    sizeof(pxf_geometry_record) + windows, NULL);
+    if (pass->subset)
+        form->images_column =
+            pxf_add_column(launch, PXF_COLUMN_IMAGE_NUMBER, true, sizeof(int32_t), NULL);
     pxf_add_surface_column(launch, &pass->source, &form->source);
     if (pass->equalizes)
         pxf_describe_measure(launch);

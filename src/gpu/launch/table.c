@@ -6,6 +6,14 @@ static size_t padded_size(const pxf_column *column)
     return (size_t)pxf_round_up(column->size, 8);
 }
 
+int32_t pxf_images_taken(const pxf_launch *launch, int32_t first_image, int32_t images)
+{
+    int32_t taken = images;
+    for (int32_t i = 0; launch->pass->subset && i < images; i++)
+        taken -= !launch->pass->subset[first_image + i];
+    return taken;
+}
+
 size_t pxf_table_size(const pxf_launch *launch, int32_t images)
 {
     size_t size = (size_t)launch->column_count * sizeof(pxf_column_entry);
@@ -63,6 +71,9 @@ static void write_record(const pxf_launch *launch, const pxf_column *column, int
     case PXF_COLUMN_GEOMETRY:
         write_geometry(launch->pass, image, to);
         break;
+    case PXF_COLUMN_IMAGE_NUMBER:
+        memcpy(to, &image, sizeof image);
+        break;
     case PXF_COLUMN_SURFACE:
         write_surface(launch->plan, column, image, to);
         break;
@@ -92,7 +103,11 @@ void pxf_write_table(const pxf_launch *launch, int32_t first_image, int32_t imag
         pxf_column_entry entry = {(uint32_t)offset,
                                   column->varies ? (uint32_t)padded_size(column) : 0};
         memcpy(table + (size_t)c * sizeof entry, &entry, sizeof entry);
-        for (int32_t i = 0; i < (column->varies ? images : 1); i++, offset += padded_size(column))
+        for (int32_t i = 0; i < (column->varies ? images : 1); i++) {
+            if (column->varies && !pxf_is_among(launch->pass->subset, first_image + i))
+                continue;
             write_record(launch, column, column->varies ? first_image + i : 0, table + offset);
+            offset += padded_size(column);
+        }
     }
 }

@@ -14,12 +14,14 @@ typedef unsigned uint32_t;
 typedef long long int64_t;
 typedef unsigned long long uint64_t;
 #define PXF_INLINE static __device__ __forceinline__
+#define PXF_UNROLL _Pragma("unroll")
 #else
 #include <math.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 #define PXF_INLINE static inline __attribute__((always_inline))
+#define PXF_UNROLL _Pragma("GCC unroll 16")
 #endif
 
 enum {

@@ -24,25 +24,53 @@ typedef enum pxf_siting {
 /* `a` and `b` are the stage's operands. stage_math.h has the arithmetic. */
 typedef enum pxf_stage_kind {
     /* Each sample on its own. */
-    PXF_STAGE_AFFINE, /* v a + b */
-    PXF_STAGE_CLAMP,  /* to the range of the integer `dtype` */
-    PXF_STAGE_ROUND,  /* to `dtype`; an integer one has been clamped to */
-    PXF_STAGE_BLEND,  /* v a + (the second image's sample times b) (1 - a) */
-    PXF_STAGE_LOOKUP, /* the channel's table at v, a whole number below PXF_LEVELS */
-    PXF_STAGE_FILL,   /* a, where the position is in the frame's padding */
+    PXF_STAGE_AFFINE,   /* v a + b */
+    PXF_STAGE_CLAMP,    /* to the range of the integer `dtype` */
+    PXF_STAGE_ROUND,    /* to `dtype`; an integer one has been clamped to */
+    PXF_STAGE_BLEND,    /* v a + (the second image's sample times b) (1 - a) */
+    PXF_STAGE_LOOKUP,   /* the channel's table at v, a whole number below PXF_LEVELS */
+    PXF_STAGE_FILL,     /* a, where the position is in the frame's padding */
+    PXF_STAGE_FUNCTION, /* a pxf_function of v, a, and b times the second image's sample if any */
+    PXF_STAGE_TABLE, /* the list's entry nearest v a, up to entry b; variant 1 has one a channel */
+    /* Each sample by where it is; `a` is a list. */
+    PXF_STAGE_PASTE,  /* the second image's sample times b, inside the site's window */
+    PXF_STAGE_EFFECT, /* see effect_math.h */
     /* A pixel's lanes together; `a` is a list. */
     PXF_STAGE_SWIZZLE,       /* lane c becomes lane order[c], or a[0] for PXF_LANE_OPAQUE */
     PXF_STAGE_MATRIX,        /* lanes 0 to 2 times `rows` rows of three factors and an offset */
     PXF_STAGE_PREMULTIPLY,   /* by the last lane over a[0], which is white; nothing if that is 0 */
     PXF_STAGE_UNPREMULTIPLY, /* the reverse; transparent pixels become 0 */
     PXF_STAGE_UNPREMULTIPLY_DOWN, /* as Pillow does: rounds down, and leaves transparent pixels */
+    PXF_STAGE_COLOR,              /* a pxf_color_function of lanes 0 to 2 */
     PXF_STAGE_KINDS
 } pxf_stage_kind;
+
+/* function_math.h has the arithmetic of both lists. */
+/* clang-format off */
+#define PXF_EACH_FUNCTION(f) \
+    f(ADD) f(SUBTRACT) f(MULTIPLY) f(DIVIDE) f(DIFFERENCE) f(MINIMUM) f(MAXIMUM) \
+    f(AND) f(OR) f(XOR) f(MAGNITUDE) f(PHASE) \
+    f(LESS) f(LESS_EQUAL) f(EQUAL) f(NOT_EQUAL) f(GREATER_EQUAL) f(GREATER) \
+    f(KEEP_ABOVE) f(KEEP_UP_TO) f(SOLARIZE) f(QUANTIZE) f(POWER) f(TO_LINEAR) f(FROM_LINEAR)
+#define PXF_EACH_COLOR_FUNCTION(f) \
+    f(TURN_HUE) f(SCALE_SATURATION) f(MIX_WHOLE_GRAY) f(TO_HSV) f(FROM_HSV) f(IN_RANGE)
+/* clang-format on */
+
+#define PXF_NAME_FUNCTION(name) PXF_FUNCTION_##name,
+
+typedef enum pxf_function {
+    PXF_EACH_FUNCTION(PXF_NAME_FUNCTION) PXF_FUNCTIONS
+} pxf_function;
+
+typedef enum pxf_color_function {
+    PXF_EACH_COLOR_FUNCTION(PXF_NAME_FUNCTION) PXF_COLOR_FUNCTIONS
+} pxf_color_function;
 
 enum {
     PXF_LANE_OPAQUE = PXF_MAX_LANES,
     PXF_MAX_MIX_OPERAND = 12,
-    PXF_MAX_STAGES = 48 /* in one pass */
+    PXF_COLOR_OPERAND = 7, /* the length of every colour function's */
+    PXF_MAX_STAGES = 48    /* in one pass */
 };
 
 typedef struct pxf_stage_form {
@@ -55,12 +83,37 @@ typedef struct pxf_stage_form {
     uint8_t rows;
     uint8_t dtype;
     uint8_t order[PXF_MAX_LANES];
+    uint8_t variant; /* which function or effect */
+    uint8_t has_second;
 } pxf_stage_form;
 
 PXF_INLINE bool pxf_stage_mixes_lanes(int kind)
 {
     return kind >= PXF_STAGE_SWIZZLE;
 }
+
+PXF_INLINE bool pxf_stage_has_site(int kind)
+{
+    return kind == PXF_STAGE_PASTE || kind == PXF_STAGE_EFFECT;
+}
+
+/* Whether a stage must be told its pixel's true coordinates. */
+PXF_INLINE bool pxf_stage_is_placed(pxf_stage_form form)
+{
+    return form.has_second || pxf_stage_has_site(form.kind);
+}
+
+typedef struct pxf_random_key {
+    uint32_t words[2];
+} pxf_random_key;
+
+/* Where an image lay when a stage was added: its position p is the coordinate start + step * p. */
+typedef struct pxf_site {
+    int32_t start[2], step[2], size[2];
+    int32_t window[2]
+                  [2]; /* the stage changes only these coordinates of each axis, less the second */
+    pxf_random_key key;
+} pxf_site;
 
 typedef enum pxf_step_kind {
     PXF_STEP_NONE,

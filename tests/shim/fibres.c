@@ -10,7 +10,7 @@
 
 enum {
     WARP = 32,
-    MOST_THREADS = 256,
+    MOST_THREADS = SHIM_MOST_WARPS * WARP,
     STACK_BYTES = 128 << 10
 };
 

@@ -10,6 +10,10 @@
 
 #define SHIM_API __attribute__((visibility("default")))
 
+enum {
+    SHIM_MOST_WARPS = 8
+};
+
 typedef struct shim_index {
     unsigned x, y, z;
 } shim_index;

@@ -5,6 +5,7 @@
 #define KERNEL(threads, blocks) \
     extern "C" __global__ void __launch_bounds__(threads, blocks) pxf_kernel_main
 #define BY_VALUE const __grid_constant__
+#define PXF_METHOD __device__ __forceinline__
 
 PXF_INLINE char *shared_memory()
 {
@@ -30,9 +31,28 @@ PXF_INLINE void sync_warp()
     __syncwarp();
 }
 
+/* For a whole warp: the word that the thread `lane`, modulo the warp's size, has passed. */
+PXF_INLINE uint32_t from_lane(uint32_t word, int lane)
+{
+    return __shfl_sync(~0U, word, lane);
+}
+
 PXF_INLINE void add_atomically(uint32_t *counter, uint32_t amount)
 {
     atomicAdd(counter, amount);
+}
+
+/* Atomically. Gives what the word held. */
+PXF_INLINE uint32_t swap_if_equal(uint32_t *word, uint32_t expected, uint32_t replacement)
+{
+    return atomicCAS(word, expected, replacement);
+}
+
+/* Within 2 units in the last place, and 0 in place of a subnormal. */
+PXF_INLINE float quick_exp2(float power)
+{
+    asm("ex2.approx.ftz.f32 %0, %0;" : "+f"(power));
+    return power;
 }
 
 PXF_INLINE void prefetch(const char *address)
@@ -78,6 +98,53 @@ PXF_INLINE int32_t dot_signed(uint32_t bytes, uint32_t weights, int32_t sum)
 {
     asm("dp4a.u32.s32 %0, %1, %2, %0;" : "+r"(sum) : "r"(bytes), "r"(weights));
     return sum;
+}
+
+/* `sum` plus the products of the low, or high, two unsigned bytes with two signed halves. */
+PXF_INLINE int32_t dot_low(uint32_t bytes, uint32_t weights, int32_t sum)
+{
+    asm("dp2a.lo.s32.u32 %0, %2, %1, %0;" : "+r"(sum) : "r"(bytes), "r"(weights));
+    return sum;
+}
+
+PXF_INLINE int32_t dot_high(uint32_t bytes, uint32_t weights, int32_t sum)
+{
+    asm("dp2a.hi.s32.u32 %0, %2, %1, %0;" : "+r"(sum) : "r"(bytes), "r"(weights));
+    return sum;
+}
+
+/*
+ * For a whole warp: adds 16x32 weights times 32x8 unsigned bytes to 16x8 sums. Thread 4 g + t has
+ * - in `weights`, the columns from 4 t of rows g and g + 8, then those from 16 + 4 t;
+ * - in `low` and `high`, the rows from 4 t and from 16 + 4 t of column g;
+ * - in `sums`, the columns 2 t and 2 t + 1 of row g, then of row g + 8.
+ */
+template <bool SIGNED_WEIGHTS>
+PXF_INLINE void multiply_matrices(const uint32_t weights[4], uint32_t low, uint32_t high,
+                                  int32_t sums[4])
+{
+#if __CUDA_ARCH__ >= 800
+#define PXF_MULTIPLY(type)                                                                       \
+    asm volatile("mma.sync.aligned.m16n8k32.row.col.s32." type                                   \
+                 ".u8.s32 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"       \
+                 : "+r"(sums[0]), "+r"(sums[1]), "+r"(sums[2]), "+r"(sums[3])                    \
+                 : "r"(weights[0]), "r"(weights[1]), "r"(weights[2]), "r"(weights[3]), "r"(low), \
+                   "r"(high))
+    if (SIGNED_WEIGHTS)
+        PXF_MULTIPLY("s8");
+    else
+        PXF_MULTIPLY("u8");
+#else
+    int lane = threadIdx.x;
+    _Pragma("unroll") for (int k = 0; k < 32; k++)
+    {
+        int t = k / 8, half = k / 4 % 2, sum = k % 4;
+        uint32_t bytes = from_lane(half ? high : low, lane % 4 * 8 + sum % 2 * 4 + t);
+        uint32_t row = from_lane(weights[2 * half + sum / 2], lane / 4 * 4 + t);
+        sums[sum] = SIGNED_WEIGHTS ? dot_signed(bytes, row, sums[sum])
+                                   : dot_unsigned(bytes, row, sums[sum]);
+    }
+#endif
 }
 
 PXF_INLINE uint32_t min_halves(uint32_t a, uint32_t b)

@@ -9,7 +9,7 @@ typedef struct reader {
     intent use;
 } reader;
 
-static bool is_video(pxf_layout layout)
+static bool has_planes(pxf_layout layout)
 {
     return layout == PXF_NV12 || layout == PXF_I420;
 }
@@ -159,6 +159,26 @@ static bool read_frames(const reader *r, PyObject *object, images *result)
     return set_batch_axis(r, result);
 }
 
+/* 4:2:2 as OpenCV has it: each pixel is its luma and one of its pair's two chroma samples. */
+static bool read_pairs(const reader *r, PyObject *object, images *result)
+{
+    array *a = &result->first;
+    pxf_dtype dtype;
+    if (!read_pixels(r, object, a, &dtype))
+        return false;
+    int rows = a->ndim - 3;
+    if (rows < 0 || a->shape[rows + 1] % 2 != 0 || a->shape[rows + 2] != 2)
+        return fail(PyExc_ValueError, "%s: a %s frame must have the shape (H, W, 2) with W even",
+                    r->name, pxf_layout_name(r->layout));
+    result->is_single = rows == 0;
+    if (!copy_unless(r, is_dense(a, rows + 1) && nests(a, rows), a))
+        return false;
+    result->batch = pxf_tensor(a->data, 1, (int32_t)a->shape[rows + 1], (int32_t)a->shape[rows], 3,
+                               dtype, r->layout);
+    result->batch.first.planes[0].row_stride = stride_of(a, rows);
+    return set_batch_axis(r, result);
+}
+
 static bool check_chroma(const reader *r, const array *luma, const array *chroma)
 {
     int rows = luma->ndim - 2;
@@ -208,7 +228,9 @@ static bool read_planes(const reader *r, PyObject *tuple, images *result)
 static bool read_item(const reader *r, PyObject *object, images *result)
 {
     result->is_list = result->is_flat = false;
-    if (!is_video(r->layout))
+    if (r->layout == PXF_YUYV || r->layout == PXF_UYVY)
+        return read_pairs(r, object, result);
+    if (!has_planes(r->layout))
         return read_tensor(r, object, result);
     return PyTuple_Check(object) ? read_planes(r, object, result) : read_frames(r, object, result);
 }
@@ -255,6 +277,6 @@ bool read_images(scope *s, PyObject *object, const char *name, pxf_layout layout
                  images *result)
 {
     reader r = {s, name, layout, use};
-    bool is_list = PyList_Check(object) || (PyTuple_Check(object) && !is_video(layout));
+    bool is_list = PyList_Check(object) || (PyTuple_Check(object) && !has_planes(layout));
     return is_list ? read_list(&r, object, result) : read_item(&r, object, result);
 }

@@ -44,6 +44,8 @@ static int32_t plane_count(const pxf_batch *batch)
 {
     if (batch->layout == PXF_NV12)
         return 2;
+    if (pxf_is_422(batch->layout))
+        return 1;
     return batch->layout == PXF_HWC || batch->channels > PXF_MAX_LANES ? 1 : batch->channels;
 }
 
@@ -70,9 +72,6 @@ static pxf_status place_channels(const pxf_batch *batch, const pxf_image *image,
 static pxf_status place_chroma(const pxf_batch *batch, const pxf_image *image, pxf_view *view)
 {
     int64_t size = PXF_SAMPLE_SIZE(batch->dtype);
-    if (view->pixel_stride != size || image->channel_stride)
-        return pxf_refuse("%s takes no pixel_stride or channel_stride",
-                          pxf_layout_name(batch->layout));
     bool interleaved = batch->layout == PXF_NV12;
     int64_t dense = (view->width + 1) / 2 * size * (interleaved ? 2 : 1);
     int64_t as_luma = llabs(view->row_stride[0]) / (interleaved ? 1 : 2);
@@ -93,6 +92,28 @@ static pxf_status place_chroma(const pxf_batch *batch, const pxf_image *image, p
     return PXF_OK;
 }
 
+/* The view comes with the start of the first row as its only address. */
+static void place_pairs(const pxf_batch *batch, pxf_view *view)
+{
+    size_t size = PXF_SAMPLE_SIZE(batch->dtype);
+    view->address[1] = view->address[0] + (batch->layout == PXF_YUYV ? size : 0);
+    view->address[2] = view->address[1] + 2 * size;
+    view->address[0] += batch->layout == PXF_UYVY ? size : 0;
+    view->row_stride[1] = view->row_stride[2] = view->row_stride[0];
+}
+
+static int64_t dense_pixel_stride(const pxf_batch *batch)
+{
+    int64_t samples = batch->layout == PXF_HWC ? batch->channels : 1 + pxf_is_422(batch->layout);
+    return samples * PXF_SAMPLE_SIZE(batch->dtype);
+}
+
+/* A row of 4:2:2 holds whole pairs of pixels. */
+static int32_t stored_width(const pxf_batch *batch, int32_t width)
+{
+    return pxf_is_422(batch->layout) ? width + width % 2 : width;
+}
+
 static pxf_status make_view(const pxf_batch *batch, const pxf_image *image, pxf_view *view)
 {
     if (image->width < 1 || image->height < 1 || image->width > PXF_MAX_SIDE ||
@@ -103,18 +124,24 @@ static pxf_status make_view(const pxf_batch *batch, const pxf_image *image, pxf_
         if (image->planes[p].data)
             return pxf_refuse("planes[%d] is set, but %d channels in layout %s take %d plane(s)", p,
                               batch->channels, pxf_layout_name(batch->layout), plane_count(batch));
-    int64_t size = PXF_SAMPLE_SIZE(batch->dtype);
     view->width = image->width;
     view->height = image->height;
-    view->pixel_stride =
-        given_or(image->pixel_stride, batch->layout == PXF_HWC ? size * batch->channels : size);
+    view->pixel_stride = given_or(image->pixel_stride, dense_pixel_stride(batch));
+    if (pxf_is_subsampled(batch->layout) &&
+        (view->pixel_stride != dense_pixel_stride(batch) || image->channel_stride))
+        return pxf_refuse("%s takes no pixel_stride or channel_stride",
+                          pxf_layout_name(batch->layout));
     PXF_TRY(check_reach("pixel_stride", view->pixel_stride, image->width));
     view->address[0] = (uintptr_t)image->planes[0].data;
-    view->row_stride[0] =
-        given_or(image->planes[0].row_stride, image->width * llabs(view->pixel_stride));
+    view->row_stride[0] = given_or(image->planes[0].row_stride,
+                                   stored_width(batch, image->width) * llabs(view->pixel_stride));
     PXF_TRY(check_reach("row_stride", view->row_stride[0], image->height));
-    return pxf_is_subsampled(batch->layout) ? place_chroma(batch, image, view)
-                                            : place_channels(batch, image, view);
+    if (pxf_is_420(batch->layout))
+        return place_chroma(batch, image, view);
+    if (!pxf_is_422(batch->layout))
+        return place_channels(batch, image, view);
+    place_pairs(batch, view);
+    return PXF_OK;
 }
 
 static void add_axis(pxf_block *block, const char *name, int64_t stride, int32_t count)
@@ -146,29 +173,41 @@ static pxf_status check_nesting(const pxf_block *block)
     return PXF_OK;
 }
 
+/* Adds the axes along one row of a plane. Gives whether that row is one run of samples. */
+static bool add_row(pxf_block *block, const pxf_batch *batch, const pxf_view *view, int plane)
+{
+    int32_t size = block->sample_size;
+    if (pxf_is_subsampled(batch->layout)) {
+        int32_t pairs = (view->width + 1) / 2;
+        int32_t per_pair = pxf_is_422(batch->layout) ? 4 : batch->layout == PXF_NV12 ? 2 : 1;
+        add_axis(block, "pixel_stride", size,
+                 plane == 0 && pxf_is_420(batch->layout) ? view->width : pairs * per_pair);
+        return true;
+    }
+    add_axis(block, "channel_stride", view->channel_stride,
+             view->channel_stride ? batch->channels : 1);
+    add_axis(block, "pixel_stride", view->pixel_stride, view->width);
+    return batch->layout == PXF_HWC && view->pixel_stride == dense_pixel_stride(batch) &&
+           view->channel_stride == size;
+}
+
 static pxf_status add_blocks(pxf_pixels *pixels, const pxf_batch *batch, int32_t image)
 {
     const pxf_view *view = &pixels->surface.views[image];
     int32_t size = PXF_SAMPLE_SIZE(batch->dtype);
+    int first_lane = batch->layout == PXF_UYVY;
     for (int p = 0; p < (view->channel_stride ? 1 : plane_count(batch)); p++) {
         pxf_block *block = &pixels->blocks[pixels->block_count++];
         /* With no data yet, any address will do that negative strides cannot take below zero. */
-        block->low = view->address[0] ? view->address[p] : UINTPTR_MAX / 2;
+        block->low = view->address[first_lane] ? view->address[first_lane + p] : UINTPTR_MAX / 2;
         block->high = block->low + size;
         block->image = image;
         block->sample_size = size;
-        int halved = p > 0 && pxf_is_subsampled(batch->layout);
-        int32_t width = (view->width + halved) >> halved;
-        add_axis(block, "channel_stride", view->channel_stride,
-                 view->channel_stride ? batch->channels : 1);
-        add_axis(block, "pixel_stride", view->pixel_stride,
-                 halved && batch->layout == PXF_NV12 ? 2 * width : width);
-        int32_t height = (view->height + halved) >> halved;
+        bool is_run = add_row(block, batch, view, p);
+        int32_t height = p > 0 && pxf_is_420(batch->layout) ? (view->height + 1) / 2 : view->height;
         /* A row stride counted in pixels is the usual mistake: say so in its own words. */
         int64_t row = (int64_t)(block->high - block->low);
-        if (height > 1 && batch->layout == PXF_HWC &&
-            view->pixel_stride == (int64_t)size * batch->channels && view->channel_stride == size &&
-            llabs(view->row_stride[p]) < row)
+        if (height > 1 && is_run && llabs(view->row_stride[p]) < row)
             return pxf_refuse("row_stride %" PRId64 " is too short for a row of %" PRId64
                               " bytes; strides count bytes",
                               view->row_stride[p], row);
@@ -189,7 +228,7 @@ static pxf_status find_image_stride(const pxf_batch *batch, pxf_surface *surface
     int64_t dense = view->height * llabs(view->row_stride[0]);
     if (batch->layout == PXF_CHW)
         dense = batch->channels * llabs(view->channel_stride);
-    for (int p = 1; pxf_is_subsampled(batch->layout) && p < plane_count(batch); p++)
+    for (int p = 1; pxf_is_420(batch->layout) && p < plane_count(batch); p++)
         dense += (view->height + 1) / 2 * llabs(view->row_stride[p]);
     surface->image_stride = given_or(batch->image_stride, dense);
     return check_reach("image_stride", surface->image_stride, batch->count);
@@ -221,8 +260,7 @@ pxf_status pxf_read_batch(pxf_arena *arena, const pxf_batch *callers, const char
     pixels->surface.dtype = batch.dtype;
     pixels->surface.is_list = batch.images && batch.count > 1;
     if (pxf_is_subsampled(batch.layout))
-        pixels->surface.arrangement =
-            batch.layout == PXF_NV12 ? PXF_CHROMA_INTERLEAVED : PXF_CHROMA_PLANAR;
+        pixels->surface.arrangement = pxf_chroma_arrangement(batch.layout);
 
     int32_t views = batch.images ? batch.count : pxf_min(batch.count, 1);
     PXF_TAKE(arena, pixels->surface.views, views);

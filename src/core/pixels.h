@@ -26,7 +26,7 @@ typedef struct pxf_pixels {
     int32_t count, channels;
     pxf_layout layout;
     pxf_color color;
-    pxf_surface surface; /* its arrangement is the planner's to set, but for 4:2:0 */
+    pxf_surface surface; /* its arrangement is the planner's to set, but for subsampled chroma */
     int32_t first_null;  /* an image with no data; or -1 */
     size_t block_count;
     pxf_block *blocks;
@@ -36,9 +36,27 @@ typedef struct pxf_pixels {
 pxf_status pxf_read_batch(pxf_arena *arena, const pxf_batch *callers, const char *name,
                           pxf_pixels *pixels);
 
-static inline bool pxf_is_subsampled(pxf_layout layout)
+static inline bool pxf_is_420(pxf_layout layout)
 {
     return layout == PXF_NV12 || layout == PXF_I420;
+}
+
+static inline bool pxf_is_422(pxf_layout layout)
+{
+    return layout == PXF_YUYV || layout == PXF_UYVY;
+}
+
+static inline bool pxf_is_subsampled(pxf_layout layout)
+{
+    return pxf_is_420(layout) || pxf_is_422(layout);
+}
+
+/* Of a subsampled layout. */
+static inline pxf_arrangement pxf_chroma_arrangement(pxf_layout layout)
+{
+    return layout == PXF_NV12   ? PXF_CHROMA_INTERLEAVED
+           : layout == PXF_I420 ? PXF_CHROMA_PLANAR
+                                : PXF_CHROMA_PACKED;
 }
 
 static inline const pxf_view *pxf_pixels_view(const pxf_pixels *pixels, int32_t image)

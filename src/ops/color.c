@@ -92,10 +92,10 @@ static const pxf_param_info yuv_params[] = {
     PXF_CHOICE("range", 0, PXF_WORDS("limited", "full"), PXF_YUV_LIMITED,
                "Whether luma goes from 16 to 235, or from 0 to 255."),
     PXF_CHOICE("siting", 0, PXF_WORDS("left", "center", "top_left"), PXF_SITING_LEFT,
-               "Where 4:2:0 chroma lies among its four pixels: `left` in H.264 and MPEG-2, "
+               "Where subsampled chroma lies among its pixels: `left` in H.264 and MPEG-2, "
                "`center` in JPEG, `top_left` in BT.2020."),
     PXF_CHOICE("chroma", 0, PXF_WORDS("nearest", "linear"), PXF_FILTER_LINEAR,
-               "How 4:2:0 chroma is enlarged. `nearest` repeats it, as OpenCV and NPP do."),
+               "How subsampled chroma is enlarged. `nearest` repeats it, as OpenCV and NPP do."),
 };
 
 static pxf_status lower_yuv_to_rgb(pxf_builder *b, const pxf_argument *args)
@@ -153,7 +153,7 @@ const pxf_op_def pxf_color_ops[] = {
            "`gray = 0.299 R + 0.587 G + 0.114 B`, and grey becomes three equal channels. "
            "A new alpha is white; one that is not wanted is dropped, not composited."),
     PXF_OP("yuv_to_rgb", yuv_params, PXF_OP_ANY_SIZE | PXF_OP_READS_YUV, lower_yuv_to_rgb,
-           "Converts NV12, I420 or three full channels of Y, U and V to RGB.",
+           "Converts NV12, P010, I420, YUYV, UYVY or three full channels of Y, U and V to RGB.",
            "With `y = (Y - 16) / 219`, `u = (U - 128) / 224` and `v = (V - 128) / 224` (for the "
            "full range, `Y / 255` and "
            "`(U - 128) / 255`): `R = y + 2 (1 - Kr) v`, `B = y + 2 (1 - Kb) u` and `G = (y - Kr R "
@@ -162,7 +162,7 @@ const pxf_op_def pxf_color_ops[] = {
            "BT.709, and 0.2627 and 0.0593 "
            "for BT.2020. In other types 255 stands for white, and the other levels are multiplied "
            "by 256 (u16) or by "
-           "`white / 255`. A chain on NV12 or I420 starts with this operation."),
+           "`white / 255`. A chain on a subsampled layout starts with this operation."),
     PXF_OP(
         "convert", convert_params, PXF_OP_ANY_SIZE, lower_convert,
         "Changes the sample type and the layout.",

@@ -1,4 +1,4 @@
-"""NV12 and I420 sources."""
+"""Video layouts: NV12, P010, I420, YUYV and UYVY."""
 
 import numpy as np
 import pytest
@@ -129,3 +129,76 @@ def test_video_to_a_tensor_clamps_before_it_resizes(device, rng, layout, antiali
     ]
     got = device.run(steps, as_frame(planes, layout), layout=layout, out_layout="chw")
     assert_near(np.moveaxis(got, 0, -1), reference.run(steps, in_full(planes)).values, 0.1 / 255)
+
+
+PACKED = ["yuyv", "uyvy"]
+awaits_loads = pytest.mark.xfail(reason="the executors do not load 4:2:2 yet", run=False)
+
+
+def random_422(rng, height, width, dtype="u8"):
+    return tuple(noise(rng, (height, size), dtype) for size in (width, width // 2, width // 2))
+
+
+def as_pairs(planes, layout):
+    y, u, v = planes
+    chroma = np.stack([u, v], -1).reshape(y.shape)
+    return np.dstack([y, chroma] if layout == "yuyv" else [chroma, y])
+
+
+@awaits_loads
+@pytest.mark.parametrize("layout", PACKED)
+@pytest.mark.parametrize("enlarging", [{}, {"siting": "center"}, {"chroma": "nearest"}], ids=str)
+def test_422_at_each_siting(device, rng, layout, enlarging):
+    for height, width in [(1, 2), (3, 6), (5, 18), (21, 134), (4, 1100)]:
+        planes = random_422(rng, height, width)
+        got = device.call(pixfuse.yuv_to_rgb, as_pairs(planes, layout), layout=layout, **enlarging)
+        assert_right(got, reference.color.yuv_to_rgb(in_full(planes, **enlarging)), (height, width))
+
+
+@awaits_loads
+@pytest.mark.parametrize("layout", PACKED)
+def test_422_agrees_with_opencv(device, rng, layout):
+    cv2 = pytest.importorskip("cv2")
+    y, u, v = random_422(rng, 31, 90)
+    frame = as_pairs((np.maximum(y, 16), u, v), layout)  # OpenCV raises darker luma to black
+    want = cv2.cvtColor(frame, getattr(cv2, f"COLOR_YUV2RGB_{layout.upper()}"))
+    assert_near(device.call(pixfuse.yuv_to_rgb, frame, layout=layout, chroma="nearest"), want, 1)
+
+
+@awaits_loads
+@pytest.mark.parametrize(("layout", "dtype"), [("yuyv", "u16"), ("uyvy", "u8")])
+def test_422_in_batches_lists_and_regions(device, rng, layout, dtype):
+    frames = [random_422(rng, 9, 40, dtype) for _ in range(3)]
+    stack = np.stack([as_pairs(planes, layout) for planes in frames])
+    region = device.put(np.pad(stack, ((0, 0), (1, 2), (3, 4), (0, 0))))[:, 1:-2, 3:-4]
+    for src in (device.put(stack), device.put(list(stack)), region):
+        got = device.get(pixfuse.yuv_to_rgb(src, layout=layout))
+        for result, planes in zip(got, frames, strict=True):
+            assert_right(result, reference.color.yuv_to_rgb(in_full(planes)))
+
+
+@awaits_loads
+@pytest.mark.parametrize(("layout", "antialias"), [("yuyv", False), ("uyvy", True)])
+def test_422_to_a_tensor(device, rng, layout, antialias):
+    planes = random_422(rng, 54, 96)
+    steps = [
+        ("yuv_to_rgb", {}),
+        ("crop", {"box": (3, 5, 80, 41)}),
+        ("flip", {}),
+        ("letterbox", {"width": 33, "height": 32, "fill": 114, "antialias": antialias}),
+        ("normalize", {}),
+    ]
+    got = device.run(steps, as_pairs(planes, layout), layout=layout)
+    assert_near(got, reference.run(steps, in_full(planes)).values, 0.1 / 255)
+
+
+@pytest.mark.parametrize("shape", [(4, 8), (4, 5, 2), (4, 6, 3)])
+def test_422_of_another_shape_is_refused(shape):
+    with pytest.raises(ValueError, match=r"src: a yuyv frame must have the shape \(H, W, 2\)"):
+        pixfuse.yuv_to_rgb(np.zeros(shape, np.uint8), layout="yuyv")
+
+
+def test_422_is_converted_before_anything_else():
+    assert pixfuse.Pipeline("yuv_to_rgb").output_shape((5, 4, 6, 2), layout="uyvy") == (5, 4, 6, 3)
+    with pytest.raises(ValueError, match="src is uyvy, so the chain must start with yuv_to_rgb"):
+        pixfuse.flip(np.zeros((4, 6, 2), np.uint8), layout="uyvy")

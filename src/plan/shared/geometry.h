@@ -101,4 +101,12 @@ PXF_INLINE pxf_chroma_taps pxf_chroma_taps_at(int siting, int axis, int32_t luma
     return taps;
 }
 
+/* The chroma rows of a luma row, in any subsampled arrangement. In 4:2:2 it has its own. */
+PXF_INLINE pxf_chroma_taps pxf_chroma_rows_at(int arrangement, int siting, int32_t y,
+                                              int32_t height)
+{
+    pxf_chroma_taps own = {y, y, 0};
+    return arrangement == PXF_CHROMA_PACKED ? own : pxf_chroma_taps_at(siting, PXF_Y, y, height);
+}
+
 #endif

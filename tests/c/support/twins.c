@@ -48,13 +48,16 @@ static size_t lay_out(pxf_image *image, pixel_format format, pxf_shape shape, bo
                       uint64_t *seed)
 {
     int64_t size = (int64_t)pxf_dtype_size(format.dtype);
-    int64_t in_pixel = format.layout == PXF_HWC ? format.channels : 1;
+    bool pairs = format.layout == PXF_YUYV || format.layout == PXF_UYVY;
+    int64_t width = shape.width + (pairs ? shape.width % 2 : 0);
+    int64_t in_pixel = format.layout == PXF_HWC ? format.channels : 1 + pairs;
     int64_t pixel_stride = (in_pixel + format.gap) * size;
-    int64_t row = (shape.width - 1) * pixel_stride + in_pixel * size;
-    int64_t row_stride =
-        shape.width * pixel_stride + (tidy ? 0 : size * random_between(seed, 0, 9));
+    int64_t row = (width - 1) * pixel_stride + in_pixel * size;
+    int64_t row_stride = width * pixel_stride + (tidy ? 0 : size * random_between(seed, 0, 9));
     *image = pxf_image_at(NULL, shape.width, shape.height, row_stride);
     image->pixel_stride = format.gap ? pixel_stride : 0;
+    if (pairs)
+        return (size_t)((shape.height - 1) * row_stride + row);
     if (format.layout == PXF_HWC || format.layout == PXF_CHW)
         return (size_t)((shape.height * (format.channels / in_pixel) - 1) * row_stride + row);
     int64_t chroma_row = (shape.width + 1) / 2 * size * (format.layout == PXF_NV12 ? 2 : 1);

@@ -18,17 +18,23 @@ def convert_color(image, to, from_=None):
 
 
 def enlarge_chroma(plane, height, width, siting="left", chroma="linear"):
-    """A 4:2:0 plane at each luma position. A sample lies on its first pixel, or half one past."""
+    """A subsampled plane at full size. A sample lies on its first pixel, or half one past."""
     if chroma == "nearest":
-        return plane.repeat(2, 0).repeat(2, 1)[:height, :width].astype(np.float64)
+        return (
+            plane.repeat(1 + (len(plane) < height), 0)
+            .repeat(2, 1)[:height, :width]
+            .astype(np.float64)
+        )
     offsets = {"left": (0.5, 0), "center": (0.5, 0.5), "top_left": (0, 0)}[siting]
     for axis, (size, offset) in enumerate(zip((height, width), offsets, strict=True)):
+        if plane.shape[axis] == size:
+            continue
         known = 2 * np.arange(plane.shape[axis]) + offset
         lines = np.moveaxis(plane, axis, 1).astype(np.float64)
         plane = np.moveaxis(
             np.array([np.interp(np.arange(size), known, v) for v in lines]), 1, axis
         )
-    return plane
+    return plane.astype(np.float64)
 
 
 @operation

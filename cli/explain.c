@@ -27,7 +27,7 @@ static pxf_batch imagined_source(const request *req, const chain *steps)
     else if (strcmp(steps->ops[0].name, "yuv_to_rgb") == 0)
         layout = PXF_NV12;
 
-    bool is_yuv = layout == PXF_NV12 || layout == PXF_I420;
+    bool is_yuv = layout >= PXF_NV12;
     pxf_color color = is_yuv ? PXF_COLOR_ANY : (pxf_color)req->source_color;
     pxf_batch source =
         pxf_tensor(NULL, chain_each_count(steps), (int32_t)req->width, (int32_t)req->height,

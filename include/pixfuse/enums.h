@@ -16,8 +16,10 @@ typedef enum pxf_dtype {
 typedef enum pxf_layout {
     PXF_HWC,  /* packed: a pixel's channels side by side */
     PXF_CHW,  /* planar: a plane for each channel */
-    PXF_NV12, /* Y, then U and V interleaved at half the size, rounded up; sources only */
-    PXF_I420  /* Y, then U, then V at half the size, rounded up; sources only */
+    PXF_NV12, /* Y, then U and V interleaved at half the size, rounded up; in u16, P010 */
+    PXF_I420, /* Y, then U, then V at half the size, rounded up */
+    PXF_YUYV, /* Y U Y V for each two pixels, and for an odd last one; sources only */
+    PXF_UYVY  /* U Y V Y likewise */
 } pxf_layout;
 
 /* What the channels mean. Only a batch that declares an alpha channel has it treated as one. */

@@ -87,8 +87,8 @@ class Pipeline(Methods):
         Args:
             src: An image (2 or 3 axes), a batch (4 axes) or a list of images of any sizes, from
                 NumPy, PyTorch, CuPy or JAX. One image serves any number of per-image values.
-            layout: That of `src`: hwc, chw, nv12 or i420. A video frame is an array of the shape
-                (H * 3 / 2, W), or a tuple of planes.
+            layout: That of `src`: hwc, chw, nv12, i420, yuyv or uyvy. An nv12 or i420 frame is an
+                array of the shape (H * 3 / 2, W), or a tuple of planes; the others are (H, W, 2).
             out_layout: hwc or chw; by default that of `src`.
             dtype: The result's type, to which it is scaled: u8, i8, u16, i16, f16, bf16, f32, or
                 a framework's dtype. By default what the last operation gives.

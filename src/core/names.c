@@ -3,7 +3,7 @@
 #include "plan/shared/sample.h"
 
 const char *const pxf_dtype_names[] = {"u8", "i8", "u16", "i16", "f16", "bf16", "f32", NULL};
-const char *const pxf_layout_names[] = {"hwc", "chw", "nv12", "i420", NULL};
+const char *const pxf_layout_names[] = {"hwc", "chw", "nv12", "i420", "yuyv", "uyvy", NULL};
 const char *const pxf_color_names[] = {"any", "gray", "gray_alpha", "rgb",
                                        "bgr", "rgba", "bgra",       NULL};
 const char *const pxf_filter_names[] = {"nearest", "linear",   "cubic", "lanczos",
@@ -19,7 +19,7 @@ const char *pxf_dtype_name(pxf_dtype dtype)
 
 const char *pxf_layout_name(pxf_layout layout)
 {
-    return (unsigned)layout <= PXF_I420 ? pxf_layout_names[layout] : NULL;
+    return (unsigned)layout <= PXF_UYVY ? pxf_layout_names[layout] : NULL;
 }
 
 const char *pxf_color_name(pxf_color color)

@@ -101,7 +101,8 @@ static void print_step(pxf_text *text, const pxf_step *step, const int32_t made[
 static void print_surface(pxf_text *text, const char *verb, const pxf_surface *surface,
                           int32_t lanes)
 {
-    static const char *const arrangements[] = {"packed", "planar", "strided", "nv12", "i420"};
+    static const char *const arrangements[] = {"packed", "planar", "strided",
+                                               "nv12",   "i420",   "4:2:2"};
     pxf_print(text, "  %s %dx%dx%d %s %s%s\n", verb, surface->views->width, surface->views->height,
               lanes, pxf_dtype_names[surface->dtype], arrangements[surface->arrangement],
               surface->in_scratch ? ", in scratch" : "");

@@ -8,8 +8,9 @@
 
 /*
  * The sample of lane c at (x, y) is at address[c] + y * row_stride[c] + x * pixel_stride. In 4:2:0
- * the chroma lanes have half the size, and twice the pixel stride if interleaved. Addresses are
- * integers because they may be a device's, or offsets into scratch. None need be aligned.
+ * the chroma lanes have half the size, and twice the pixel stride if interleaved. In 4:2:2 they
+ * have half the width and twice the pixel stride, which is two samples. Addresses are integers
+ * because they may be a device's, or offsets into scratch. None need be aligned.
  */
 typedef struct pxf_view {
     uintptr_t address[PXF_MAX_LANES];

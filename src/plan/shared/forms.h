@@ -10,10 +10,11 @@ typedef enum pxf_arrangement {
     PXF_PLANAR,             /* each lane's row is a run of samples */
     PXF_STRIDED,            /* nothing */
     PXF_CHROMA_INTERLEAVED, /* 4:2:0 with U and V in one plane */
-    PXF_CHROMA_PLANAR       /* 4:2:0 with a plane each */
+    PXF_CHROMA_PLANAR,      /* 4:2:0 with a plane each */
+    PXF_CHROMA_PACKED       /* 4:2:2 in one plane, as Y U Y V or U Y V Y */
 } pxf_arrangement;
 
-/* Where 4:2:0 chroma lies, and so how it is brought to full size. */
+/* Where subsampled chroma lies, and so how it is brought to full size. */
 typedef enum pxf_siting {
     PXF_SITING_LEFT,
     PXF_SITING_CENTER,

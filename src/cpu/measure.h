@@ -8,4 +8,6 @@
 void pxf_measure_clear(const pxf_plan *plan, const pxf_pass *pass);
 void pxf_measure_finish(const pxf_plan *plan, const pxf_pass *pass);
 
+bool pxf_measure_unit(const pxf_unit *unit);
+
 #endif

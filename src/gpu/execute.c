@@ -14,14 +14,15 @@ typedef struct parameters {
 /* A pass that is ready to go. */
 typedef struct ready_pass {
     struct ready_pass *next;
-    void *kernel, *upload_kernel, *equalize_kernel;
+    void *kernel, *upload_kernel;
     pxf_launch launch;
 } ready_pass;
 
-static pxf_status helper_kernel(const pxf_gpu_visit *visit, pxf_kernel kind, void **kernel)
+static pxf_status upload_kernel(const pxf_gpu_visit *visit, void **kernel)
 {
-    pxf_kernel_form form = {.kernel = (uint8_t)kind, .source.lanes = 1};
-    form.table_size_class = kind == PXF_KERNEL_UPLOAD ? PXF_LARGEST_TABLE_CLASS : 0;
+    pxf_kernel_form form = {.kernel = PXF_KERNEL_UPLOAD,
+                            .table_size_class = PXF_LARGEST_TABLE_CLASS,
+                            .source.lanes = 1};
     return pxf_gpu_kernel(visit, &form, kernel);
 }
 
@@ -31,9 +32,7 @@ static pxf_status make_ready(const pxf_gpu_visit *visit, const pxf_plan *plan, c
     ready->next = NULL;
     pxf_describe_launch(plan, pass, choice, &visit->device->limits, &ready->launch);
     if (ready->launch.form.table_size_class == PXF_TABLE_IN_MEMORY)
-        PXF_TRY(helper_kernel(visit, PXF_KERNEL_UPLOAD, &ready->upload_kernel));
-    if (pass->equalizes)
-        PXF_TRY(helper_kernel(visit, PXF_KERNEL_EQUALIZE, &ready->equalize_kernel));
+        PXF_TRY(upload_kernel(visit, &ready->upload_kernel));
     return pxf_gpu_kernel(visit, &ready->launch.form, &ready->kernel);
 }
 
@@ -107,22 +106,19 @@ static pxf_status launch_batch(const pxf_gpu_visit *visit, const ready_pass *rea
     return PXF_OK;
 }
 
+static pxf_status clear_tallies(const pxf_gpu_visit *visit, const pxf_measure *measure)
+{
+    size_t words = (measure->results - measure->tallies) / sizeof(uint32_t);
+    int result = visit->driver->fill_words(measure->tallies, 0, words, visit->stream);
+    return pxf_driver_status(visit->driver, result, "clear a measure's tallies");
+}
+
 static pxf_status launch_pass(const pxf_gpu_visit *visit, const ready_pass *ready)
 {
     parameters values;
-    const pxf_launch *launch = &ready->launch;
-    if (!launch->pass->equalizes)
-        return launch_batch(visit, ready, &values);
-    uint64_t tables = launch->plan->scratch + launch->pass->tables;
-    size_t count =
-        (size_t)launch->plan->count * (size_t)(launch->pass->slices * launch->pass->target_lanes);
-    int result = visit->driver->fill_words(tables, 0, count * PXF_LEVELS, visit->stream);
-    PXF_TRY(pxf_driver_status(visit->driver, result, "clear the histograms"));
-    PXF_TRY(launch_batch(visit, ready, &values));
-    values.header =
-        (pxf_launch_header){.table_address = tables, .shared_bytes = PXF_LEVELS * sizeof(uint32_t)};
-    return launch_kernel(visit, ready->equalize_kernel, (uint32_t[]){(uint32_t)count, 1, 1},
-                         PXF_LEVELS / PXF_WARP_SIZE, &values);
+    if (ready->launch.pass->measure.rule.kind)
+        PXF_TRY(clear_tallies(visit, &ready->launch.pass->measure));
+    return launch_batch(visit, ready, &values);
 }
 
 static pxf_status run(const pxf_gpu_visit *visit, pxf_arena *arena, pxf_plan *plan)
@@ -140,6 +136,7 @@ static pxf_status run(const pxf_gpu_visit *visit, pxf_arena *arena, pxf_plan *pl
         PXF_TRY(pxf_gpu_borrow(visit, plan->scratch_size, &borrowed));
         plan->scratch = borrowed;
     }
+    pxf_place_measures(plan);
     pxf_status status = PXF_OK;
     for (ready = &first; ready && status == PXF_OK; ready = ready->next)
         status = launch_pass(visit, ready);

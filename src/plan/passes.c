@@ -1,5 +1,5 @@
 /* The builder's passes, and the scratch memory between them. */
-#include "plan/builder.h"
+#include "plan/measures.h"
 #include "plan/optimize.h"
 
 static pxf_status open_pass(pxf_builder *b, const pxf_surface *source, bool varies)
@@ -31,7 +31,7 @@ static void show_input_unchanged(pxf_builder *b)
     b->pass->step_lanes = b->channels;
 }
 
-static pxf_status close_pass(pxf_builder *b)
+pxf_status pxf_build_close_pass(pxf_builder *b)
 {
     if (b->pass->step.kind == PXF_STEP_NONE)
         show_input_unchanged(b);
@@ -65,6 +65,16 @@ static size_t take_scratch(pxf_builder *b, size_t size)
     size_t offset = size <= b->live_low ? 0 : b->live_high;
     if (offset + size > b->plan.scratch_size)
         b->plan.scratch_size = offset + size;
+    return offset;
+}
+
+size_t pxf_build_lasting_scratch(pxf_builder *b, size_t size)
+{
+    size_t offset = take_scratch(b, aligned(size));
+    if (offset < b->live_low)
+        b->live_low = offset;
+    else
+        b->live_high = offset + aligned(size);
     return offset;
 }
 
@@ -124,11 +134,16 @@ pxf_status pxf_build_next_pass(pxf_builder *b)
 pxf_status pxf_build_finish(pxf_builder *b, const pxf_surface *target)
 {
     b->pass->target = *target;
-    return close_pass(b);
+    if (!b->pass->measure.rule.kind)
+        return pxf_build_close_pass(b);
+    b->pass->measure.result_dtype = (uint8_t)target->dtype;
+    return PXF_OK;
 }
 
 pxf_status pxf_build_finish_unstored(pxf_builder *b)
 {
+    if (b->pass->measure.rule.kind)
+        return PXF_OK;
     size_t scratch_size = b->plan.scratch_size;
     pxf_surface target;
     PXF_TRY(make_intermediate(b, &target));
@@ -139,6 +154,8 @@ pxf_status pxf_build_finish_unstored(pxf_builder *b)
 
 pxf_shape pxf_build_shape(const pxf_builder *b, int32_t image)
 {
+    if (b->pass->measure.rule.kind)
+        return (pxf_shape){b->pass->measure.bins, 1, b->channels, b->dtype, b->layout, b->color};
     return (pxf_shape){pxf_build_size(b, image, PXF_X),
                        pxf_build_size(b, image, PXF_Y),
                        b->channels,
@@ -159,30 +176,4 @@ pxf_step *pxf_build_step(pxf_builder *b, pxf_step_kind kind)
     step->kind = kind;
     step->arithmetic = b->dtype == PXF_U8 && b->exact ? PXF_ARITHMETIC_BYTES : PXF_ARITHMETIC_FLOAT;
     return step;
-}
-
-/* The counting pass repeats the open one's stages, which is cheaper than storing their result. */
-pxf_status pxf_build_equalizing_tables(pxf_builder *b, size_t *tables)
-{
-    PXF_TRY(pxf_build_room_for_step(b));
-    size_t size = (size_t)b->plan.count * (size_t)b->channels * PXF_LEVELS * sizeof(float);
-    *tables = take_scratch(b, size);
-    if (*tables < b->live_low)
-        b->live_low = *tables;
-    else
-        b->live_high = *tables + size;
-
-    pxf_builder counter = *b;
-    PXF_TAKE(b->arena, counter.pass, 1);
-    *counter.pass = *b->pass;
-    PXF_TAKE(b->arena, counter.pass->geometry, pxf_build_distinct(b));
-    memcpy(counter.pass->geometry, b->pass->geometry,
-           (size_t)pxf_build_distinct(b) * sizeof(pxf_geometry));
-    PXF_TRY(pxf_copy_stages(b->arena, &counter.pass->before));
-    counter.pass->equalizes = true;
-    counter.pass->tables = *tables;
-    PXF_TRY(pxf_build_levels(&counter, PXF_ALL_CHANNELS));
-    PXF_TRY(close_pass(&counter));
-    b->link = counter.link;
-    return PXF_OK;
 }

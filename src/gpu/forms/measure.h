@@ -1,16 +1,28 @@
-/* The form and the tiles of the kernels that measure. */
+/* The form and the tiles of the kernel that measures. */
 #ifndef PXF_GPU_FORMS_MEASURE_H
 #define PXF_GPU_FORMS_MEASURE_H
 
 #include "gpu/forms/parts.h"
+#include "plan/shared/measure.h"
 
 enum {
-    PXF_HISTOGRAM_WARPS = 8,
-    PXF_HISTOGRAM_WIDTH = 256
+    PXF_MEASURE_WARPS = 8,
+    PXF_MEASURE_WIDTH = 4096,   /* of a tile. A narrower image's are taller by as much. */
+    PXF_SHARED_COUNTERS = 8192, /* in a block; more bins are counted in the tallies themselves */
+    PXF_MEASURE_PARTS_BYTES = 2 * PXF_MEASURE_WARPS * PXF_WARP_SIZE * 8 /* for each lane */
 };
 
 typedef struct pxf_measure_form {
-    uint8_t tables_column;
+    pxf_measure_rule rule;
+    uint8_t column, many_bins;
+    pxf_surface_form target; /* of which only the column and the lanes count */
+    pxf_operand_form factor;
 } pxf_measure_form;
+
+/* The counters that a bin needs at the least: one for each lane, and a power of two. */
+PXF_CONSTANT int32_t pxf_counters_of_bin(int32_t lanes)
+{
+    return lanes == 3 ? 4 : lanes;
+}
 
 #endif

@@ -58,12 +58,12 @@ typedef struct pxf_measure {
     int64_t result_stride;     /* from image to image */
 } pxf_measure;
 
-PXF_INLINE bool pxf_measure_ends_chain(int kind)
+PXF_CONSTANT bool pxf_measure_ends_chain(int kind)
 {
     return kind != PXF_MEASURE_NONE && kind <= PXF_MEASURE_HISTOGRAM;
 }
 
-PXF_INLINE pxf_tally_kind pxf_tally_for(int kind)
+PXF_CONSTANT pxf_tally_kind pxf_tally_for(int kind)
 {
     switch (kind) {
     case PXF_MEASURE_MIN:

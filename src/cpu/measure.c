@@ -1,0 +1,238 @@
+/* Passes that measure. A unit keeps tallies of its own, and adds them to the image's at its end. */
+#include "cpu/measure.h"
+
+#include "cpu/side.h"
+
+static void pxf_tally_add(uint64_t *word, uint64_t amount)
+{
+    *word += amount;
+}
+
+static void pxf_tally_raise(uint64_t *word, uint64_t value)
+{
+    *word = value > *word ? value : *word;
+}
+
+#include "plan/shared/tally.h"
+
+enum {
+    PIECE = 1024, /* pixels that a side makes at once, and floats that are summed at once */
+    /*
+     * Equal neighbours would make each count wait for the last, so bytes go in turn to this many
+     * tables: a multiple of any number of lanes. The padding keeps them from aliasing in the cache.
+     */
+    TABLES = 12,
+    TABLE_SIZE = PXF_LEVELS + 16
+};
+
+typedef struct gatherer {
+    const pxf_unit *unit;
+    const pxf_measure *measure;
+    pxf_tally_kind kind;
+    int32_t lanes, words;
+    bool on_bytes;
+    uint64_t *tallies;
+    uint32_t (*levels)[TABLE_SIZE];
+} gatherer;
+
+static uint64_t *tally_of(const pxf_pass *pass, int32_t image, int32_t channel)
+{
+    size_t index = (size_t)image * pass->slices * pass->target_lanes + channel;
+    return (uint64_t *)(uintptr_t)pass->measure.tallies + index * pxf_tally_words(&pass->measure);
+}
+
+void pxf_measure_clear(const pxf_plan *plan, const pxf_pass *pass)
+{
+    if (!pass->measure.rule.kind)
+        return;
+    uint64_t *first = tally_of(pass, 0, 0);
+    memset(first, 0, (size_t)(tally_of(pass, plan->count, 0) - first) * sizeof *first);
+}
+
+static void count_bytes(uint32_t (*levels)[TABLE_SIZE], const uint8_t *samples, size_t count)
+{
+    size_t i = 0;
+    for (; i + TABLES <= count; i += TABLES) {
+        _Pragma("GCC unroll 12") for (int k = 0; k < TABLES; k++) levels[k][samples[i + k]]++;
+    }
+    for (int k = 0; i < count; i++, k++)
+        levels[k][samples[i]]++;
+}
+
+/* What is in no bin lands in the word after the last. */
+static void count_floats(const gatherer *g, const uint8_t *pixels, size_t count)
+{
+    pxf_measure measure = *g->measure;
+    size_t stride = g->lanes * sizeof(float);
+    for (int c = 0; c < g->lanes; c++) {
+        uint64_t *counts = g->tallies + (size_t)c * g->words;
+        for (size_t i = 0; i < count; i++) {
+            float sample;
+            memcpy(&sample, pixels + i * stride + c * sizeof sample, sizeof sample);
+            counts[pxf_bin_of(&measure, sample)]++;
+        }
+    }
+}
+
+static void gather_piece(const gatherer *g, const uint8_t *pixels, size_t count)
+{
+    if (g->kind == PXF_TALLY_COUNTS) {
+        g->on_bytes ? count_bytes(g->levels, pixels, count * g->lanes)
+                    : count_floats(g, pixels, count);
+        return;
+    }
+    const pxf_measure_slots *slots = &g->unit->slots->measure;
+    double parts[PXF_MAX_LANES][2];
+    (g->on_bytes ? slots->bytes : slots->floats)[g->kind](parts, pixels, g->lanes, count);
+    for (int c = 0; c < g->lanes; c++)
+        for (int quantity = 0; quantity < (g->kind == PXF_TALLY_SUM ? 1 : 2); quantity++)
+            pxf_tally_part(g->measure->rule, g->tallies + (size_t)c * g->words, quantity,
+                           parts[c][quantity]);
+}
+
+/* The source is measured where it lies. Only sums of floats depend on where the pieces end. */
+static void gather_source(const gatherer *g, const pxf_picture *source)
+{
+    const pxf_unit *unit = g->unit;
+    const pxf_axis *axes = unit->geometry->before;
+    int64_t pixel_size = source->view.pixel_stride;
+    int64_t length = axes[PXF_X].size;
+    int64_t piece = g->on_bytes ? PXF_MOST_MEASURED_BYTES : PIECE;
+    int32_t bottom = unit->bottom;
+    if (g->on_bytes && source->view.row_stride[0] == length * pixel_size) {
+        length *= bottom - unit->top;
+        bottom = unit->top + 1;
+    }
+    for (int32_t y = unit->top; y < bottom; y++) {
+        const uint8_t *row = pxf_picture_at(source, 0, axes[PXF_X].start, axes[PXF_Y].start + y);
+        for (int64_t x = 0; x < length; x += piece)
+            gather_piece(g, row + x * pixel_size,
+                         (size_t)(length - x < piece ? length - x : piece));
+    }
+}
+
+static void gather_side(const gatherer *g, pxf_side_run *side, uint8_t *buffer)
+{
+    int32_t width = side->axes[PXF_X].size;
+    for (int32_t y = g->unit->top; y < g->unit->bottom; y++) {
+        for (int32_t x = 0; x < width; x += PIECE) {
+            int32_t count = pxf_min(width - x, PIECE);
+            pxf_picture_place(&side->target, buffer, x, y);
+            pxf_side_row(side, y, x, x + count);
+            gather_piece(g, buffer, (size_t)count);
+        }
+    }
+}
+
+static bool gather(const gatherer *g)
+{
+    const pxf_unit *unit = g->unit;
+    const pxf_side *before = &unit->pass->before;
+    pxf_dtype dtype = g->on_bytes ? PXF_U8 : PXF_F32;
+    pxf_picture source = pxf_unit_source(unit);
+    if (source.dtype == dtype && source.arrangement == PXF_PACKED && !before->stage_count &&
+        !before->padded && !before->flipped) {
+        gather_source(g, &source);
+        return true;
+    }
+    uint8_t *buffer = pxf_slab_take(unit->slab, sizeof(float) * PIECE * g->lanes);
+    pxf_picture target = pxf_packed_picture(buffer, dtype, g->lanes);
+    pxf_side_run side;
+    if (!pxf_side_start(&side, unit, before, unit->geometry->before, &source, &target, NULL))
+        return false;
+    gather_side(g, &side, buffer);
+    return true;
+}
+
+static void bin_levels(const gatherer *g)
+{
+    for (int k = TABLES - 1; k >= g->lanes; k--)
+        for (int level = 0; level < PXF_LEVELS; level++)
+            g->levels[k - g->lanes][level] += g->levels[k][level];
+    for (int level = 0; level < PXF_LEVELS; level++) {
+        int32_t bin = pxf_bin_of(g->measure, (float)level);
+        for (int c = 0; c < g->lanes; c++)
+            g->tallies[c * g->words + bin] += g->levels[c][level];
+    }
+}
+
+static void merge(const gatherer *g, uint64_t *totals) /* NOLINT(readability-non-const-parameter) */
+{
+    for (int32_t i = 0; i < g->lanes * g->words; i++) {
+        uint64_t own = g->tallies[i];
+        uint64_t seen = 0;
+        if (own && g->kind != PXF_TALLY_RANGE)
+            __atomic_fetch_add(&totals[i], own, __ATOMIC_RELAXED);
+        while (g->kind == PXF_TALLY_RANGE && own > seen &&
+               !__atomic_compare_exchange_n(&totals[i], &seen, own, true, __ATOMIC_RELAXED,
+                                            __ATOMIC_RELAXED))
+            ;
+    }
+}
+
+static void *take_zeros(pxf_slab *slab, size_t size)
+{
+    void *memory = pxf_slab_take(slab, size);
+    return memory ? memset(memory, 0, size) : NULL;
+}
+
+bool pxf_measure_unit(const pxf_unit *unit)
+{
+    const pxf_measure *measure = &unit->pass->measure;
+    gatherer g = {.unit = unit,
+                  .measure = measure,
+                  .kind = pxf_tally_for(measure->rule.kind),
+                  .lanes = unit->pass->target_lanes,
+                  .words = pxf_tally_words(measure),
+                  .on_bytes = measure->rule.dtype == PXF_U8};
+    uint64_t *totals = tally_of(unit->pass, unit->image, unit->first_channel);
+    bool alone = unit->top == 0 && unit->bottom == unit->geometry->before[PXF_Y].size;
+    g.tallies = alone ? totals : take_zeros(unit->slab, sizeof *totals * g.lanes * g.words);
+    if (g.on_bytes && g.kind == PXF_TALLY_COUNTS)
+        g.levels = take_zeros(unit->slab, TABLES * sizeof *g.levels);
+    if (unit->slab->exhausted || !gather(&g))
+        return false;
+    if (g.levels)
+        bin_levels(&g);
+    if (!alone)
+        merge(&g, totals);
+    return true;
+}
+
+static void store_equalizing_table(pxf_tallies t, float *table)
+{
+    uint32_t top_count = 0;
+    for (int level = PXF_LEVELS - 1; top_count == 0; level--)
+        top_count = (uint32_t)t.first[level];
+    uint32_t below = 0;
+    for (int level = 0; level < PXF_LEVELS; below += (uint32_t)t.first[level++])
+        table[level] = pxf_equalized_level(level, below, (uint32_t)t.pixels, top_count);
+}
+
+static void finish_result(const pxf_plan *plan, const pxf_pass *pass, int32_t image, int32_t index)
+{
+    const pxf_measure *m = &pass->measure;
+    const pxf_axis *axes = pxf_pass_geometry(pass, image)->before;
+    pxf_tallies t = {tally_of(pass, image, index), m->rule.together ? m->channels : 1,
+                     pxf_tally_words(m), (double)axes[PXF_X].size * axes[PXF_Y].size};
+    float *floats = (float *)(uintptr_t)(m->results + (uint64_t)(image * m->result_stride));
+    if (pxf_measure_ends_chain(m->rule.kind)) {
+        int lane = index < PXF_MAX_LANES ? index : 0;
+        pxf_view view = pxf_surface_view(plan, &pass->target, image, index - lane);
+        for (int32_t bin = 0; bin < m->bins; bin++)
+            pxf_store_result(m->result_dtype, (char *)view.address[lane] + bin * view.pixel_stride,
+                             pxf_result_of(m->rule, t, bin));
+    } else if (m->rule.kind == PXF_MEASURE_EQUALIZE) {
+        store_equalizing_table(t, floats + (size_t)index * PXF_LEVELS);
+    } else {
+        pxf_store_coefficients(m, t, pxf_operand_at(&pass->measure_factor, image, 0),
+                               floats + index);
+    }
+}
+
+void pxf_measure_finish(const pxf_plan *plan, const pxf_pass *pass)
+{
+    for (int32_t image = 0; pass->measure.rule.kind && image < plan->count; image++)
+        for (int32_t i = 0; i < (pass->measure.rule.together ? 1 : pass->measure.channels); i++)
+            finish_result(plan, pass, image, i);
+}

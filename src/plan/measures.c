@@ -67,6 +67,8 @@ pxf_operand pxf_measured(const pxf_measure *measure, pxf_coefficient coefficient
 
 pxf_status pxf_build_last_measure(pxf_builder *b, pxf_measure measure)
 {
+    if (b->active)
+        return pxf_refuse("a measurement is made of every image, so it takes no probability");
     PXF_TRY(pxf_build_room_for_step(b));
     PXF_TRY(pxf_build_round(b));
     measure.channels = b->channels;

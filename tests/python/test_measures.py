@@ -156,6 +156,7 @@ def test_results_keep_their_units_in_any_type(device, dtype):
         ("histogram bins=0", {}, "bins"),
         ("equalize luma=true", {}, "luma needs a grey or an RGB image"),
         ("contrast", {}, "factor"),
+        ("min probability=0.5", {}, "takes no probability"),
         ("pad right=70000 bottom=70000 mean", {}, r"2\^32 pixels"),
     ],
 )

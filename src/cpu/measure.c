@@ -234,5 +234,6 @@ void pxf_measure_finish(const pxf_plan *plan, const pxf_pass *pass)
 {
     for (int32_t image = 0; pass->measure.rule.kind && image < plan->count; image++)
         for (int32_t i = 0; i < (pass->measure.rule.together ? 1 : pass->measure.channels); i++)
-            finish_result(plan, pass, image, i);
+            if (pxf_is_among(pass->subset, image))
+                finish_result(plan, pass, image, i);
 }

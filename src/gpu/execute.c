@@ -67,8 +67,9 @@ static pxf_status launch_images(const pxf_gpu_visit *visit, const ready_pass *re
     values->header = launch->header;
     values->header.first_image = first;
     values->header.table_address = table_address;
-    uint32_t grid[3] = {launch->blocks, (uint32_t)launch->pass->slices, (uint32_t)count};
-    return launch_kernel(visit, ready->kernel, grid, launch->warps, values);
+    uint32_t grid[3] = {launch->blocks, (uint32_t)launch->pass->slices,
+                        (uint32_t)pxf_images_taken(launch, first, count)};
+    return grid[2] ? launch_kernel(visit, ready->kernel, grid, launch->warps, values) : PXF_OK;
 }
 
 static pxf_status launch_with_table_in_memory(const pxf_gpu_visit *visit, const ready_pass *ready,

@@ -8,6 +8,8 @@ pxf_status pxf_build_probe(pxf_builder *b, pxf_builder *probe)
     *probe = *b;
     PXF_TAKE(b->arena, probe->pass, 1);
     *probe->pass = *b->pass;
+    probe->pass->subset = b->active;
+    probe->active = NULL;
     PXF_TAKE(b->arena, probe->pass->geometry, pxf_build_distinct(b));
     memcpy(probe->pass->geometry, b->pass->geometry,
            (size_t)pxf_build_distinct(b) * sizeof(pxf_geometry));

@@ -38,7 +38,8 @@ pxf_status pxf_build_close_pass(pxf_builder *b)
     b->pass->target_lanes = b->channels;
     *b->link = b->pass;
     b->link = &b->pass->next;
-    return pxf_optimize_pass(b->arena, b->pass, b->plan.count);
+    PXF_TRY(pxf_optimize_pass(b->arena, b->pass, b->plan.count));
+    return pxf_build_bypass(b);
 }
 
 pxf_status pxf_build_start(pxf_builder *b, pxf_pixels *source)
@@ -173,6 +174,7 @@ pxf_step *pxf_build_step(pxf_builder *b, pxf_step_kind kind)
 {
     pxf_step *step = &b->pass->step;
     show_input_unchanged(b);
+    b->pass->subset = b->active;
     step->kind = kind;
     step->arithmetic = b->dtype == PXF_U8 && b->exact ? PXF_ARITHMETIC_BYTES : PXF_ARITHMETIC_FLOAT;
     return step;

@@ -66,6 +66,14 @@ def test_several_measures_in_one_chain(device, rng):
     assert_right(device.run(steps, image), expect(steps, image))
 
 
+@pytest.mark.parametrize("text", ["equalize", "autocontrast", "contrast factor=each:0.3/2/1.4"])
+def test_only_some_images_are_measured(device, rng, text):
+    images = dull(rng, (3, 31, 45, 3))
+    want = device.call(Pipeline(text), images)
+    want[1] = images[1]
+    assert_same(device.call(Pipeline(f"{text} probability=each:1/0/1"), images), want)
+
+
 def test_a_narrow_range_of_deep_samples_is_stretched_exactly(device):
     got = device.call(pixfuse.autocontrast, row(60000, 60001, 60002, 60003, dtype=np.uint16))
     assert got.tolist() == [[0, 21845, 43690, 65535]]

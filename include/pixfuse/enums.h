@@ -10,7 +10,11 @@ typedef enum pxf_dtype {
     PXF_I16,
     PXF_F16,
     PXF_BF16,
-    PXF_F32
+    PXF_F32,
+    /* No image has these: they are for the results of measurements, such as `sum`. */
+    PXF_I32,
+    PXF_I64,
+    PXF_F64
 } pxf_dtype;
 
 typedef enum pxf_layout {

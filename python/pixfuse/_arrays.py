@@ -24,6 +24,9 @@ _DTYPES = {
     "f16": "float16",
     "bf16": "bfloat16",
     "f32": "float32",
+    "i32": "int32",
+    "i64": "int64",
+    "f64": "float64",
 }
 _SHORT_NAMES = {long: short for short, long in _DTYPES.items()}
 _DLPACK_GPUS = (2, 13)

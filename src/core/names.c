@@ -14,7 +14,10 @@ const char *const pxf_match_names[] = {"none", "pillow", "opencv", "torch", "pil
 
 const char *pxf_dtype_name(pxf_dtype dtype)
 {
-    return (unsigned)dtype <= PXF_F32 ? pxf_dtype_names[dtype] : NULL;
+    static const char *const of_results[] = {"i32", "i64", "f64"};
+    if ((unsigned)dtype > PXF_F64)
+        return NULL;
+    return dtype <= PXF_F32 ? pxf_dtype_names[dtype] : of_results[dtype - PXF_I32];
 }
 
 const char *pxf_layout_name(pxf_layout layout)

@@ -139,6 +139,7 @@ static pxf_status run_on_cpu(pxf_context *ctx, pxf_plan *plan)
             return pxf_out_of_memory();
         plan->scratch = (uintptr_t)scratch;
     }
+    pxf_place_measures(plan);
     pxf_status status = pxf_cpu_run(ctx->cpu, plan);
     free(scratch);
     return status;

@@ -1,4 +1,5 @@
 /* Joins a unit's step to its `after` side, and walks down the target's rows. */
+#include "cpu/measure.h"
 #include "cpu/outlet.h"
 #include "cpu/step.h"
 
@@ -151,8 +152,8 @@ static void write_padding_rows(output *out, int32_t top, int32_t bottom)
 
 static bool run_unit(const pxf_unit *unit)
 {
-    if (unit->pass->equalizes)
-        return pxf_histograms_count(unit);
+    if (unit->pass->measure.rule.kind)
+        return pxf_measure_unit(unit);
     if (unit->pass->step.kind == PXF_STEP_NONE)
         return run_without_step(unit);
 

@@ -22,11 +22,6 @@ typedef struct pxf_unit {
 /* Fails only for lack of memory. */
 bool pxf_unit_run(const pxf_unit *unit);
 
-/* A pass that equalises counts in place of a target, between these two calls. */
-void pxf_histograms_clear(const pxf_plan *plan, const pxf_pass *pass);
-bool pxf_histograms_count(const pxf_unit *unit);
-void pxf_histograms_finish(const pxf_plan *plan, const pxf_pass *pass);
-
 static inline pxf_picture pxf_unit_source(const pxf_unit *unit)
 {
     pxf_picture picture = pxf_surface_picture(unit->plan, &unit->pass->source, unit->image,

@@ -20,8 +20,7 @@ typedef enum pxf_kernel {
     PXF_KERNEL_SEPARABLE, /* a resize with any number, or a large blur */
     PXF_KERNEL_STENCIL,   /* a small filter */
     PXF_KERNEL_GATHER,    /* a warp, or any other filter */
-    PXF_KERNEL_HISTOGRAM,
-    PXF_KERNEL_EQUALIZE,
+    PXF_KERNEL_MEASURE,
     PXF_KERNEL_UPLOAD, /* copies its table to memory */
     PXF_KERNEL_KINDS
 } pxf_kernel;

@@ -17,8 +17,8 @@ struct pxf_npy_writer {
 };
 
 static const char *const type_codes[] = {
-    [PXF_U8] = "u1",  [PXF_I8] = "i1",  [PXF_U16] = "u2",
-    [PXF_I16] = "i2", [PXF_F16] = "f2", [PXF_F32] = "f4",
+    [PXF_U8] = "u1",  [PXF_I8] = "i1",  [PXF_U16] = "u2", [PXF_I16] = "i2", [PXF_F16] = "f2",
+    [PXF_F32] = "f4", [PXF_I32] = "i4", [PXF_I64] = "i8", [PXF_F64] = "f8",
 };
 
 static const char *type_code(pxf_dtype dtype)

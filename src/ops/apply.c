@@ -48,6 +48,8 @@ pxf_status pxf_check_size_is_known(const pxf_builder *b)
 static pxf_status apply(pxf_builder *b, const pxf_checked_op *op)
 {
     const pxf_op_def *def = op->def;
+    if (b->pass->measure.rule.kind)
+        return pxf_refuse("nothing can follow a measurement; put this operation before it");
     if (!(def->traits & PXF_OP_READS_YUV))
         PXF_TRY(pxf_check_is_rgb(b));
     if (!(def->traits & PXF_OP_ANY_SIZE))

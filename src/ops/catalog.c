@@ -13,6 +13,7 @@
     f(color) \
     f(tone) \
     f(levels) \
+    f(statistics) \
     f(filter)
 /* clang-format on */
 

@@ -90,6 +90,9 @@ static pxf_status check_target(const pxf_builder *b, const pxf_pixels *target)
     if (pxf_is_subsampled(target->layout))
         return pxf_fail(PXF_ERROR_UNSUPPORTED, "layout %s can be read but not written",
                         pxf_layout_names[target->layout]);
+    if (target->surface.dtype > PXF_F32 && !b->pass->measure.rule.kind)
+        return pxf_refuse("dtype %s is only for the results of measurements, such as sum; use f32",
+                          pxf_dtype_name(target->surface.dtype));
     if (b->layout_is_named && b->layout != target->layout)
         return pxf_refuse("its layout is %s, but the chain asks for %s",
                           pxf_layout_names[target->layout], pxf_layout_names[b->layout]);
@@ -113,6 +116,7 @@ pxf_status pxf_lower_store(pxf_builder *b, const pxf_pixels *target)
     if (b->color != PXF_COLOR_ANY && target->color != PXF_COLOR_ANY)
         PXF_TRY(pxf_lower_color(b, b->color, target->color));
     PXF_TRY(pxf_blame(check_target(b, target), target->name));
-    PXF_TRY(pxf_build_convert(b, target->surface.dtype, !b->masks));
+    if (!b->pass->measure.rule.kind)
+        PXF_TRY(pxf_build_convert(b, target->surface.dtype, !b->masks));
     return pxf_build_finish(b, &target->surface);
 }

@@ -17,7 +17,7 @@ pxf_status pxf_operand_from(pxf_builder *b, const pxf_argument *arg, pxf_operand
     float *values;
     if (!arg->on_device)
         return copy_to_floats(b, arg, operand, &values);
-    *operand = (pxf_operand){arg->array, arg->length, arg->stride, true, arg->element};
+    *operand = (pxf_operand){arg->array, arg->length, arg->stride, true, arg->element, false};
     return PXF_OK;
 }
 

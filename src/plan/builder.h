@@ -82,8 +82,6 @@ pxf_shape pxf_build_shape(const pxf_builder *b, int32_t image);
 pxf_status pxf_build_room_for_step(pxf_builder *b);
 /* After that: the step, of the input's size until pxf_build_made says otherwise. */
 pxf_step *pxf_build_step(pxf_builder *b, pxf_step_kind kind);
-/* Adds a pass that makes the equalising tables of the pixels so far, and says where they are. */
-pxf_status pxf_build_equalizing_tables(pxf_builder *b, size_t *tables);
 
 /* Where the open pass's step is only for some images, adds the pass that the others take. */
 pxf_status pxf_build_bypass(pxf_builder *b);

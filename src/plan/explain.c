@@ -13,7 +13,7 @@ static void print_operand(pxf_text *text, const char *name, const pxf_operand *o
         return;
     pxf_print(text, " %s=", name);
     if (operand->on_device) {
-        pxf_print(text, "<device>");
+        pxf_print(text, operand->measured ? "<measured>" : "<device>");
         return;
     }
     for (int32_t i = 0; i < pxf_min(operand->length, MAX_SHOWN); i++)
@@ -108,6 +108,23 @@ static void print_surface(pxf_text *text, const char *verb, const pxf_surface *s
               surface->in_scratch ? ", in scratch" : "");
 }
 
+static void print_measure(pxf_text *text, pxf_measure_rule rule)
+{
+    static const char *const names[PXF_MEASURE_KINDS] = {"",
+                                                         "sum",
+                                                         "mean",
+                                                         "deviation",
+                                                         "minimum",
+                                                         "maximum",
+                                                         "histogram",
+                                                         "histogram, for a lookup table",
+                                                         "mean, for a contrast",
+                                                         "range, to stretch it",
+                                                         "mean and deviation, to standardise"};
+    pxf_print(text, "  measure %s%s: the %s\n", pxf_dtype_names[rule.dtype],
+              rule.together ? ", channels together" : "", names[rule.kind]);
+}
+
 static void print_pass(pxf_text *text, const pxf_pass *pass)
 {
     const pxf_geometry *geometry = pass->geometry;
@@ -118,8 +135,8 @@ static void print_pass(pxf_text *text, const pxf_pass *pass)
     print_side(text, &pass->before, geometry->before, source->width, source->height);
     print_step(text, &pass->step, geometry->made);
     print_side(text, &pass->after, geometry->after, geometry->made[PXF_X], geometry->made[PXF_Y]);
-    if (pass->equalizes)
-        pxf_print(text, "  count levels, for a lookup table\n");
+    if (pass->measure.rule.kind)
+        print_measure(text, pass->measure.rule);
     else
         print_surface(text, "store", &pass->target, pass->target_lanes);
 }

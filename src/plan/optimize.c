@@ -48,12 +48,15 @@ static pxf_status move_swizzles_after_step(pxf_arena *arena, pxf_pass *pass)
 static void drop_what_the_store_does(pxf_pass *pass)
 {
     pxf_side *side = pass->step.kind == PXF_STEP_NONE ? &pass->before : &pass->after;
-    for (int32_t i = side->stage_count - 1; i >= 0 && !pass->equalizes; i--) {
+    pxf_measure_rule measure = pass->measure.rule;
+    pxf_dtype stored = !measure.kind             ? pass->target.dtype
+                       : measure.dtype == PXF_U8 ? PXF_U8
+                                                 : PXF_F32;
+    for (int32_t i = side->stage_count - 1; i >= 0; i--) {
         pxf_stage_form form = side->stages[i].form;
         if (form.kind == PXF_STAGE_FILL || form.kind == PXF_STAGE_SWIZZLE)
             continue;
-        if ((form.kind != PXF_STAGE_CLAMP && form.kind != PXF_STAGE_ROUND) ||
-            form.dtype != pass->target.dtype)
+        if ((form.kind != PXF_STAGE_CLAMP && form.kind != PXF_STAGE_ROUND) || form.dtype != stored)
             return;
         memmove(&side->stages[i], &side->stages[i + 1],
                 (size_t)(--side->stage_count - i) * sizeof(pxf_stage));
@@ -75,9 +78,9 @@ static void list_parts(pxf_pass *pass, int32_t count, parts *p)
     p->count = count;
     p->stage_count = p->surface_count = 0;
     p->mixes_channels = pass->source.arrangement >= PXF_CHROMA_INTERLEAVED;
-    p->tells_channels_apart = pass->equalizes;
+    p->tells_channels_apart = pass->measure.rule.kind;
     p->surfaces[p->surface_count++] = &pass->source;
-    if (!pass->equalizes)
+    if (!pass->measure.rule.kind)
         p->surfaces[p->surface_count++] = &pass->target;
     for (int32_t i = 0; i < pass->before.stage_count + pass->after.stage_count; i++) {
         int32_t past = i - pass->before.stage_count;
@@ -195,7 +198,7 @@ pxf_status pxf_optimize_pass(pxf_arena *arena, pxf_pass *pass, int32_t count)
 
     if (pass->source.arrangement < PXF_CHROMA_INTERLEAVED)
         pass->source.arrangement = arrangement_of(&pass->source, count, pass->source_lanes);
-    if (!pass->equalizes)
+    if (!pass->measure.rule.kind)
         pass->target.arrangement = arrangement_of(&pass->target, count, pass->target_lanes);
     for (int32_t i = 0; i < p.stage_count; i++)
         if (p.stages[i]->form.has_second)

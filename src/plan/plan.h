@@ -1,7 +1,7 @@
 /*
  * A plan is what the executors run: passes over memory, each of the form
  *
- *     source -> frame, stages -> step -> frame, stages -> target or histogram
+ *     source -> frame, stages -> step -> frame, stages -> target or measure
  *
  * It is checked already, lives for one call, and knows nothing of operations. Where no pixel moves,
  * a pass's target may be the very memory that it reads; otherwise the two are apart.
@@ -10,7 +10,7 @@
 #define PXF_PLAN_PLAN_H
 
 #include "plan/shared/geometry.h"
-#include "plan/shared/sample.h"
+#include "plan/shared/measure.h"
 #include "plan/stencil.h"
 #include "plan/warp.h"
 
@@ -64,13 +64,9 @@ typedef struct pxf_pass {
     pxf_step step;
     pxf_side after;
     pxf_surface target;
-    /*
-     * In place of a target: count the results, whole numbers below PXF_LEVELS, in scratch at
-     * `tables`, as uint32_t [image][channel][level]; then replace the counts by the floats of
-     * pxf_equalized_level. Such a pass has no step.
-     */
-    bool equalizes;
-    size_t tables;
+    /* With a kind, the pass has no step, and its pixels are measured instead of stored. */
+    pxf_measure measure;
+    pxf_operand measure_factor; /* of a contrast */
     /*
      * Channels that nothing mixes may be taken in slices, each an image of its own: lane c of
      * slice s is channel s * source_lanes + c. With one slice, the three counts may differ.
@@ -92,6 +88,9 @@ typedef struct pxf_plan {
 enum {
     PXF_SCRATCH_ALIGNMENT = 256
 };
+
+/* Once `scratch` is set, turns the offsets of measures and of their operands into addresses. */
+void pxf_place_measures(pxf_plan *plan);
 
 static inline const pxf_geometry *pxf_pass_geometry(const pxf_pass *pass, int32_t image)
 {

@@ -36,6 +36,7 @@ typedef struct pxf_operand {
     int32_t stride;     /* bytes from one image's value to the next; 0 if they share one */
     bool on_device;
     uint8_t element;
+    bool measured; /* floats that an earlier pass leaves in scratch; `on_device` on either device */
 } pxf_operand;
 
 static inline const float *pxf_operand_values(const pxf_operand *operand, int32_t image)

@@ -14,6 +14,7 @@ DTYPES = tuple(reference.WHITE)
 _NUMPY_NAMES = dict(
     zip(DTYPES, ["uint8", "int8", "uint16", "int16", "float16", "bfloat16", "float32"], strict=True)
 )
+_NUMPY_NAMES |= {"i32": "int32", "i64": "int64", "f64": "float64"}  # of measurements
 _MANTISSA_BITS = {"f16": 10, "bf16": 7, "f32": 23}
 
 
@@ -160,6 +161,11 @@ def assert_right(got, want, context=""):
         assert want.doubtful.sum() <= 3 + 0.03 * want.doubtful.size, context
         want = dataclasses.replace(want, values=np.where(want.doubtful, got, want.values))
     error = got.astype(np.float64) - want.values
+    if want.dtype not in reference.WHITE:
+        np.testing.assert_allclose(
+            got, want.values, 1e-12 * (want.dtype == "f64"), 0, False, str(context)
+        )
+        return
     if want.dtype in reference.LOWEST:
         assert_near(got, want.values, 1, context)
         # Exact rounding of many equal values, such as a fill, is no bias.

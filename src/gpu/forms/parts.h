@@ -5,12 +5,6 @@
 #include "plan/shared/forms.h"
 #include "plan/shared/sample.h"
 
-#ifdef __cplusplus
-#define PXF_CONSTANT static constexpr
-#else
-#define PXF_CONSTANT static inline
-#endif
-
 enum {
     PXF_WARP_SIZE = 32,
     PXF_RUN_CELLS = 4 /* what one thread loads at a time */

@@ -117,7 +117,7 @@ static void add_columns(pxf_launch *launch)
         form->images_column =
             pxf_add_column(launch, PXF_COLUMN_IMAGE_NUMBER, true, sizeof(int32_t), NULL);
     pxf_add_surface_column(launch, &pass->source, &form->source);
-    if (pass->equalizes)
+    if (pass->measure.rule.kind)
         pxf_describe_measure(launch);
     else
         pxf_add_surface_column(launch, &pass->target, &form->target);
@@ -162,7 +162,7 @@ void pxf_describe_launch(const pxf_plan *plan, const pxf_pass *pass, pxf_kernel_
     form->walk.taps = (uint8_t)choice.taps;
     form->sliced = pass->slices > 1;
     form->source = pxf_form_of_surface(launch, &pass->source, pass->source_lanes);
-    if (!pass->equalizes)
+    if (!pass->measure.rule.kind)
         form->target = pxf_form_of_surface(launch, &pass->target, pass->target_lanes);
     form->siting = (uint8_t)pass->siting;
     form->box_corners = pass->device_crop.corners;

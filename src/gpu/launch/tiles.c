@@ -10,7 +10,8 @@ pxf_kernel_choice pxf_choose_kernel(const pxf_plan *plan, const pxf_pass *pass)
 {
     switch (pass->step.kind) {
     case PXF_STEP_NONE:
-        return (pxf_kernel_choice){pass->equalizes ? PXF_KERNEL_HISTOGRAM : PXF_KERNEL_MAP, 0};
+        return (pxf_kernel_choice){pass->measure.rule.kind ? PXF_KERNEL_MEASURE : PXF_KERNEL_MAP,
+                                   0};
     case PXF_STEP_RESAMPLE:
         return pxf_choose_for_resize(plan, pass);
     case PXF_STEP_WARP:

@@ -24,6 +24,12 @@ typedef unsigned long long uint64_t;
 #define PXF_UNROLL _Pragma("GCC unroll 16")
 #endif
 
+#ifdef __cplusplus
+#define PXF_CONSTANT static constexpr
+#else
+#define PXF_CONSTANT static inline
+#endif
+
 enum {
     PXF_X,
     PXF_Y

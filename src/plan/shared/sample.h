@@ -4,7 +4,8 @@
 
 #include "plan/shared/dialect.h"
 
-#define PXF_SAMPLE_SIZE(dtype) ((dtype) <= PXF_I8 ? 1 : (dtype) == PXF_F32 ? 4 : 2)
+#define PXF_SAMPLE_SIZE(dtype) \
+    ((dtype) <= PXF_I8 ? 1 : (dtype) <= PXF_BF16 ? 2 : (dtype) <= PXF_I32 ? 4 : 8)
 
 PXF_INLINE bool pxf_is_integer(int dtype)
 {

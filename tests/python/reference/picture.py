@@ -58,7 +58,7 @@ class Picture:
 def run(steps, image, dtype=None):
     for name, args in steps:
         image = OPERATIONS[name](image, **args)
-    return OPERATIONS["convert"](image, dtype)
+    return OPERATIONS["convert"](image, dtype) if dtype else image
 
 
 def operation(function):

@@ -24,8 +24,8 @@ typedef struct request {
     const char *output;
     int format, device, dtype, layout;
     int source_color, source_dtype, source_layout;
-    int64_t quality, threads, max_pixels, width, height;
-    bool strict, json, help;
+    int64_t quality, threads, max_pixels, seed, width, height;
+    bool strict, masks, json, help;
 } request;
 
 typedef enum subcommand {
@@ -38,6 +38,9 @@ typedef enum subcommand {
 /* Here and in the other headers, a function that gives false has said why on standard error. */
 bool request_parse(request *req, subcommand command, char **args);
 void request_free(request *req);
+
+/* A file's sample number is its place in name order. */
+pxf_run_options request_run_options(const request *req, size_t first_file);
 
 exit_status run_command(const request *req);
 exit_status explain_command(const request *req);

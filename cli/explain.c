@@ -41,7 +41,7 @@ static bool imagine_result(pxf_batch *result, pxf_image *images, const pxf_batch
                            const pxf_op *ops, size_t length)
 {
     pxf_shape *shapes = allocate((size_t)source->count, sizeof *shapes);
-    bool ok = succeeded(pxf_output_shapes(source, ops, length, NULL, shapes, source->count));
+    bool ok = succeeded(pxf_output_shapes(source, ops, length, options, shapes, source->count));
     for (int32_t i = 0; i < source->count; i++)
         images[i] = pxf_image_at(NULL, shapes[i].width, shapes[i].height, 0);
     *result =
@@ -58,8 +58,7 @@ static bool print_plan(const request *req, const chain *steps, const pxf_batch *
         result->dtype = (pxf_dtype)req->dtype;
     if (req->layout != NOT_GIVEN)
         result->layout = (pxf_layout)req->layout;
-    pxf_run_options options = pxf_run_defaults();
-    options.flags = req->strict ? PXF_RUN_STRICT : 0;
+    pxf_run_options options = request_run_options(req, 0);
 
     char *text = NULL;
     if (!succeeded(pxf_explain(&text, source, result, steps->ops, steps->length, &options)))

@@ -20,7 +20,8 @@ static const char general_help[] =
 static const char run_help[] =
     "Usage: pixfuse run -i INPUT... -o OUTPUT [OPTIONS] [CHAIN]\n"
     "Puts JPEG, PNG and PNM files through a chain: operations, each followed by its KEY=VALUE\n"
-    "arguments. 'pixfuse ops' lists them. KEY=each:A/B/C gives each file a value, in name order.\n"
+    "arguments. 'pixfuse ops' lists them. KEY=each:A/B/C gives each file a value, in name order,\n"
+    "and KEY=uniform:A,B has each draw one.\n"
     "\n"
     "  -i, --input PATH...  files and folders; may repeat\n"
     "  -o, --output PATH    a folder, or one .npy file for the whole batch in name order,\n"
@@ -31,6 +32,8 @@ static const char run_help[] =
     "  --layout LAYOUT      of a .npy file: hwc (default) or chw\n"
     "  --device DEVICE      auto (default: a GPU if there is one), cpu or cuda\n"
     "  --strict             round after each operation, as separate runs would\n"
+    "  --seed N             of ranges, probabilities and random operations (default: 0)\n"
+    "  --masks              the files are labels: only move them, as the same seed moves pictures\n"
     "  --threads N          (default: one for each core)\n"
     "  --max-pixels N       refuse a larger file (default: 268435456)\n"
     "\n"

@@ -44,7 +44,8 @@ static bool find_output_shape(const job *work, size_t index)
     item *input = &work->items[index];
     pxf_batch source = pxf_picture_batch(&(pxf_picture){.shape = input->shape});
     const pxf_op *ops = chain_slice(&work->steps, index, 1);
-    if (pxf_output_shapes(&source, ops, work->steps.length, NULL, &input->output_shape, 1) !=
+    pxf_run_options options = request_run_options(work->req, index);
+    if (pxf_output_shapes(&source, ops, work->steps.length, &options, &input->output_shape, 1) !=
         PXF_OK)
         return complain("%s: %s", input->path, pxf_last_error());
     if (work->req->dtype != NOT_GIVEN)

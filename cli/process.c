@@ -82,8 +82,7 @@ static bool run_chain(span group, const pxf_image *sources, const pxf_image *res
     pxf_batch src = list_of(sources, group.count, &group.items->shape);
     pxf_batch dst = list_of(results, group.count, &group.items->output_shape);
     const pxf_op *ops = chain_slice(&work->steps, (size_t)(group.items - work->items), group.count);
-    pxf_run_options options = pxf_run_defaults();
-    options.flags = work->req->strict ? PXF_RUN_STRICT : 0;
+    pxf_run_options options = request_run_options(work->req, (size_t)(group.items - work->items));
     return succeeded(pxf_run_with(work->ctx, &src, &dst, ops, work->steps.length, &options));
 }
 

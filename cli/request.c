@@ -49,6 +49,7 @@ typedef struct option {
     choice_namer *choices;
     int64_t *number;
     int64_t max;
+    bool may_be_zero;
 } option;
 
 static bool find_option(option *found, request *req, const char *word, size_t length)
@@ -67,6 +68,8 @@ static bool find_option(option *found, request *req, const char *word, size_t le
         {"--dtype", "", run | explain, .choice = &req->dtype, .choices = dtype_name},
         {"--layout", "", run | explain, .choice = &req->layout, .choices = layout_name},
         {"--strict", "", run | explain, .flag = &req->strict},
+        {"--masks", "", run | explain, .flag = &req->masks},
+        {"--seed", "", run | explain, .number = &req->seed, .max = INT64_MAX, .may_be_zero = true},
         {"--width", "", explain, .number = &req->width, .max = PXF_MAX_SIDE},
         {"--height", "", explain, .number = &req->height, .max = PXF_MAX_SIDE},
         {"--source-color", "", explain, .choice = &req->source_color, .choices = color_name},
@@ -115,9 +118,9 @@ static bool set_number(const option *opt, const char *value)
     char *end = NULL;
     errno = 0;
     *opt->number = strtoll(value, &end, 10);
-    return (!errno && !*end && *opt->number >= 1 && *opt->number <= opt->max) ||
-           complain("%s must be a whole number from 1 to %" PRId64 ", not '%s'", opt->name,
-                    opt->max, value);
+    return (!errno && !*end && *opt->number >= !opt->may_be_zero && *opt->number <= opt->max) ||
+           complain("%s must be a whole number from %d to %" PRId64 ", not '%s'", opt->name,
+                    !opt->may_be_zero, opt->max, value);
 }
 
 static bool set_option(request *req, const option *opt, const char *value)
@@ -201,6 +204,15 @@ bool request_parse(request *req, subcommand command, char **args)
             return false;
     }
     return true;
+}
+
+pxf_run_options request_run_options(const request *req, size_t first_file)
+{
+    pxf_run_options options = pxf_run_defaults();
+    options.flags = (req->strict ? PXF_RUN_STRICT : 0) | (req->masks ? PXF_RUN_MASKS : 0);
+    options.seed = (uint64_t)req->seed;
+    options.first_sample = first_file;
+    return options;
 }
 
 void request_free(request *req)

@@ -24,6 +24,10 @@ enum {
     PXF_LENGTH_ANY = -2
 };
 
+enum {
+    PXF_OP_INFO_RANDOM = 1 /* its result depends on the seed, whatever its arguments */
+};
+
 /* The library owns the two structs below, and a later version may add fields at their ends. */
 typedef struct pxf_param_info {
     const char *name;
@@ -40,7 +44,8 @@ typedef struct pxf_op_info {
     const char *name;
     const char *summary; /* one line */
     const char *formula; /* Markdown */
-    size_t param_count;
+    size_t param_count;  /* the last is `probability` */
+    uint32_t flags;
 } pxf_op_info;
 
 /* Each of these gives null past the end, or for a name that is unknown. */

@@ -111,7 +111,8 @@ PXF_API pxf_status pxf_prepare(pxf_context *ctx, const pxf_batch *src, const pxf
                                const pxf_op *ops, size_t op_count, const pxf_run_options *options,
                                size_t *scratch_size);
 
-/* Questions about a chain. None needs a context, and the batches' data may be null. */
+/* Questions about a chain. None needs a context, and `options` and the batches' data may be null.
+ */
 
 typedef struct pxf_shape {
     int32_t width, height, channels;
@@ -136,6 +137,51 @@ typedef struct pxf_transform {
 PXF_API pxf_status pxf_source_transforms(const pxf_batch *src, const pxf_op *ops, size_t op_count,
                                          const pxf_run_options *options, pxf_transform *transforms,
                                          int32_t count);
+
+typedef enum pxf_label_kind {
+    PXF_LABEL_POINTS, /* x, y. One that has no place at the other end becomes NaN */
+    PXF_LABEL_BOXES /* left, top, right, bottom. Each becomes the bounds of its outline, cut to the
+                       image */
+} pxf_label_kind;
+
+/* Coordinates count as those of a pxf_transform do. All of it is in host memory. */
+typedef struct pxf_labels {
+    size_t struct_size;
+    pxf_label_kind kind;
+    double *numbers;
+    size_t count;          /* of points or boxes */
+    const int32_t *images; /* which output each belongs to; null if all belong to the first */
+} pxf_labels;
+
+static inline pxf_labels pxf_labels_of(pxf_label_kind kind, double *numbers, size_t count,
+                                       const int32_t *images)
+{
+    pxf_labels labels = PXF_ZEROED;
+    labels.struct_size = sizeof labels;
+    labels.kind = kind;
+    labels.numbers = numbers;
+    labels.count = count;
+    labels.images = images;
+    return labels;
+}
+
+typedef enum pxf_direction {
+    PXF_TO_OUTPUT,
+    PXF_TO_SOURCE
+} pxf_direction;
+
+/* Moves points or boxes, in place, as a run with `count` outputs and these options moves pixels. */
+PXF_API pxf_status pxf_map_labels(const pxf_batch *src, const pxf_op *ops, size_t op_count,
+                                  const pxf_run_options *options, int32_t count,
+                                  const pxf_labels *labels, pxf_direction direction);
+
+/*
+ * What each of `count` outputs draws in ops[op_index]. `key` is a parameter of one number, one of
+ * the numbers that the operation's formula names, or "applied" for the outcome of `probability`.
+ */
+PXF_API pxf_status pxf_drawn_values(const pxf_batch *src, const pxf_op *ops, size_t op_count,
+                                    const pxf_run_options *options, size_t op_index,
+                                    const char *key, double *values, int32_t count);
 
 /* The passes of a run, for people. `dst` and `options` may be null. Free with pxf_text_free. */
 PXF_API pxf_status pxf_explain(char **text, const pxf_batch *src, const pxf_batch *dst,

@@ -6,6 +6,7 @@ Each operation is a function, such as `resize(x, width=224, height=224)`, and a 
 
 from . import _catalog, _core
 from ._arrays import Each as Each
+from ._arrays import Uniform as Uniform
 from ._catalog import Operation as Operation
 from ._catalog import Parameter as Parameter
 from ._ops import *
@@ -21,6 +22,11 @@ def each(values: object) -> Each:
     three channels, and `alpha=each([1, 2, 3])` three images.
     """
     return Each(values)
+
+
+def uniform(low: float, high: float) -> Uniform:
+    """In place of a number: each image draws its own. A whole one may be either end."""
+    return Uniform(float(low), float(high))
 
 
 def operations() -> tuple[Operation, ...]:

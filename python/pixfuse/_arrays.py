@@ -10,7 +10,7 @@ import functools
 import operator
 import sys
 import threading
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -39,6 +39,13 @@ class Each:
     """Values whose first axis runs over the images. `pixfuse.each` makes one."""
 
     values: Any
+
+
+class Uniform(NamedTuple):
+    """A number that each image draws. `pixfuse.uniform` makes one."""
+
+    low: float
+    high: float
 
 
 def dtype_name(dtype: Any) -> str:

@@ -9,6 +9,7 @@ import math
 from . import _core
 
 _REQUIRED, _EACH, _DEVICE = 1, 2, 4
+_RANDOM = 1
 _CHANNELS, _ANY_LENGTH = -1, -2
 
 
@@ -45,6 +46,8 @@ class Operation:
     summary: str
     formula: str
     params: tuple[Parameter, ...]
+    is_random: bool
+    """Whether its result depends on the seed, whatever its arguments."""
 
 
 def _default(kind: str, number: float, choices: list[str]) -> bool | int | float | str | None:
@@ -75,6 +78,8 @@ def _parameter(
 
 
 OPERATIONS = tuple(
-    Operation(name, summary, formula, tuple(_parameter(*param) for param in params))
-    for name, summary, formula, params in _core.catalog()
+    Operation(
+        name, summary, formula, tuple(_parameter(*param) for param in params), bool(flags & _RANDOM)
+    )
+    for name, summary, formula, flags, params in _core.catalog()
 )

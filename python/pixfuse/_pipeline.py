@@ -7,18 +7,19 @@ from typing import Any
 import numpy as np
 import numpy.typing as npt
 
-from . import _arrays, _core
+from . import _arrays, _core, _labels
 from ._catalog import OPERATIONS
 from ._ops import Methods
 
 _PICKLE_VERSION = 1
+_RANDOM = frozenset(op.name for op in OPERATIONS if op.is_random)
 
 
 def _keep(value: Any, op: str, key: str, referred: list[Any]) -> Any:
     """A value that the caller can no longer change, unless it is on a GPU."""
     if isinstance(value, _arrays.Each):
         return _arrays.Each(_keep(value.values, op, key, referred))
-    if value is None or isinstance(value, int | float | str):
+    if value is None or isinstance(value, int | float | str | _arrays.Uniform):
         return value
     if _arrays.is_on_gpu(value):
         referred.append(value)
@@ -27,10 +28,10 @@ def _keep(value: Any, op: str, key: str, referred: list[Any]) -> Any:
     return kind.dense_numbers(value) if kind else _arrays.numbers(value, op, key)
 
 
-def _sample(src: Any) -> Any:
+def _stand_in(src: Any) -> Any:
     """The questions about a run take a shape in place of an array. Its pages are never touched."""
     if isinstance(src, list):
-        return [_sample(item) for item in src]
+        return [_stand_in(item) for item in src]
     if isinstance(src, tuple) and src and all(isinstance(size, int) for size in src):
         return np.empty(src, np.uint8)
     return src
@@ -61,7 +62,7 @@ class Pipeline(Methods):
         step: list[Any] = [index]
         referred: list[Any] = []
         for param, value in zip(op.params, values, strict=True):
-            if param.type == "images":
+            if param.type == "images" and value is not None:
                 referred += value if isinstance(value, list | tuple) else [value]
                 step.append(list(value) if isinstance(value, list) else value)
             else:
@@ -81,6 +82,8 @@ class Pipeline(Methods):
         strict: bool = False,
         device: str = "auto",
         stream: object = None,
+        seed: int | None = None,
+        sample: npt.ArrayLike = 0,
     ) -> Any:
         """Puts each image through the operations.
 
@@ -98,32 +101,197 @@ class Pipeline(Methods):
             strict: Round after each operation, so as to equal separate calls exactly.
             device: cpu or cuda, to insist on one. A call always runs where `src` is.
             stream: The CUDA stream to work on, in place of the framework's current one.
+            seed: For ranges, probabilities and random operations. Without one, each call draws anew.
+            sample: The first image's sample number, or a list with one for each. What an image draws
+                depends on the seed and this number alone, so a dataset's indices suit it.
 
         Returns:
             Arrays of the kind of `src`: an image for an image; a batch if the chain gives all
             outputs one size whatever the inputs and per-image values are; otherwise a list.
         """
         return _core.run(
-            self._steps, src, layout, out_layout, dtype, color, out, strict, device, stream
+            self._steps,
+            src,
+            layout,
+            out_layout,
+            dtype,
+            color,
+            out,
+            strict,
+            device,
+            stream,
+            seed,
+            sample,
+            None,
+        )
+
+    def map_masks(
+        self,
+        masks: Any,
+        /,
+        *,
+        fill: float = 0,
+        layout: str = "hwc",
+        out: Any = None,
+        stream: object = None,
+        seed: int | None = None,
+        sample: npt.ArrayLike = 0,
+    ) -> Any:
+        """Moves images of labels as a call with this `seed` and `sample` moves pictures.
+
+        Each output takes its nearest label, or `fill` outside the picture. Operations that move
+        nothing are passed over.
+        """
+        self._check_seed(seed)
+        return _core.run(
+            self._steps,
+            masks,
+            layout,
+            None,
+            None,
+            None,
+            out,
+            False,
+            None,
+            stream,
+            seed,
+            sample,
+            fill,
+        )
+
+    def map_points(
+        self,
+        src: Any,
+        points: Any,
+        /,
+        *,
+        to: str = "output",
+        layout: str = "hwc",
+        seed: int | None = None,
+        sample: npt.ArrayLike = 0,
+    ) -> Any:
+        """Moves (x, y) points of `src` to the output, or with `to="source"` back.
+
+        `points` has the shape (K, 2) for one image. For a batch it is (N, K, 2), or a list with
+        an array for each image. The result is alike, in NumPy. (0, 0) is the top left corner of
+        the top left pixel, and a point with no place at the other end becomes NaN.
+        """
+        return _labels.move(self._asking(src, layout, seed, sample), "points", points, to)
+
+    def map_boxes(
+        self,
+        src: Any,
+        boxes: Any,
+        /,
+        *,
+        to: str = "output",
+        layout: str = "hwc",
+        seed: int | None = None,
+        sample: npt.ArrayLike = 0,
+    ) -> Any:
+        """As `map_points`, for (left, top, right, bottom).
+
+        Each box becomes the bounds of its outline, cut to the image: one that is gone has no area.
+        """
+        return _labels.move(self._asking(src, layout, seed, sample), "boxes", boxes, to)
+
+    def drawn(
+        self,
+        src: Any,
+        op: str | int,
+        key: str,
+        /,
+        *,
+        layout: str = "hwc",
+        seed: int,
+        sample: npt.ArrayLike = 0,
+    ) -> Any:
+        """What each image draws in an operation, which is given by its name or its index.
+
+        `key` is a parameter of one number, one that the operation's formula names, or "applied"
+        for the outcome of its probability.
+        """
+        names = self._names()
+        if isinstance(op, str) and names.count(op) != 1:
+            raise ValueError(f"the pipeline has {op} {names.count(op)} times; give its index")
+        index = names.index(op) if isinstance(op, str) else range(len(names))[op]
+        data, is_batch = _core.drawn_values(*self._asking(src, layout, seed, sample), (index, key))
+        values = np.frombuffer(data).copy()
+        return values if is_batch else values[0]
+
+    def _names(self) -> list[str]:
+        return [word for word in str(self).split() if "=" not in word]
+
+    def _check_seed(self, seed: int | None) -> None:
+        if seed is not None:
+            return
+        text = str(self)
+        if "=uniform:" in text or " probability=" in text or _RANDOM.intersection(self._names()):
+            raise ValueError("the pipeline is random, so give the seed that its pictures get")
+
+    def _asking(
+        self, src: Any, layout: str, seed: int | None, sample: object
+    ) -> tuple[object, ...]:
+        """The extension's arguments for a question about where pixels go."""
+        self._check_seed(seed)
+        return (
+            self._steps,
+            _stand_in(src),
+            layout,
+            None,
+            None,
+            None,
+            None,
+            False,
+            None,
+            None,
+            seed,
+            sample,
+            None,
         )
 
     def output_shape(
-        self, src: Any, /, *, layout: str = "hwc", out_layout: str | None = None
+        self,
+        src: Any,
+        /,
+        *,
+        layout: str = "hwc",
+        out_layout: str | None = None,
+        seed: int = 0,
+        sample: npt.ArrayLike = 0,
     ) -> tuple[int, ...] | list[tuple[int, ...]]:
         """The shape, or the list of shapes, that a call gives. Shapes may stand in for arrays."""
         return _core.output_shape(
-            self._steps, _sample(src), layout, out_layout, None, None, None, False, None, None
+            self._steps,
+            _stand_in(src),
+            layout,
+            out_layout,
+            None,
+            None,
+            None,
+            False,
+            None,
+            None,
+            seed,
+            sample,
+            None,
         )
 
-    def source_transform(self, src: Any, /, *, layout: str = "hwc") -> npt.NDArray[np.float64]:
+    def source_transform(
+        self,
+        src: Any,
+        /,
+        *,
+        layout: str = "hwc",
+        seed: int | None = None,
+        sample: npt.ArrayLike = 0,
+    ) -> npt.NDArray[np.float64]:
         """The 2x3 matrix, or one for each output, that takes (x, y, 1) back to the source.
 
         (0, 0) is the top left corner of the top left pixel, as in a detector's boxes. Shapes may
         stand in for arrays.
         """
-        data, is_batch = _core.source_transforms(
-            self._steps, _sample(src), layout, None, None, None, None, False, None, None
-        )
+        data, is_batch = _core.source_transforms(*self._asking(src, layout, seed, sample))
         return np.frombuffer(data).reshape((-1, 2, 3) if is_batch else (2, 3)).copy()
 
     def explain(
@@ -139,7 +307,19 @@ class Pipeline(Methods):
     ) -> str:
         """The passes that a call would make, for people. A shape stands for an array of u8."""
         return _core.explain(
-            self._steps, _sample(src), layout, out_layout, dtype, color, None, strict, None, None
+            self._steps,
+            _stand_in(src),
+            layout,
+            out_layout,
+            dtype,
+            color,
+            None,
+            strict,
+            None,
+            None,
+            0,
+            0,
+            None,
         )
 
     def __add__(self, other: Pipeline) -> Pipeline:

@@ -19,6 +19,8 @@ _KEYWORDS = {
     "strict": ("bool", "False"),
     "device": ("str", "'auto'"),
     "stream": ("object", "None"),
+    "seed": ("int | None", "None"),
+    "sample": ("Samples", "0"),
 }
 _SEE_ALSO = f"For `src` and for {', '.join(_KEYWORDS)}, see `Pipeline.__call__`."
 _STUB_HEAD = """\
@@ -28,9 +30,10 @@ from typing import Any, Literal, TypeAlias
 from numpy.typing import ArrayLike
 from typing_extensions import Self
 
-from ._arrays import Each
+from ._arrays import Each, Uniform
 
-Numbers: TypeAlias = ArrayLike | Each
+Numbers: TypeAlias = ArrayLike | Each | Uniform
+Samples: TypeAlias = ArrayLike
 """
 
 
@@ -40,19 +43,21 @@ def _annotation(param: Parameter) -> str:
     if param.choices:
         hint = f"Literal[{', '.join(map(repr, param.choices))}]"
     else:
-        hint = "Numbers" if param.per_image or param.length != 1 else param.type
+        hint = "Numbers" if param.per_image or param.length != 1 else f"{param.type} | Uniform"
     return hint if param.required else f"{hint} | None"
 
 
 def _declarations(params: list[Parameter], typed: bool) -> list[str]:
-    """Arguments are named, except that a required first one that is no size need not be."""
+    """Arguments are named, except that a first one need not be if it is images, or required and no size."""
     words = [
         param.keyword
         + (f": {_annotation(param)}" if typed else "")
         + ("" if param.required else " = None")
         for param in params
     ]
-    positional = bool(params) and params[0].required and params[0].type != "int"
+    positional = params[0].type == "images" or (
+        params[0].required and params[0].name not in ("width", "height")
+    )
     words.insert(positional, "*")
     return words
 
@@ -78,7 +83,7 @@ def function_source(index: int) -> str:
         "dtype_for(dtype, out), " if param.name == "dtype" else f"{param.keyword}, "
         for param in op.params
     )
-    call = f"run((({index}, {values}),), src, {', '.join(_KEYWORDS)})"
+    call = f"run((({index}, {values}),), src, {', '.join(_KEYWORDS)}, None)"
     return f"{_function_header(op, typed=False)}: return {call}"
 
 
@@ -110,8 +115,7 @@ def docstring(op: Operation, is_method: bool = False) -> str:
         return line if is_table else textwrap.fill(line, 88, subsequent_indent=" " * indent)
 
     parts = [op.summary, "\n".join(map(wrap, op.formula.splitlines()))]
-    if op.params:
-        parts.append("\n".join(["Args:", *(wrap(_describe(param), 8) for param in op.params)]))
+    parts.append("\n".join(["Args:", *(wrap(_describe(param), 8) for param in op.params)]))
     parts.append("Returns a new pipeline that ends with this." if is_method else wrap(_SEE_ALSO))
     return "\n\n".join(parts)
 

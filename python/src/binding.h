@@ -11,7 +11,7 @@
 
 /* What the extension takes from pixfuse._arrays, and the names of the methods that it calls. */
 typedef struct python_side {
-    PyObject *ndarray, *each, *kinds, *kind_of, *numbers, *dtype_name;
+    PyObject *ndarray, *each, *uniform, *kinds, *kind_of, *numbers, *dtype_name;
     PyObject *before_launch, *after_launch;
     PyObject *array_struct, *export, *empty, *dense, *dense_numbers, *current_stream, *values;
 } python_side;
@@ -102,13 +102,19 @@ PyObject *parse_chain(PyObject *module, PyObject *text);
 PyObject *check_chain(PyObject *module, PyObject *steps);
 PyObject *format_chain(PyObject *module, PyObject *steps);
 
+/* chance.c. A list of samples gives a source of one image as many outputs. */
+bool read_chance(scope *s, PyObject *seed, PyObject *sample, chain *c, pxf_run_options *options);
+
 /* shapes.c. Gives one shape even if there are no outputs. */
-bool find_shapes(scope *s, const chain *c, pxf_shape **shapes, bool *stacks);
+bool find_shapes(scope *s, const chain *c, const pxf_run_options *options, pxf_shape **shapes,
+                 bool *stacks);
 
 /* calls.c */
 PyObject *run(PyObject *module, PyObject *const *args, Py_ssize_t count);
 PyObject *explain(PyObject *module, PyObject *const *args, Py_ssize_t count);
 PyObject *output_shape(PyObject *module, PyObject *const *args, Py_ssize_t count);
 PyObject *source_transforms(PyObject *module, PyObject *const *args, Py_ssize_t count);
+PyObject *drawn_values(PyObject *module, PyObject *const *args, Py_ssize_t count);
+PyObject *map_labels(PyObject *module, PyObject *const *args, Py_ssize_t count);
 
 #endif

@@ -13,6 +13,9 @@ enum {
     STRICT,
     DEVICE,
     STREAM,
+    SEED,
+    SAMPLE,
+    MASK_FILL,
     ARG_COUNT
 };
 
@@ -88,6 +91,16 @@ static bool explain_failure(const call *c)
                 pxf_last_error());
 }
 
+/* None for pictures. */
+static bool read_mask_fill(call *c)
+{
+    if (c->args[MASK_FILL] == Py_None)
+        return true;
+    c->options.flags |= PXF_RUN_MASKS;
+    c->options.mask_fill = PyFloat_AsDouble(c->args[MASK_FILL]);
+    return !PyErr_Occurred();
+}
+
 static bool begin(call *c, PyObject *const *args, Py_ssize_t count)
 {
     if (!scope_open(&c->scope))
@@ -107,7 +120,9 @@ static bool begin(call *c, PyObject *const *args, Py_ssize_t count)
         !read_images(&c->scope, args[SRC], "src", (pxf_layout)layout, TO_READ, &c->source))
         return false;
     c->source.batch.color = (pxf_color)color;
-    return read_chain(&c->scope, args[STEPS], &c->source, &c->chain);
+    return read_chain(&c->scope, args[STEPS], &c->source, &c->chain) &&
+           read_chance(&c->scope, args[SEED], args[SAMPLE], &c->chain, &c->options) &&
+           read_mask_fill(c);
 }
 
 static PyObject *end(call *c, PyObject *result)
@@ -124,7 +139,7 @@ static bool is_single(const call *c)
 /* Finds the shapes, and settles what the keywords left open. */
 static bool plan_outputs(call *c)
 {
-    if (!find_shapes(&c->scope, &c->chain, &c->shapes, &c->stacks))
+    if (!find_shapes(&c->scope, &c->chain, &c->options, &c->shapes, &c->stacks))
         return explain_failure(c);
     if (c->out_layout == UNNAMED)
         c->out_layout = (int)c->shapes->layout;
@@ -210,7 +225,7 @@ static PyObject *prepare_target(call *c)
     }
     /* Asking for the shapes would lower the chain twice, so that is kept for when it must be. */
     if (c->out_layout == UNNAMED && names_layout(&c->chain)) {
-        if (!find_shapes(&c->scope, &c->chain, &c->shapes, &c->stacks))
+        if (!find_shapes(&c->scope, &c->chain, &c->options, &c->shapes, &c->stacks))
             return NULL;
         c->out_layout = (int)c->shapes->layout;
     }
@@ -340,8 +355,59 @@ PyObject *source_transforms(PyObject *module, PyObject *const *args, Py_ssize_t 
         return end(&c, NULL);
     pxf_transform *found = scope_alloc(&c.scope, (size_t)c.chain.count, sizeof *found);
     if (!found || !succeeded(pxf_source_transforms(&c.source.batch, c.chain.ops, c.chain.length,
-                                                   NULL, found, c.chain.count)))
+                                                   &c.options, found, c.chain.count)))
         return end(&c, NULL);
     return end(&c, Py_BuildValue("y#O", found, (Py_ssize_t)(c.chain.count * sizeof *found),
                                  is_single(&c) ? Py_False : Py_True));
+}
+
+/* Takes one more: (index, key). Gives doubles as bytes, and whether they are a batch's. */
+PyObject *drawn_values(PyObject *module, PyObject *const *args, Py_ssize_t count)
+{
+    (void)module;
+    call c;
+    Py_ssize_t index;
+    const char *key;
+    if (!begin(&c, args, count - 1) || !PyArg_ParseTuple(args[ARG_COUNT], "ns", &index, &key))
+        return end(&c, NULL);
+    double *values = scope_alloc(&c.scope, (size_t)c.chain.count, sizeof *values);
+    if (!values ||
+        !succeeded(pxf_drawn_values(&c.source.batch, c.chain.ops, c.chain.length, &c.options,
+                                    (size_t)index, key, values, c.chain.count)))
+        return end(&c, NULL);
+    return end(&c, Py_BuildValue("y#O", values, (Py_ssize_t)(c.chain.count * sizeof *values),
+                                 is_single(&c) ? Py_False : Py_True));
+}
+
+static PyObject *move_labels(call *c, PyObject *request)
+{
+    int kind, direction, groups;
+    const char *numbers, *owners;
+    Py_ssize_t size, owners_size;
+    if (!PyArg_ParseTuple(request, "iiiy#y#", &kind, &direction, &groups, &numbers, &size, &owners,
+                          &owners_size))
+        return NULL;
+    if (groups != c->chain.count) {
+        fail(PyExc_ValueError, "there are labels for %d image(s), but the chain gives %d", groups,
+             c->chain.count);
+        return NULL;
+    }
+    size_t count = (size_t)owners_size / sizeof(int32_t);
+    size_t length = kind == PXF_LABEL_BOXES ? 4 : 2;
+    double *moved = scope_alloc(&c->scope, count * length, sizeof *moved);
+    if (!moved || (size_t)size != count * length * sizeof *moved)
+        return moved ? PyErr_Format(PyExc_ValueError, "the labels do not fit their images") : NULL;
+    memcpy(moved, numbers, (size_t)size);
+    pxf_labels labels = pxf_labels_of((pxf_label_kind)kind, moved, count, (const int32_t *)owners);
+    pxf_status status = pxf_map_labels(&c->source.batch, c->chain.ops, c->chain.length, &c->options,
+                                       c->chain.count, &labels, (pxf_direction)direction);
+    return succeeded(status) ? PyByteArray_FromStringAndSize((char *)moved, size) : NULL;
+}
+
+/* Takes one more: (kind, direction, images, the doubles as bytes, each label's image as bytes). */
+PyObject *map_labels(PyObject *module, PyObject *const *args, Py_ssize_t count)
+{
+    (void)module;
+    call c;
+    return end(&c, begin(&c, args, count - 1) ? move_labels(&c, args[ARG_COUNT]) : NULL);
 }

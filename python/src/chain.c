@@ -187,6 +187,10 @@ static bool read_value(slot *at, PyObject *object, pxf_value *value)
         return read_second(at, object, value);
     if (at->param->type == PXF_PARAM_CHOICE)
         return read_word(at, object, value);
+    if (Py_TYPE(object) == (PyTypeObject *)python.uniform) {
+        *value = pxf_uniform(0, 0);
+        return PyArg_ParseTuple(object, "dd", &value->as.range[0], &value->as.range[1]);
+    }
     if (!PyLong_Check(object) && !PyFloat_Check(object))
         return read_numbers(at, object, value);
     *value = pxf_all(PyFloat_AsDouble(object));

@@ -26,7 +26,7 @@ static PyObject *describe_op(const pxf_op_info *op)
     PyObject *params = PyList_New(0);
     for (size_t i = 0; params && i < op->param_count; i++)
         append(&params, describe_param(pxf_param_info_at(op, i)));
-    return Py_BuildValue("(sssN)", op->name, op->summary, op->formula, params);
+    return Py_BuildValue("(sssIN)", op->name, op->summary, op->formula, op->flags, params);
 }
 
 static PyObject *catalog(PyObject *module, PyObject *unused)
@@ -44,13 +44,10 @@ static bool bind_python_side(void)
     const struct {
         PyObject **object;
         const char *name;
-    } objects[] = {{&python.ndarray, "NDARRAY"},
-                   {&python.each, "Each"},
-                   {&python.kinds, "KINDS"},
-                   {&python.kind_of, "kind_of"},
-                   {&python.numbers, "numbers"},
-                   {&python.dtype_name, "dtype_name"},
-                   {&python.before_launch, "before_launch"},
+    } objects[] = {{&python.ndarray, "NDARRAY"},          {&python.each, "Each"},
+                   {&python.uniform, "Uniform"},          {&python.kinds, "KINDS"},
+                   {&python.kind_of, "kind_of"},          {&python.numbers, "numbers"},
+                   {&python.dtype_name, "dtype_name"},    {&python.before_launch, "before_launch"},
                    {&python.after_launch, "after_launch"}},
       names[] = {{&python.array_struct, "__array_struct__"},
                  {&python.export, "export"},
@@ -75,6 +72,8 @@ static PyMethodDef functions[] = {
     {"explain", FAST(explain), NULL},
     {"output_shape", FAST(output_shape), NULL},
     {"source_transforms", FAST(source_transforms), NULL},
+    {"drawn_values", FAST(drawn_values), NULL},
+    {"map_labels", FAST(map_labels), NULL},
     {"parse_chain", parse_chain, METH_O, NULL},
     {"check_chain", check_chain, METH_O, NULL},
     {"format_chain", format_chain, METH_O, NULL},

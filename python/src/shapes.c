@@ -33,10 +33,16 @@ static bool make_up_value(scope *s, const pxf_param_info *param, int32_t count, 
     return true;
 }
 
-static bool has_each(const pxf_op *op)
+static bool is_probability(const pxf_arg *arg)
+{
+    return strcmp(arg->key, "probability") == 0;
+}
+
+static bool may_differ(const pxf_op *op)
 {
     for (size_t i = 0; i < op->arg_count; i++)
-        if (op->args[i].value.kind == PXF_VALUE_EACH)
+        if (op->args[i].value.kind == PXF_VALUE_EACH ||
+            op->args[i].value.kind == PXF_VALUE_UNIFORM || is_probability(&op->args[i]))
             return true;
     return false;
 }
@@ -59,7 +65,12 @@ static bool follow_sizes(scope *s, pxf_op op, bool *alike)
 {
     for (pxf_arg *arg = op.args; arg < op.args + op.arg_count; arg++) {
         const pxf_param_info *param = find_param(&op, arg->key);
-        if (param->length == PXF_LENGTH_CHANNELS)
+        static const double one_of_two[] = {1, 0};
+        if (arg->value.kind == PXF_VALUE_UNIFORM && param->flags & PXF_PARAM_EACH)
+            arg->value = pxf_each_list(one_of_two, 1);
+        if (is_probability(arg))
+            arg->value = pxf_each(one_of_two);
+        else if (param->length == PXF_LENGTH_CHANNELS)
             arg->value = pxf_value_of(PXF_VALUE_DEFAULT);
         else if (arg->value.kind == PXF_VALUE_EACH && !make_up_value(s, param, 2, &arg->value))
             return false;
@@ -103,18 +114,19 @@ static bool shape_of_nothing(scope *s, const chain *c, pxf_shape *shape)
     return succeeded(pxf_output_shapes(&one, ops, c->length, NULL, shape, 1));
 }
 
-bool find_shapes(scope *s, const chain *c, pxf_shape **shapes, bool *stacks)
+bool find_shapes(scope *s, const chain *c, const pxf_run_options *options, pxf_shape **shapes,
+                 bool *stacks)
 {
     *shapes = scope_alloc(s, (size_t)c->count + 1, sizeof **shapes);
     if (!*shapes)
         return false;
     if (c->count == 0 ? !shape_of_nothing(s, c, *shapes)
-                      : !succeeded(pxf_output_shapes(&c->source->batch, c->ops, c->length, NULL,
+                      : !succeeded(pxf_output_shapes(&c->source->batch, c->ops, c->length, options,
                                                      *shapes, c->count)))
         return false;
     *stacks = !c->source->is_list;
     for (size_t i = 0; i < c->length; i++)
-        if ((!*stacks || has_each(&c->ops[i])) && !follow_sizes(s, c->ops[i], stacks))
+        if ((!*stacks || may_differ(&c->ops[i])) && !follow_sizes(s, c->ops[i], stacks))
             return false;
     for (int32_t i = 1; i < c->count; i++)
         *stacks = *stacks && same_size(*shapes, *shapes + i);

@@ -1,74 +1,17 @@
-/* The entry points that take a chain: each reads its batches, lowers the chain, and goes on. */
-#include "core/placement.h"
-#include "ops/lower.h"
-#include "plan/explain.h"
+/* Running a chain, and preparing to. */
+#include "core/call.h"
 
 #include <stdlib.h>
 
-/* All that one call works with. */
-typedef struct call {
-    pxf_run_options options;
-    pxf_pixels src, dst;
-    pxf_builder builder;
-    pxf_placement placement;
-    pxf_arena arena;
-} call;
-
-static pxf_status begin(call *c, const pxf_batch *src, const pxf_run_options *options)
-{
-    pxf_arena_init(&c->arena);
-    c->options = pxf_run_defaults();
-    if (options)
-        PXF_TRY(
-            pxf_read_sized(&c->options, sizeof c->options, options, "options", "pxf_run_defaults"));
-    if (c->options.flags & ~(uint32_t)(PXF_RUN_STRICT | PXF_RUN_MASKS))
-        return pxf_refuse("options: flags 0x%x has an unknown bit", c->options.flags);
-    return pxf_read_batch(&c->arena, src, "src", &c->src);
-}
-
-static pxf_status end(call *c, pxf_status status)
-{
-    pxf_arena_release(&c->arena);
-    return status;
-}
-
-/* With no outputs, the operations are only checked and the builder is left with no plan. */
-static pxf_status lower(call *c, const pxf_op *ops, size_t op_count, int32_t count,
-                        pxf_transform *transforms)
-{
-    if (count < 0 || (c->src.count != count && c->src.count != 1))
-        return pxf_refuse("src has %d images for %d outputs; it needs as many, or one for all",
-                          c->src.count, count);
-    c->builder = (pxf_builder){.arena = &c->arena,
-                               .plan.count = count,
-                               .options = &c->options,
-                               .strict = c->options.flags & PXF_RUN_STRICT,
-                               .masks = c->options.flags & PXF_RUN_MASKS,
-                               .transforms = transforms};
-    if (count == 0)
-        return pxf_check_ops(ops, op_count);
-    if (transforms)
-        PXF_TAKE(&c->arena, c->builder.bends, count);
-    PXF_TRY(pxf_build_start(&c->builder, &c->src));
-    return pxf_lower_chain(&c->builder, ops, op_count);
-}
-
-static pxf_status make_plan(call *c, const pxf_batch *dst, const pxf_op *ops, size_t op_count)
-{
-    PXF_TRY(pxf_read_batch(&c->arena, dst, "dst", &c->dst));
-    PXF_TRY(lower(c, ops, op_count, c->dst.count, NULL));
-    return c->dst.count ? pxf_lower_store(&c->builder, &c->dst) : PXF_OK;
-}
-
-static pxf_status begin_with_plan(call *c, const pxf_batch *src, const pxf_batch *dst,
+static pxf_status begin_with_plan(pxf_call *c, const pxf_batch *src, const pxf_batch *dst,
                                   const pxf_op *ops, size_t op_count,
                                   const pxf_run_options *options)
 {
-    PXF_TRY(begin(c, src, options));
-    return make_plan(c, dst, ops, op_count);
+    PXF_TRY(pxf_call_begin(c, src, options));
+    return pxf_call_make_plan(c, dst, ops, op_count);
 }
 
-static pxf_status check_pixels(call *c, const pxf_pixels *pixels, bool needs_data)
+static pxf_status check_pixels(pxf_call *c, const pxf_pixels *pixels, bool needs_data)
 {
     if (pixels->first_null < 0)
         return pxf_check_pixels(&c->placement, pixels);
@@ -77,7 +20,7 @@ static pxf_status check_pixels(call *c, const pxf_pixels *pixels, bool needs_dat
                : PXF_OK;
 }
 
-static pxf_status place(call *c, pxf_context *ctx, bool needs_data)
+static pxf_status place(pxf_call *c, pxf_context *ctx, bool needs_data)
 {
     c->placement = pxf_choose_device(ctx, &c->src);
     bool has_data = c->dst.first_null < 0;
@@ -112,7 +55,7 @@ static bool touches(const pxf_pixels *pixels, uintptr_t low, uintptr_t high)
     return false;
 }
 
-static pxf_status use_callers_scratch(call *c)
+static pxf_status use_callers_scratch(pxf_call *c)
 {
     pxf_plan *plan = &c->builder.plan;
     size_t needed = scratch_to_ask_for(plan);
@@ -145,7 +88,7 @@ static pxf_status run_on_cpu(pxf_context *ctx, pxf_plan *plan)
     return status;
 }
 
-static pxf_status run(call *c, pxf_context *ctx)
+static pxf_status run(pxf_call *c, pxf_context *ctx)
 {
     pxf_plan *plan = &c->builder.plan;
     PXF_TRY(place(c, ctx, true));
@@ -156,7 +99,7 @@ static pxf_status run(call *c, pxf_context *ctx)
     return run_on_cpu(ctx, plan);
 }
 
-static pxf_status prepare(call *c, pxf_context *ctx)
+static pxf_status prepare(pxf_call *c, pxf_context *ctx)
 {
     PXF_TRY(place(c, ctx, false));
     if (c->placement.on_gpu)
@@ -169,11 +112,11 @@ pxf_status pxf_run_with(pxf_context *ctx, const pxf_batch *src, const pxf_batch 
 {
     if (!ctx)
         return pxf_refuse("ctx is null");
-    call c;
+    pxf_call c;
     pxf_status status = begin_with_plan(&c, src, dst, ops, op_count, options);
     if (status == PXF_OK && c.dst.count)
         status = run(&c, ctx);
-    return end(&c, status);
+    return pxf_call_end(&c, status);
 }
 
 pxf_status pxf_run(pxf_context *ctx, const pxf_batch *src, const pxf_batch *dst, const pxf_op *ops,
@@ -190,65 +133,11 @@ pxf_status pxf_prepare(pxf_context *ctx, const pxf_batch *src, const pxf_batch *
 {
     if (!ctx)
         return pxf_refuse("ctx is null");
-    call c;
+    pxf_call c;
     pxf_status status = begin_with_plan(&c, src, dst, ops, op_count, options);
     if (status == PXF_OK && c.dst.count)
         status = prepare(&c, ctx);
     if (status == PXF_OK && scratch_size)
         *scratch_size = scratch_to_ask_for(&c.builder.plan);
-    return end(&c, status);
-}
-
-pxf_status pxf_output_shapes(const pxf_batch *src, const pxf_op *ops, size_t op_count,
-                             const pxf_run_options *options, pxf_shape *shapes, int32_t count)
-{
-    if (!shapes && count)
-        return pxf_refuse("shapes is null");
-    call c;
-    pxf_status status = begin(&c, src, options);
-    if (status == PXF_OK)
-        status = lower(&c, ops, op_count, count, NULL);
-    for (int32_t i = 0; status == PXF_OK && i < count; i++)
-        shapes[i] = pxf_build_shape(&c.builder, i);
-    return end(&c, status);
-}
-
-pxf_status pxf_source_transforms(const pxf_batch *src, const pxf_op *ops, size_t op_count,
-                                 const pxf_run_options *options, pxf_transform *transforms,
-                                 int32_t count)
-{
-    if (!transforms && count)
-        return pxf_refuse("transforms is null");
-    call c;
-    pxf_transform *found = NULL;
-    pxf_status status = begin(&c, src, options);
-    if (status == PXF_OK && count > 0) {
-        found = pxf_arena_take(&c.arena, (size_t)count, sizeof *found);
-        status = found ? PXF_OK : PXF_ERROR_MEMORY;
-    }
-    if (status == PXF_OK)
-        status = lower(&c, ops, op_count, count, found);
-    if (status == PXF_OK && found)
-        memcpy(transforms, found, (size_t)count * sizeof *found);
-    return end(&c, status);
-}
-
-static pxf_status make_plan_without_target(call *c, const pxf_op *ops, size_t op_count)
-{
-    PXF_TRY(lower(c, ops, op_count, c->src.count, NULL));
-    return c->src.count ? pxf_build_finish_unstored(&c->builder) : PXF_OK;
-}
-
-pxf_status pxf_explain(char **text, const pxf_batch *src, const pxf_batch *dst, const pxf_op *ops,
-                       size_t op_count, const pxf_run_options *options)
-{
-    call c;
-    pxf_text lines = {0};
-    pxf_status status = begin(&c, src, options);
-    if (status == PXF_OK)
-        status =
-            dst ? make_plan(&c, dst, ops, op_count) : make_plan_without_target(&c, ops, op_count);
-    if (status == PXF_OK)
-        pxf_print_plan(&lines, &c.builder.plan);
-    return end(&c, pxf_text_finish(&lines, status, text));
+    return pxf_call_end(&c, status);
 }

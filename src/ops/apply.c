@@ -167,14 +167,14 @@ static void suit_to_masks(const pxf_builder *b, pxf_checked_op *op)
             *arg = (pxf_argument){arg->param, .number = b->options->mask_fill, .length = 1};
         else if (strcmp(name, "filter") == 0)
             *arg = (pxf_argument){arg->param, .number = PXF_FILTER_NEAREST, .length = 1};
+        else if (strcmp(name, "match") == 0) /* some libraries' nearest lies half a pixel off */
+            *arg = (pxf_argument){arg->param, .number = PXF_MATCH_NONE, .length = 1};
     }
 }
 
 static pxf_status draw_and_apply(pxf_builder *b, pxf_checked_op *op)
 {
     size_t count = op->def->info.param_count;
-    if (count == 0)
-        return apply(b, op);
     for (size_t i = 0; i < count; i++)
         if (op->args[i].is_range)
             PXF_TRY(draw_for_each(b, &op->args[i]));

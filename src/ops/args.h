@@ -22,7 +22,6 @@ pxf_status pxf_check_op(const pxf_op *op, int32_t count, pxf_checked_op *checked
 
 pxf_status pxf_apply_op(pxf_builder *b, pxf_checked_op *op);
 pxf_status pxf_check_is_rgb(const pxf_builder *b);
-pxf_status pxf_check_size_is_known(const pxf_builder *b);
 
 size_t pxf_element_size(pxf_element element);
 

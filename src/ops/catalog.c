@@ -12,6 +12,12 @@
     f(warp) \
     f(color) \
     f(tone) \
+    f(curve) \
+    f(chroma) \
+    f(arithmetic) \
+    f(mixing) \
+    f(recipe) \
+    f(policy) \
     f(levels) \
     f(statistics) \
     f(filter)

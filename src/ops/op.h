@@ -26,7 +26,8 @@ enum {
     PXF_OP_CROPS = 8,
     PXF_OP_READS_YUV = 16,
     /* Masks pass through no others, and there take `nearest` for `filter` and their own `fill`. */
-    PXF_OP_MOVES_LABELS = 32
+    PXF_OP_MOVES_LABELS = 32,
+    PXF_OP_RANDOM = 64
 };
 
 typedef struct pxf_op_def {
@@ -49,15 +50,19 @@ typedef struct pxf_op_def {
 #define PXF_CHOICE(name, flags, choices, usual, doc) \
     {name, doc, PXF_PARAM_CHOICE, flags, 1, 0, INFINITY, usual, choices}
 #define PXF_IMAGES(name, doc) {name, doc, PXF_PARAM_IMAGES, PXF_PARAM_REQUIRED, 1, 0, 0, PXF_UNSET, NULL}
+#define PXF_OPTIONAL_IMAGES(name, doc) {name, doc, PXF_PARAM_IMAGES, 0, 1, 0, 0, PXF_UNSET, NULL}
 #define PXF_WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define PXF_INFO_FLAGS(traits) ((traits) & PXF_OP_RANDOM ? PXF_OP_INFO_RANDOM : 0)
 #define PXF_OP(name, params, traits, lower, summary, formula) \
-    {{name, summary, formula, PXF_COUNT_OF(params) + 1}, params, traits, lower}
+    {{name, summary, formula, PXF_COUNT_OF(params) + 1, PXF_INFO_FLAGS(traits)}, params, traits, lower}
 #define PXF_PLAIN_OP(name, traits, lower, summary, formula) \
-    {{name, summary, formula, 1}, NULL, traits, lower}
+    {{name, summary, formula, 1, PXF_INFO_FLAGS(traits)}, NULL, traits, lower}
 /* clang-format on */
 #define PXF_SIDE(name, flags, doc) PXF_INT(name, flags, 1, PXF_MAX_SIDE, PXF_UNSET, doc)
 #define PXF_PER_CHANNEL(name, flags, usual, doc) \
     PXF_FLOATS(name, flags, PXF_LENGTH_CHANNELS, -FLT_MAX, FLT_MAX, usual, doc)
+#define PXF_ANYWHERE (PXF_PARAM_EACH | PXF_PARAM_DEVICE)
+#define PXF_KEEPS_ALPHA " A declared alpha channel is left as it is."
 #define PXF_BORDER(usual) \
     PXF_CHOICE("border", 0, pxf_border_names, usual, "What lies beyond the edges.")
 #define PXF_FILL                               \
@@ -95,8 +100,22 @@ static inline int32_t pxf_values_in(const pxf_builder *b, const pxf_operand *ope
     return operand->stride ? b->plan.count : 1;
 }
 
+static inline pxf_stage pxf_function_stage(const pxf_builder *b, pxf_function function)
+{
+    return (pxf_stage){.form = {.kind = PXF_STAGE_FUNCTION,
+                                .dtype = (uint8_t)b->dtype,
+                                .variant = (uint8_t)function}};
+}
+
 /* The argument as it is, on the host or on the device. */
 pxf_status pxf_operand_from(pxf_builder *b, const pxf_argument *arg, pxf_operand *operand);
+/* What `formula` gives for the two arguments' numbers, for each image and channel that either has.
+ */
+pxf_status pxf_operand_of(pxf_builder *b, double (*formula)(const pxf_builder *, double, double),
+                          const pxf_argument *first, const pxf_argument *second,
+                          pxf_operand *operand);
+pxf_status pxf_operand_times(pxf_builder *b, const pxf_argument *arg, double factor,
+                             pxf_operand *operand);
 /* The argument as values of the pixels' type. */
 pxf_status pxf_fill_from(pxf_builder *b, const pxf_argument *arg, pxf_operand *operand);
 /* The same if the border is constant; any other takes no fill. */
@@ -115,6 +134,9 @@ pxf_value pxf_value_from(const pxf_argument *arg);
 /* Another operation, as part of this one. Give it a `probability` of 0 or 1 for each image to
  * choose. */
 pxf_status pxf_lower_op(pxf_builder *b, const pxf_op *op);
+pxf_status pxf_check_size_is_known(const pxf_builder *b);
+/* For a gain of 1 or -1 and a whole offset, which leave integers whole. */
+pxf_status pxf_lower_whole_affine(pxf_builder *b, double gain, double offset);
 pxf_status pxf_lower_color(pxf_builder *b, pxf_color from, pxf_color to);
 
 #endif

@@ -21,6 +21,31 @@ pxf_status pxf_operand_from(pxf_builder *b, const pxf_argument *arg, pxf_operand
     return PXF_OK;
 }
 
+pxf_status pxf_operand_of(pxf_builder *b, double (*formula)(const pxf_builder *, double, double),
+                          const pxf_argument *first, const pxf_argument *second,
+                          pxf_operand *operand)
+{
+    float *values;
+    PXF_TRY(pxf_build_operand(b, pxf_max(first->length, second->length),
+                              first->each || second->each, operand, &values));
+    for (int32_t i = 0; i < pxf_values_in(b, operand); i++)
+        for (int32_t k = 0; k < operand->length; k++)
+            *values++ = (float)formula(b, pxf_number(first, i, k), pxf_number(second, i, k));
+    return PXF_OK;
+}
+
+static double product(const pxf_builder *b, double first, double second)
+{
+    (void)b;
+    return first * second;
+}
+
+pxf_status pxf_operand_times(pxf_builder *b, const pxf_argument *arg, double factor,
+                             pxf_operand *operand)
+{
+    return pxf_operand_of(b, product, arg, &(pxf_argument){.number = factor, .length = 1}, operand);
+}
+
 pxf_status pxf_fill_from(pxf_builder *b, const pxf_argument *arg, pxf_operand *operand)
 {
     float *values;

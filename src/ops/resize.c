@@ -12,6 +12,7 @@ enum {
     COORDINATES,
     MATCH,
     ALPHA,
+    LINEAR_LIGHT,
     OWN_PARAMS
 };
 enum {
@@ -41,7 +42,9 @@ enum {
         PXF_BOOL("alpha", 0, PXF_UNSET,                                                            \
                  "Weight the colours by the last of 2 or 4 channels. By default true if the "      \
                  "image's colour declares "                                                        \
-                 "alpha, but false with `match=opencv` and `match=torch`.")
+                 "alpha, but false with `match=opencv` and `match=torch`."),                       \
+        PXF_BOOL("linear_light", 0, false,                                                         \
+                 "Take the samples as sRGB, and filter the light that they stand for.")
 
 static const pxf_param_info resize_params[] = {
     PXF_SIDE("width", EACH, "The output's width. Given alone, the height keeps the shape."),
@@ -111,6 +114,7 @@ typedef struct resampling {
     pxf_resample_rule rule;
     bool weights_by_alpha;
     bool as_pillow_bytes;
+    bool in_linear_light;
     pxf_operand white; /* for each image: 0 where alpha is to be left out after all */
     float *whites;
 } resampling;
@@ -129,6 +133,19 @@ static pxf_status premultiply(pxf_builder *b, resampling *r)
     return r->as_pillow_bytes ? pxf_build_round(b) : PXF_OK;
 }
 
+static pxf_status change_light(pxf_builder *b, const resampling *r, pxf_function function)
+{
+    pxf_stage stage = pxf_function_stage(b, function);
+    PXF_TRY(pxf_build_constant(b, 1.0 / pxf_white(b->dtype), &stage.a));
+    PXF_TRY(pxf_build_constant(b, pxf_white(b->dtype), &stage.b));
+    b->exact = false;
+    pxf_color color = b->color; /* `alpha=true` declares the last channel for this once */
+    b->color = r->weights_by_alpha ? PXF_COLOR_RGBA : color;
+    pxf_status status = pxf_build_stage(b, stage, PXF_ALL_BUT_ALPHA);
+    b->color = color;
+    return status;
+}
+
 static pxf_status begin_resampling(pxf_builder *b, const pxf_argument *args, resampling *r)
 {
     PXF_TRY(read_rule(args, &r->rule));
@@ -137,7 +154,12 @@ static pxf_status begin_resampling(pxf_builder *b, const pxf_argument *args, res
     r->weights_by_alpha =
         pxf_int_or(&args[ALPHA], 0, pxf_color_has_alpha(b->color) && follows_pillow(r->rule)) &&
         !nearest;
+    r->in_linear_light = pxf_int(&args[LINEAR_LIGHT], 0) && !nearest;
+    if (r->in_linear_light && r->rule.match != PXF_MATCH_NONE)
+        return pxf_refuse("no matched library resizes in linear light; leave out match");
     PXF_TRY(pxf_build_room_for_step(b));
+    if (r->in_linear_light)
+        PXF_TRY(change_light(b, r, PXF_FUNCTION_TO_LINEAR));
     if (r->rule.match != PXF_MATCH_NONE)
         PXF_TRY(pxf_build_round(b));
     if (r->weights_by_alpha)
@@ -181,6 +203,8 @@ static pxf_status end_resampling(pxf_builder *b, const resampling *r)
                b->pass->step.arithmetic >= PXF_ARITHMETIC_PILLOW) {
         return PXF_OK;
     }
+    if (r->in_linear_light)
+        PXF_TRY(change_light(b, r, PXF_FUNCTION_FROM_LINEAR));
     PXF_TRY(pxf_build_settle(b));
     return r->rule.match != PXF_MATCH_NONE ? pxf_build_round(b) : PXF_OK;
 }
@@ -294,6 +318,8 @@ const pxf_op_def pxf_resize_ops[] = {
         "| `nearest` | sample `floor(c + 0.5)` alone; `floor(i r)` for `asymmetric` |\n\n"
         "With `alpha`, colours are multiplied by alpha before and divided by it after; where it is "
         "0, they are 0.\n\n"
+        "With `linear_light`, colours go through the sRGB curve to light before that, and back "
+        "after it.\n\n"
         "| `match` | Gives | How closely |\n|---|---|---|\n"
         "| `pillow` | `Image.resize` of Pillow 12, where `area` is `BOX` | every byte of u8 |\n"
         "| `pillow13` | the same of Pillow 13, which filters some shapes in the other order | "

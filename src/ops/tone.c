@@ -1,16 +1,14 @@
 /* Operations on each sample's value. */
 #include "ops/op.h"
 
-#define ANYWHERE (PXF_PARAM_EACH | PXF_PARAM_DEVICE)
-
 enum {
     BRIGHTNESS_ALPHA,
     BRIGHTNESS_BETA
 };
 
 static const pxf_param_info brightness_params[] = {
-    PXF_PER_CHANNEL("alpha", ANYWHERE, 1, "The gain."),
-    PXF_PER_CHANNEL("beta", ANYWHERE, 0, "The offset, in the image's own units."),
+    PXF_PER_CHANNEL("alpha", PXF_ANYWHERE, 1, "The gain."),
+    PXF_PER_CHANNEL("beta", PXF_ANYWHERE, 0, "The offset, in the image's own units."),
 };
 
 static pxf_status lower_brightness(pxf_builder *b, const pxf_argument *args)
@@ -20,6 +18,18 @@ static pxf_status lower_brightness(pxf_builder *b, const pxf_argument *args)
     PXF_TRY(pxf_operand_from(b, &args[BRIGHTNESS_BETA], &stage.b));
     PXF_TRY(pxf_build_stage(b, stage, PXF_ALL_BUT_ALPHA));
     return pxf_build_settle(b);
+}
+
+pxf_status pxf_lower_whole_affine(pxf_builder *b, double gain, double offset)
+{
+    bool stays_exact = b->exact && pxf_is_integer(b->dtype);
+    pxf_stage stage = {.form.kind = PXF_STAGE_AFFINE};
+    PXF_TRY(pxf_build_constant(b, gain, &stage.a));
+    PXF_TRY(pxf_build_constant(b, offset, &stage.b));
+    PXF_TRY(pxf_build_stage(b, stage, PXF_ALL_BUT_ALPHA));
+    PXF_TRY(pxf_build_settle(b));
+    b->exact |= stays_exact;
+    return PXF_OK;
 }
 
 enum {
@@ -65,7 +75,7 @@ enum {
 static const pxf_param_info blend_params[] = {
     PXF_IMAGES("other", "The second images, or one for all: of any type and layout, and of the "
                         "first's size and channels."),
-    PXF_PER_CHANNEL("alpha", ANYWHERE, 0.5, "The weight of the first image."),
+    PXF_PER_CHANNEL("alpha", PXF_ANYWHERE, 0.5, "The weight of the first image."),
 };
 
 static pxf_status lower_blend(pxf_builder *b, const pxf_argument *args)

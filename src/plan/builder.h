@@ -26,6 +26,7 @@ typedef struct pxf_bend {
     const char *op;
     pxf_bend_function *to_source; /* null if the host cannot know it */
     const double *numbers;
+    int32_t size[2]; /* of its output */
 } pxf_bend;
 
 /* What a caller wants to know of an operation's draws. */
@@ -98,6 +99,8 @@ int32_t pxf_draw_int(const pxf_builder *b, int32_t image, uint64_t stream, int32
                      int32_t high);
 /* Offers a number that was drawn or worked out to pxf_drawn_values. */
 void pxf_build_report(pxf_builder *b, const char *key, int32_t image, double value);
+/* Likewise, under `key` followed by the number `n`. */
+void pxf_build_report_nth(pxf_builder *b, const char *key, int n, int32_t image, double value);
 
 /*
  * Geometry. An operation sets it for each image below pxf_build_distinct. These calls pass over an

@@ -1,6 +1,8 @@
 /* The builder's random numbers, and the way round a step for the images that did not draw it. */
 #include "plan/builder.h"
 
+#include <stdio.h>
+
 /* SplitMix64's finaliser. */
 uint64_t pxf_mix_keys(uint64_t key, uint64_t more)
 {
@@ -45,6 +47,13 @@ void pxf_build_report(pxf_builder *b, const char *key, int32_t image, double val
         question->answers[image] = value;
         question->is_answered = true;
     }
+}
+
+void pxf_build_report_nth(pxf_builder *b, const char *key, int n, int32_t image, double value)
+{
+    char numbered[64];
+    if (b->question && snprintf(numbered, sizeof numbered, "%s%d", key, n) > 0)
+        pxf_build_report(b, numbered, image, value);
 }
 
 /* The same pass with a resample that changes nothing, so that no other kernel is needed. */

@@ -45,7 +45,12 @@ pxf_status pxf_build_bent(pxf_builder *b, int32_t image, const char *op,
     PXF_TAKE(b->arena, bend, 1);
     for (size_t i = 0; i < count; i++)
         kept[i] = numbers[i];
-    *bend = (pxf_bend){b->bends[image], b->transforms[image], op, to_source, kept};
+    *bend = (pxf_bend){b->bends[image],
+                       b->transforms[image],
+                       op,
+                       to_source,
+                       kept,
+                       {pxf_build_size(b, image, PXF_X), pxf_build_size(b, image, PXF_Y)}};
     b->bends[image] = bend;
     b->transforms[image] = (pxf_transform){{1, 0, 0, 0, 1, 0}};
     return PXF_OK;

@@ -69,6 +69,7 @@ class Device:
         return _each_array(self._download, arrays)
 
     def call(self, function, src, **keywords):
+        keywords.setdefault("seed", 0)
         return self.get(function(self.put(src), device=self.name, **on_images(self.put, keywords)))
 
     def pipeline(self, steps):

@@ -48,7 +48,7 @@ def test_pickles_give_the_same_pixels(rng, name):
         chain = getattr(Pipeline(), name)(**args)
         loaded = pickle.loads(pickle.dumps(chain))
         assert loaded == chain
-        assert_same(loaded(image), getattr(pixfuse, name)(image, **args), chain)
+        assert_same(loaded(image, seed=0), getattr(pixfuse, name)(image, seed=0, **args), chain)
 
 
 def test_the_first_pickle_format_stays_readable():

@@ -68,7 +68,7 @@ def test_buffers_beside_guard_pages(rng, name, dtype, channels, layout, out_dtyp
         name, args = sized_step(rng, name, image)
         args = on_images(lambda other: to_layout(other, layout), args)
         chain = getattr(Pipeline(), name)(**args)
-        keywords = {"layout": layout, "out_layout": out_layout, "dtype": out_dtype}
+        keywords = {"layout": layout, "out_layout": out_layout, "dtype": out_dtype, "seed": 0}
         want = chain(to_layout(image, layout), **keywords)
         for at_end in (False, True):
             out = target.holding(np.zeros_like(want), at_end)
@@ -89,7 +89,7 @@ def test_every_width_is_right_and_leaves_the_padding(device, rng, name, dtype, l
         canvas = device.put(to_layout(before.copy(), layout))
         out = canvas[:, 1:-1, 2:-3] if layout == "chw" else canvas[1:-1, 2:-3]
         device.pipeline([(name, args)])(
-            device.put(to_layout(image, layout)), layout=layout, out=out
+            device.put(to_layout(image, layout)), layout=layout, out=out, seed=0
         )
         after = from_layout(device.get(canvas), layout)
         assert_right(after[1:-1, 2:-3], want, width)
@@ -102,7 +102,7 @@ def test_a_constant_gives_one_value_in_a_vectors_body_and_tail(device, rng, name
     pixel = noise_for(rng, name, (1, 1, 3))
     images = [np.tile(pixel, (4, width, 1)) for width in range(1, 68)]
     args = step_for(rng, name, images[0])[1]
-    got = device.run([(name, on_images(lambda _: images, args))], images)
+    got = device.run([(name, on_images(lambda _: images, args))], images, sample=[0] * len(images))
     assert all((result == got[0][0, 0]).all() for result in got)
 
 

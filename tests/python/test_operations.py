@@ -96,7 +96,7 @@ def test_a_region_is_as_a_cropped_copy(device, rng, name):
     region = image[5 : 5 + HEIGHT, 3 : 3 + WIDTH].copy()
     step = step_for(rng, name, region)
     src = device.put(image.copy())
-    got = device.pipeline([("crop", {"box": (3, 5, WIDTH, HEIGHT)}), step])(src)
+    got = device.pipeline([("crop", {"box": (3, 5, WIDTH, HEIGHT)}), step])(src, seed=0)
     assert_same(device.get(got), device.run([step], region))
     assert_same(device.get(src), image)
 
@@ -109,7 +109,7 @@ def test_a_list_of_mixed_sizes(device, rng, name):
     ]
     steps = [step_for(rng, name, image) for image in images]
     args = args_for_list(steps)
-    got = device.call(getattr(pixfuse, name), images, **args)
+    got = device.call(getattr(pixfuse, name), images, sample=[0] * len(images), **args)
     for result, image, step in zip(got, images, steps, strict=True):
         assert_right(result, expect([step], image))
 
@@ -122,7 +122,9 @@ PER_IMAGE = [(name, args) for name in NAMES for args in TRIALS[name].per_image]
 def test_a_value_for_each_image(device, rng, name, args, sources):
     images = noise_for(rng, name, (sources, HEIGHT, WIDTH, 3))
     marked = {key: v if isinstance(v, str) else each(v) for key, v in args.items()}
-    got = device.call(getattr(pixfuse, name), images if sources > 1 else images[0], **marked)
+    got = device.call(
+        getattr(pixfuse, name), images if sources > 1 else images[0], sample=[0] * 3, **marked
+    )
     assert len(got) == 3
     for i, result in enumerate(got):
         own = {key: v if isinstance(v, str) else v[i] for key, v in args.items()}

@@ -86,6 +86,9 @@ PXF_INLINE lane pxf_apply_function(int function, bool integers, lane v, lane w, 
         return pxf_compare(PXF_FUNCTION_GREATER, v, w, v);
     case PXF_FUNCTION_KEEP_UP_TO:
         return pxf_compare(PXF_FUNCTION_LESS_EQUAL, v, w, v);
+    case PXF_FUNCTION_BETWEEN:
+        return lane_select(lane_at_least(a, v),
+                           pxf_compare(PXF_FUNCTION_GREATER_EQUAL, v, w, lane_splat(1)), zero);
     case PXF_FUNCTION_SOLARIZE:
         return lane_select(lane_at_least(v, w), a - v, v);
     case PXF_FUNCTION_QUANTIZE:

@@ -36,7 +36,7 @@ typedef struct pxf_block {
     int32_t lanes, count;
 } pxf_block;
 
-/* Samples keep their type, except that 4:2:0 gives floats. */
+/* Samples keep their type, except that subsampled ones give floats. */
 void pxf_block_load(const pxf_slots *slots, pxf_block *block, const pxf_picture *picture,
                     pxf_span span, pxf_bank banks[2]);
 /* Converts between floats and another type, by way of a bank that the block does not use. */
@@ -54,6 +54,18 @@ static inline uint8_t *pxf_picture_at(const pxf_picture *picture, int lane, int3
     const pxf_view *view = &picture->view;
     return (uint8_t *)(view->address[lane] + y * view->row_stride[lane] + x * view->pixel_stride);
 }
+
+/* Chroma sample `k` of a chroma row. */
+static inline uint8_t *pxf_picture_chroma(const pxf_picture *picture, int lane, int32_t k,
+                                          int32_t row)
+{
+    return pxf_picture_at(picture, lane, picture->arrangement == PXF_CHROMA_PLANAR ? k : 2 * k,
+                          row);
+}
+
+/* Parts `count` pixels of 4:2:2, from an even column, into luma and chroma as NV12 has them. */
+void pxf_unpack_422(const pxf_slots *slots, uint8_t *luma, uint8_t *chroma,
+                    const pxf_picture *picture, int32_t x, int32_t y, int32_t count);
 
 static inline bool pxf_picture_has_planes(const pxf_picture *picture)
 {

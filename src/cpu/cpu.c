@@ -10,7 +10,7 @@
 
 enum {
     MAX_THREADS = 1024,
-    TASKS_PER_THREAD = 4,    /* so that a slow or late thread holds nobody up for long */
+    MAX_ROUNDS = 4,          /* so that a slow or late thread holds nobody up for long */
     MIN_TASK_COST = 1 << 17, /* in samples moved: some tens of microseconds */
     MIN_STRIP_ROWS = 8,      /* each strip starts its ring afresh */
     MIN_STREAMED = 20 << 20  /* bytes: a target this large would only flush the caches */
@@ -137,7 +137,7 @@ int32_t pxf_cpu_threads(const pxf_cpu *cpu)
 
 /*
  * A pass's rows, slice after slice and image after image, lie on one line, each as long as it
- * costs. A task is an equal piece of that line: part of a large image, or many small ones.
+ * costs. A task is a piece of that line: part of a large image, or many small ones.
  */
 typedef struct job {
     pxf_cpu *cpu;
@@ -145,13 +145,21 @@ typedef struct job {
     const pxf_pass *pass;
     double cost;
     size_t tasks;
+    size_t round; /* tasks of one size. Each round's are half the last's, but for the final one */
     bool streams;
     atomic_bool failed;
 } job;
 
+static bool costs_vary(const pxf_pass *pass)
+{
+    return pass->geometry_varies || pass->subset;
+}
+
 /* Of one slice, in samples moved or the like. */
 static double slice_cost(const pxf_pass *pass, int32_t image)
 {
+    if (!pxf_is_among(pass->subset, image))
+        return 1;
     const pxf_geometry *geometry = pxf_pass_geometry(pass, image);
     const pxf_stencil *stencil = &pass->step.stencil;
     double in = (double)geometry->before[PXF_X].size * geometry->before[PXF_Y].size;
@@ -160,8 +168,8 @@ static double slice_cost(const pxf_pass *pass, int32_t image)
     if (pass->step.kind == PXF_STEP_WARP)
         taps = 8 * pxf_warp_taps(pass->step.warp.filter);
     else if (pass->step.kind >= PXF_STEP_STENCIL)
-        taps = stencil->separable ? stencil->size[PXF_X] + stencil->size[PXF_Y]
-                                  : (double)stencil->size[PXF_X] * stencil->size[PXF_Y];
+        taps = 0.25 * (stencil->separable ? stencil->size[PXF_X] + stencil->size[PXF_Y]
+                                          : (double)stencil->size[PXF_X] * stencil->size[PXF_Y]);
     double cost = out * (taps + pass->before.stage_count + pass->after.stage_count);
     if (pass->step.kind == PXF_STEP_RESAMPLE)
         cost += pass->step.resample.antialias ? 2 * in + out : 2 * out;
@@ -198,59 +206,82 @@ static bool run_piece(const job *work, workspace *space, double begin, double en
     pxf_unit unit = {&work->cpu->slots, &space->slab, &space->tables,
                      work->plan,        pass,         .streams = work->streams};
     double cost = slice_cost(pass, 0) * pass->slices;
-    if (!pass->geometry_varies && begin > cost)
+    if (!costs_vary(pass) && begin > cost)
         unit.image = (int32_t)(begin / cost) - 1;
     for (double start = unit.image * cost; unit.image < work->plan->count && start < end;
          unit.image++) {
-        if (pass->geometry_varies)
+        if (costs_vary(pass))
             cost = slice_cost(pass, unit.image) * pass->slices;
         unit.geometry = pxf_pass_geometry(pass, unit.image);
         int32_t height = unit.geometry->after[PXF_Y].size;
         if (!run_rows(&unit, row_at((begin - start) / cost, pass->slices, height),
                       row_at((end - start) / cost, pass->slices, height)))
             return false;
-        start = pass->geometry_varies ? start + cost : (unit.image + 1) * cost;
+        start = costs_vary(pass) ? start + cost : (unit.image + 1) * cost;
     }
     return true;
+}
+
+static double task_start(const job *work, size_t index)
+{
+    if (index == work->tasks)
+        return INFINITY;
+    size_t round = index / work->round;
+    double left = work->cost / (double)(1U << round);
+    double share = (round + 1) * work->round == work->tasks ? left : left / 2;
+    return work->cost - left + share * (double)(index % work->round) / (double)work->round;
 }
 
 static void run_task(void *data, size_t index)
 {
     job *work = data;
-    double piece = work->cost / (double)work->tasks;
-    double end = index + 1 == work->tasks ? INFINITY : piece * (double)(index + 1);
     workspace *space = take_workspace(work->cpu);
-    if (!space || !run_piece(work, space, piece * (double)index, end))
+    if (!space || !run_piece(work, space, task_start(work, index), task_start(work, index + 1)))
         work->failed = true;
     if (space)
         put_workspace(work->cpu, space);
 }
 
+/*
+ * The library's threads take tasks in order, so ever smaller ones let them finish together, however
+ * their speeds differ. A caller's pool may deal them out in advance, and gets equal ones.
+ */
+static void count_tasks(job *work)
+{
+    size_t threads = work->cpu->pool.threads;
+    size_t most = threads == 1 ? 1 : (size_t)fmax(fmin(work->cost / MIN_TASK_COST, 1 << 20), 1);
+    size_t rounds = 1;
+    work->round = most < threads ? most : threads;
+    if (work->cpu->parallel_for == pxf_pool_run) {
+        while (rounds < MAX_ROUNDS && work->round << rounds <= most)
+            rounds++;
+    } else {
+        work->round *= pxf_min((int32_t)(most / work->round), MAX_ROUNDS);
+    }
+    work->tasks = rounds * work->round;
+}
+
 static bool run_pass(pxf_cpu *cpu, const pxf_plan *plan, const pxf_pass *pass)
 {
-    job work = {.cpu = cpu, .plan = plan, .pass = pass, .tasks = 1};
-    int32_t threads = cpu->pool.threads;
-    int32_t distinct = pass->geometry_varies ? plan->count : 1;
-    double repeats = (double)pass->slices * (pass->geometry_varies ? 1 : plan->count);
+    job work = {.cpu = cpu, .plan = plan, .pass = pass};
+    int32_t distinct = costs_vary(pass) ? plan->count : 1;
+    double repeats = (double)pass->slices * (costs_vary(pass) ? 1 : plan->count);
     double pixels = 0;
     for (int32_t image = 0; image < distinct; image++) {
-        const pxf_axis *after = pass->geometry[image].after;
+        const pxf_axis *after = pxf_pass_geometry(pass, image)->after;
         work.cost += slice_cost(pass, image) * repeats;
-        pixels += (double)after[PXF_X].size * after[PXF_Y].size * repeats;
+        if (pxf_is_among(pass->subset, image))
+            pixels += (double)after[PXF_X].size * after[PXF_Y].size * repeats;
     }
+    /* A filter's rows are quicker straight into the target, which it prefetches. */
     work.streams =
+        pass->step.kind != PXF_STEP_STENCIL && pass->step.kind != PXF_STEP_MEDIAN &&
         pixels * pass->target_lanes * PXF_SAMPLE_SIZE(pass->target.dtype) >= MIN_STREAMED;
-    if (threads > 1) {
-        work.tasks = (size_t)fmin(work.cost / MIN_TASK_COST, threads * TASKS_PER_THREAD);
-        if (work.tasks > (size_t)threads)
-            work.tasks -= work.tasks % threads;
-    }
-    if (work.tasks > 1) {
+    count_tasks(&work);
+    if (work.tasks > 1)
         cpu->parallel_for(cpu->parallel_user, run_task, &work, work.tasks);
-    } else {
-        work.tasks = 1;
+    else
         run_task(&work, 0);
-    }
     return !work.failed;
 }
 

@@ -64,7 +64,7 @@ static void start_spread(pxf_front *front, const pxf_unit *unit, const pxf_side 
         front->kind = PXF_FRONT_SPREAD;
 }
 
-/* 4:2:0. */
+/* Subsampled bytes. 4:2:2 is unpacked first, and then read as NV12 is. */
 
 static bool suits_yuv(const pxf_side *side, const pxf_picture *source)
 {
@@ -76,11 +76,9 @@ static bool suits_yuv(const pxf_side *side, const pxf_picture *source)
 bool pxf_front_can_skip_columns(const pxf_unit *unit)
 {
     const pxf_side *side = &unit->pass->before;
-    if (unit->pass->source.arrangement < PXF_CHROMA_INTERLEAVED || side->padded)
+    if (unit->pass->source.arrangement < PXF_CHROMA_INTERLEAVED || side->padded ||
+        pxf_side_is_placed(side))
         return false;
-    for (int32_t i = 0; i < side->stage_count; i++)
-        if (side->stages[i].form.kind == PXF_STAGE_BLEND)
-            return false;
     pxf_picture source = pxf_unit_source(unit);
     return suits_yuv(side, &source);
 }
@@ -121,6 +119,8 @@ static bool start_yuv(pxf_front *front, const pxf_unit *unit, const pxf_side *si
                          pxf_slab_take(unit->slab, windows * PXF_WINDOW),
                          pxf_slab_take(unit->slab, windows * PXF_WINDOW),
                          pxf_slab_take(unit->slab, windows * PXF_WINDOW)};
+    for (int k = 0; k < 2 && source->arrangement == PXF_CHROMA_PACKED; k++)
+        front->unpacked[k] = pxf_slab_take(unit->slab, source->view.width + 1);
     if (unit->slab->exhausted)
         return false;
     for (int32_t window = 0; window < (int32_t)windows; window++) {
@@ -159,13 +159,28 @@ bool pxf_front_start(pxf_front *front, const pxf_unit *unit, const pxf_side *sid
     return true;
 }
 
+/* Unpacks what lies under the row's windows, up to number `last`, and points the row at that. */
+static void unpack_windows(const pxf_front *front, const pxf_slots *slots, pxf_yuv *row,
+                           const pxf_picture *source, int32_t y, int32_t last)
+{
+    const int32_t ends[] = {row->luma_offsets[0], row->luma_offsets[last], row->chroma_offsets[0],
+                            row->chroma_offsets[last]};
+    int32_t left = pxf_min(pxf_min(ends[0], ends[1]), pxf_min(ends[2], ends[3])) & ~1;
+    int32_t right = pxf_max(pxf_max(ends[0], ends[1]), pxf_max(ends[2], ends[3])) + PXF_WINDOW;
+    pxf_unpack_422(slots, front->unpacked[0] + left, front->unpacked[1] + left, source, left, y,
+                   right - left);
+    row->luma = front->unpacked[0];
+    row->chroma[0][0] = row->chroma[1][0] = front->unpacked[1];
+}
+
 static void load_yuv(const pxf_front *front, const pxf_slots *slots, pxf_block *block,
                      const pxf_picture *source, pxf_span span, pxf_bank *bank,
                      uint8_t *const *final)
 {
     int32_t index = (span.x - front->start) * front->step;
     int32_t skew = index % 4;
-    pxf_chroma_taps down = pxf_chroma_taps_at(source->siting, PXF_Y, span.y, source->view.height);
+    pxf_chroma_taps down =
+        pxf_chroma_rows_at(source->arrangement, source->siting, span.y, source->view.height);
     pxf_yuv row = front->yuv;
     row.luma = pxf_picture_at(source, 0, 0, span.y);
     row.quarters = down.quarters;
@@ -177,6 +192,8 @@ static void load_yuv(const pxf_front *front, const pxf_slots *slots, pxf_block *
     row.luma_shuffles += index / 4 * PXF_WINDOW;
     row.chroma_shuffles += index / 4 * PXF_WINDOW;
     row.chroma_weights += index / 4 * PXF_WINDOW;
+    if (source->arrangement == PXF_CHROMA_PACKED)
+        unpack_windows(front, slots, &row, source, span.y, (skew + span.count - 1) / 4);
 
     uint8_t *planes[3];
     for (int c = 0; c < 3; c++) {

@@ -1,6 +1,6 @@
 /*
  * A load that does a side's first stages on the way. It covers what stands before and after most
- * resizes: 4:2:0 to RGB, and packed pixels to normalised planes.
+ * resizes: video to RGB, and packed pixels to normalised planes.
  */
 #ifndef PXF_CPU_FRONT_H
 #define PXF_CPU_FRONT_H
@@ -29,7 +29,8 @@ typedef struct pxf_front {
     uint8_t lanes[PXF_MAX_LANES]; /* where those put each of the source's lanes */
     pxf_spread spread;
     pxf_yuv yuv;
-    int32_t start, step; /* the tables' pixel i has the coordinate start + step * i */
+    int32_t start, step;  /* the tables' pixel i has the coordinate start + step * i */
+    uint8_t *unpacked[2]; /* a row of 4:2:2's luma, and of its chroma */
 } pxf_front;
 
 /* Whether the pass's `before` side can make just the columns that a resize has weights for. */

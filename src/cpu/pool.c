@@ -4,9 +4,10 @@
 #include <signal.h>
 #include <stdlib.h>
 
-/* About 50 microseconds: waking a sleeper takes as long, and a chain's passes come back to back. */
+/* About 80 microseconds: waking a sleeper takes as long, and a chain's passes come back to back. */
 enum {
-    SPINS = 2000
+    SPINS = 4000,
+    LOCK_PAUSES = 8
 };
 
 /* It lives on its caller's stack, so the caller waits for every helper to let go of it. */
@@ -52,6 +53,18 @@ static void relax(void)
 #endif
 }
 
+/* A whole crew wants the lock at once, each for a moment. To sleep for it would cost far more. */
+static void lock(pxf_crew *crew)
+{
+    for (int i = 0; i < SPINS; i += LOCK_PAUSES) {
+        if (pthread_mutex_trylock(&crew->lock) == 0)
+            return;
+        for (int k = 0; k < LOCK_PAUSES; k++)
+            relax();
+    }
+    pthread_mutex_lock(&crew->lock);
+}
+
 static void drain(batch *work)
 {
     for (size_t index; (index = work->taken++) < work->count;)
@@ -73,7 +86,7 @@ static void await_post(pxf_crew *crew)
     pthread_mutex_unlock(&crew->lock);
     for (int i = 0; i < SPINS && crew->posts == seen; i++)
         relax();
-    pthread_mutex_lock(&crew->lock);
+    lock(crew);
     while (crew->posts == seen)
         pthread_cond_wait(&crew->posted, &crew->lock);
 }
@@ -81,7 +94,7 @@ static void await_post(pxf_crew *crew)
 static void *serve(void *argument)
 {
     pxf_crew *crew = argument;
-    pthread_mutex_lock(&crew->lock);
+    lock(crew);
     while (!crew->stopping) {
         batch *work = open_batch(crew);
         if (!work) {
@@ -91,7 +104,7 @@ static void *serve(void *argument)
         work->helpers++;
         pthread_mutex_unlock(&crew->lock);
         drain(work);
-        pthread_mutex_lock(&crew->lock);
+        lock(crew);
         if (--work->helpers == 0)
             pthread_cond_broadcast(&crew->released);
     }
@@ -139,7 +152,7 @@ static pxf_crew *current_crew(pxf_pool *pool)
 
 static void post(pxf_crew *crew, batch *work, bool wake_all)
 {
-    pthread_mutex_lock(&crew->lock);
+    lock(crew);
     work->next = crew->batches;
     crew->batches = work;
     crew->posts++;
@@ -154,7 +167,7 @@ static void withdraw(pxf_crew *crew, batch *work)
 {
     for (int i = 0; i < SPINS && work->helpers > 0; i++)
         relax();
-    pthread_mutex_lock(&crew->lock);
+    lock(crew);
     batch **link = &crew->batches;
     while (*link != work)
         link = &(*link)->next;
@@ -180,7 +193,7 @@ void pxf_pool_stop(pxf_pool *pool)
 {
     pxf_crew *crew = pool->crew;
     if (crew && crew->forks == forks) {
-        pthread_mutex_lock(&crew->lock);
+        lock(crew);
         crew->stopping = true;
         crew->posts++;
         pthread_cond_broadcast(&crew->posted);

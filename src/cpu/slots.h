@@ -12,6 +12,7 @@
 #include "cpu/slots/jpeg.h"
 #include "cpu/slots/measure.h"
 #include "cpu/slots/roll.h"
+#include "cpu/slots/shortcuts.h"
 #include "cpu/slots/stages.h"
 #include "cpu/slots/warp.h"
 
@@ -26,10 +27,6 @@ enum {
 #define PXF_EACH_WIDE_SUM(f) f(bytes, PXF_SUM_BYTES) f(words, PXF_SUM_WORDS) \
                              f(pillow, PXF_SUM_PILLOW) f(floats, PXF_SUM_FLOATS)
 /* clang-format on */
-
-typedef struct pxf_square {
-    int32_t spacing;
-} pxf_square;
 
 enum {
     PXF_WINDOW = 16, /* the bytes that one shuffle chooses from */
@@ -134,6 +131,7 @@ typedef struct pxf_slots {
     pxf_demosaic_slots demosaic;
     pxf_jpeg_slots jpeg;
     pxf_measure_slots measure;
+    pxf_shortcut_slots shortcuts;
     pxf_stage_slots stages;
     pxf_warp_slots warp;
 
@@ -165,6 +163,7 @@ void pxf_slots_init(pxf_slots *slots, pxf_isa isa);
     f(measure) \
     f(median) \
     f(roll) \
+    f(shortcuts) \
     f(stages) \
     f(warp)
 #define PXF_DECLARE_SLOT_FAMILY(name) \

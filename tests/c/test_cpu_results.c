@@ -29,12 +29,14 @@ static const struct recipe {
     {0, "resize width=43 height=6 filter=linear match=opencv"},
     {0, "letterbox width=40 height=12 fill=1"},
     {0, "box_blur size=3"},
+    {0, "box_blur size=7 border=constant fill=1"},
     {0, "box_blur width=7 height=5 border=wrap"},
     {0, "box_blur width=4 height=2 border=constant fill=1"},
     {0, "box_blur width=23 height=12 border=reflect"},
     {0, "gaussian_blur size=5 sigma=1.2"},
     {0, "gaussian_blur sigma=2 border=reflect"},
     {0, "convolve kernel=1,-2,3,0,5,1,-1,2,4 divisor=13"},
+    {0, "convolve kernel=0,1,2,1,0,1,2,3,-2,1,0,0,9,1,1,2,1,0,1,3 width=5 height=4 divisor=28"},
     {0, "convolve kernel=100,-200,300,1,500,90 width=3 height=2 divisor=800"},
     {0, "convolve kernel=0.25,0.5,0.125 width=3 height=1"},
     {0, "median_blur size=3"},
@@ -45,6 +47,9 @@ static const struct recipe {
     {3, "convert_color from=bgr to=rgb normalize mean=0.4,0.5,0.6 std=0.2,0.3,0.4"},
     {3, "convert_color from=bgr to=rgba"},
     {3, "convert_color from=rgb to=gray gaussian_blur sigma=0.8"},
+    {3, "convert_color from=bgr to=gray"},
+    {4, "convert_color from=rgba to=gray_alpha"},
+    {4, "convert_color from=rgba to=bgr pad left=3 fill=1"},
     {4, "resize width=21 height=4 alpha=1"},
 };
 
@@ -80,12 +85,14 @@ static int32_t list_rows(const pxf_batch *tensor, dense_row *rows)
 {
     int32_t count = 0;
     size_t offset = 0;
-    int planes = (int[]){1, tensor->channels, 2, 3}[tensor->layout];
+    int planes = (int[]){1, tensor->channels, 2, 3, 1, 1}[tensor->layout];
     for (int plane = 0; plane < planes; plane++) {
         bool chroma = tensor->layout >= PXF_NV12 && plane > 0;
         size_t size = (tensor->first.width + chroma) / (1 + chroma) * pxf_dtype_size(tensor->dtype);
         size *= tensor->layout == PXF_HWC ? tensor->channels
                                           : 1 + (chroma && tensor->layout == PXF_NV12);
+        if (tensor->layout >= PXF_YUYV)
+            size = tensor_size(tensor) / tensor->first.height;
         for (int32_t y = 0; y < (tensor->first.height + chroma) / (1 + chroma); y++, offset += size)
             rows[count++] = (dense_row){plane, offset, size};
     }
@@ -202,8 +209,10 @@ static void stays_inside_rows_on_every_instruction_set(void)
 {
     for (size_t i = 0; i < COUNT_OF(recipes); i++)
         try_every_width(recipes[i].text, recipes[i].channels, PXF_HWC);
-    for (size_t i = 0; i < COUNT_OF(video_recipes); i++)
+    for (size_t i = 0; i < COUNT_OF(video_recipes); i++) {
         try_every_width(video_recipes[i], 3, PXF_NV12);
+        try_every_width(video_recipes[i], 3, PXF_YUYV);
+    }
 }
 
 /* The same samples with a gap after each, which no quick route can read. */
@@ -254,6 +263,30 @@ static void quick_routes_equal_the_general_one(void)
     }
 }
 
+/* A planar result is made block by block, and a packed one of bytes by a slot of its own. */
+static void packed_video_equals_planar(void)
+{
+    pxf_context *ctx = contexts[pxf_best_isa()];
+    uint64_t seed = 3;
+    pxf_chain *copy = parse("convert");
+    for (int i = 0; i < 192; i++) {
+        char text[200];
+        snprintf(text, sizeof text, "yuv_to_rgb %s crop x=%d width=%d convert_color from=rgb to=%s",
+                 (const char *[]){"", "siting=center", "siting=top_left", "chroma=nearest"}[i % 4],
+                 i % 3, random_between(&seed, 197, 199), i % 5 ? "rgb" : "bgra");
+        pxf_chain *chain = parse(text);
+        pxf_batch src = new_tensor(1, 201 + i / 16 % 2, 5, 3, PXF_U8, PXF_NV12 + i / 4 % 4, &seed);
+        pxf_batch planar = result_of(ctx, chain, &src, PXF_U8, PXF_CHW);
+        pxf_batch expected = result_of(ctx, copy, &planar, PXF_U8, PXF_HWC);
+        CHECK(gives(ctx, chain, &src, &expected), "%s from layout %d", text, src.layout);
+        free(pixels_of(&src));
+        free(pixels_of(&planar));
+        free(pixels_of(&expected));
+        pxf_chain_destroy(chain);
+    }
+    pxf_chain_destroy(copy);
+}
+
 static void skipping_columns_of_video_changes_nothing(void)
 {
     pxf_context *ctx = contexts[pxf_best_isa()];
@@ -269,7 +302,7 @@ static void skipping_columns_of_video_changes_nothing(void)
         pxf_chain *fused = parse(text);
         pxf_chain *resize = parse(text + skipped);
         pxf_batch src = new_tensor(1, random_between(&seed, 16, 900), 7, 3, PXF_U8,
-                                   PXF_NV12 + i / 2 % 2, &seed);
+                                   PXF_NV12 + i / 2 % 4, &seed);
         pxf_batch rgb = result_of(ctx, convert, &src, PXF_F32, PXF_HWC);
         pxf_batch expected = result_of(ctx, resize, &rgb, PXF_F32, PXF_CHW);
         CHECK(gives(ctx, fused, &src, &expected), "%s from a width of %d", text, src.first.width);
@@ -435,6 +468,7 @@ int main(int argc, char **argv)
     static const test_case tests[] = {
         TEST(stays_inside_rows_on_every_instruction_set),
         TEST(quick_routes_equal_the_general_one),
+        TEST(packed_video_equals_planar),
         TEST(skipping_columns_of_video_changes_nothing),
         TEST(fixed_point_is_within_a_sixteenth),
         TEST(an_image_ignores_its_batch),

@@ -109,6 +109,83 @@ static void make_yuv(trial *t)
     add_outputs(t, 3, 4 * t->count);
 }
 
+/* Shortcuts. */
+
+static pxf_rescale rescale;
+static pxf_recolor recolor;
+static pxf_video_row video;
+
+static void make_rescale(trial *t)
+{
+    add_numbers(t);
+    rescale = (pxf_rescale){t->variant, t->timed ? t->variant : between(t, 0, PXF_F32),
+                            t->numbers[0], 100 * t->numbers[1]};
+    make_conversion(t, rescale.from, rescale.to);
+    /* A NaN's payload is no part of a result. */
+    for (size_t i = 0; i < t->count && (rescale.from == PXF_F16 || rescale.from == PXF_BF16); i++)
+        ((uint8_t *)t->in[0])[2 * i + 1] &= 0xFB;
+}
+
+static void add_pixels(trial *t, pxf_dtype dtype, int lanes_in, int lanes_out)
+{
+    add_numbers(t);
+    memcpy(recolor.matrix, t->numbers, sizeof recolor.matrix);
+    recolor.pixels = (pxf_reorder){dtype, lanes_in, lanes_out, .opaque = 0x3F3F3F3F};
+    for (int c = 0; c < lanes_out; c++)
+        recolor.pixels.order[c] = between(t, 0, 3) ? between(t, 0, lanes_in - 1) : PXF_LANE_OPAQUE;
+    t->in[0] = new_input(t, dtype, t->count * lanes_in, false);
+    add_outputs(t, 1, t->count * lanes_out * PXF_SAMPLE_SIZE(dtype));
+}
+
+static const pxf_dtype common_dtypes[] = {PXF_U8, PXF_U16, PXF_F32};
+
+static void make_reorder(trial *t)
+{
+    add_pixels(t, common_dtypes[t->variant % 3], 1 + t->variant / 3, between(t, 1, PXF_MAX_LANES));
+}
+
+static void make_recolor(trial *t)
+{
+    t->count += t->timed ? 0 : PXF_MIN_RECOLORED - 1;
+    add_pixels(t, common_dtypes[t->variant % 3], between(t, 3, 4),
+               t->variant / 3 ? between(t, 3, 4) : 1);
+    recolor.pixels.order[3] = between(t, recolor.pixels.lanes_in == 4 ? 3 : 4, PXF_LANE_OPAQUE);
+}
+
+static void add_video_weights(trial *t, int32_t lower)
+{
+    for (int k = 0; k < 2; k++) {
+        int32_t later = video.repeats ? 4 - 4 * k : between(t, 0, 4);
+        for (int j = 0; j < 2; j++) {
+            video.weights[j][k][0] = (int8_t)((4 - later) * (j ? lower : 4 - lower));
+            video.weights[j][k][1] = (int8_t)(later * (j ? lower : 4 - lower));
+        }
+    }
+}
+
+static void make_video(trial *t)
+{
+    t->count = t->timed ? t->count : 2 * t->count + PXF_MIN_RECOLORED - 2;
+    add_pixels(t, PXF_U8, 1, between(t, 3, 4));
+    video = (pxf_video_row){PXF_CHROMA_INTERLEAVED + t->variant % 3, t->in[0],
+                            .repeats = t->variant / 3, .has_earlier = between(t, 0, 1),
+                            .has_later = between(t, 0, 1)};
+    bool packed = video.arrangement == PXF_CHROMA_PACKED;
+    int spacing = pxf_chroma_spacing(video.arrangement);
+    int32_t lower = packed || video.repeats ? 0 : between(t, 0, 3);
+    add_video_weights(t, lower);
+    size_t size = (t->count / 2 + video.has_earlier + video.has_later) * spacing;
+    for (int j = 0; j < 2; j++)
+        for (int c = 0; c < 2; c++)
+            video.chroma[j][c] = j && !lower ? video.chroma[0][c]
+                                 : c && spacing > 1
+                                     ? video.chroma[j][0] + spacing / 2
+                                     : new_input(t, PXF_U8, size, false) +
+                                           video.has_earlier * spacing + (packed && t->count % 4);
+    if (packed)
+        video.luma = video.chroma[0][0] + (t->count % 4 ? -1 : 1);
+}
+
 /* Sums. */
 
 static pxf_finish some_finish(trial *t, pxf_sum_kind kind, float scale)
@@ -298,6 +375,10 @@ static void make_pick(trial *t)
     f(spread, 8, s->spread(t->out, *t->in, &t->spread, t->count)) \
     f(look_up, 1, s->look_up_bytes(*t->out, *t->in, t->in[1], t->count)) \
     f(yuv, 2, s->yuv(t->out, &t->yuv, t->count)) \
+    f(rescale, PXF_DTYPES, s->shortcuts.rescale(*t->out, *t->in, &rescale, t->count)) \
+    f(reorder, 12, s->shortcuts.reorder(*t->out, *t->in, &recolor.pixels, t->count)) \
+    f(recolor, 6, s->shortcuts.recolor(*t->out, *t->in, &recolor, t->count)) \
+    f(video, 6, s->shortcuts.recolor_video(*t->out, &video, &recolor, t->count)) \
     f(fir, 2 * PXF_SUM_KINDS, s->fir[t->kind](*t->out, &t->fir, t->count)) \
     f(opencv, 1, s->opencv_down(*t->out, &t->fir, t->count)) \
     f(slide, 1, s->slide_words(*t->out, &t->fir, t->count)) \

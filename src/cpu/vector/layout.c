@@ -1,54 +1,12 @@
 /* Slots that change the samples' type or place. */
 #include "cpu/vector/fronts.h"
-
-PXF_INLINE lane decode_vector(pxf_dtype dtype, vec v)
-{
-    switch (dtype) {
-    case PXF_U8:
-        return lane_of_i32(v_widen_u8(v));
-    case PXF_I8:
-        return lane_of_i32(v_widen_i8(v));
-    case PXF_U16:
-        return lane_of_i32(v_widen_u16(v));
-    case PXF_I16:
-        return lane_of_i32(v_widen_i16(v));
-    case PXF_F16:
-        return lane_of_f16(v);
-    case PXF_BF16:
-        return lane_of_bits(v_shl32(v_widen_u16(v), 16));
-    default:
-        return lane_of_bits(v);
-    }
-}
+#include "cpu/vector/samples.h"
 
 PXF_INLINE void decode_step(size_t i, size_t n, pxf_dtype dtype, void *floats, const uint8_t *in)
 {
     size_t size = PXF_SAMPLE_SIZE(dtype);
     prefetch(in, i * size + READ_AHEAD, 1);
     store_floats(floats, i, n, decode_vector(dtype, v_load_part(in + i * size, n * size)));
-}
-
-/* The samples that one step of encoding makes. */
-PXF_INLINE size_t encoded_at_once(pxf_dtype dtype)
-{
-    return dtype == PXF_F16 ? VEC_FLOATS : VEC_BYTES / PXF_SAMPLE_SIZE(dtype);
-}
-
-PXF_INLINE vec encode_vectors(pxf_dtype dtype, const lane *v)
-{
-    if (dtype == PXF_F32)
-        return v_bits(v[0]);
-    if (dtype == PXF_F16)
-        return v_f16(v[0]);
-    if (dtype == PXF_BF16)
-        return v_order_pack(v_pack_u16(v_bf16(v[0]), v_bf16(v[1])));
-    if (dtype == PXF_U16)
-        return v_order_pack(v_pack_u16(round_for_pack(v[0]), round_for_pack(v[1])));
-    vec low = v_pack_i16(round_for_pack(v[0]), round_for_pack(v[1]));
-    if (dtype == PXF_I16)
-        return v_order_pack(low);
-    vec high = v_pack_i16(round_for_pack(v[2]), round_for_pack(v[3]));
-    return v_order_double_pack(dtype == PXF_U8 ? v_pack_u8(low, high) : v_pack_i8(low, high));
 }
 
 PXF_INLINE void encode_step(size_t i, size_t n, pxf_dtype dtype, uint8_t *out,
@@ -79,6 +37,7 @@ PXF_INLINE void split_as(int lanes, int size, uint8_t *const *planes, const uint
     memcpy(to, planes, lanes * sizeof *to);
     for (size_t i = 0; i < count * size; i = next_step(i, VEC_BYTES, count * size)) {
         vec v[PXF_MAX_LANES];
+        prefetch(pixels, i * lanes + READ_AHEAD, lanes * VEC_BYTES);
         v_load_pixels(v, pixels + i * lanes, lanes, size);
         foreach(c, lanes) v_store(to[c] + i, v[c]);
     }
@@ -92,6 +51,7 @@ PXF_INLINE void merge_as(int lanes, int size, uint8_t *pixels, const uint8_t *co
     for (size_t i = 0; i < count * size; i = next_step(i, VEC_BYTES, count * size)) {
         vec v[PXF_MAX_LANES];
         foreach(c, lanes) v[c] = v_load(from[c] + i);
+        prefetch(pixels, i * lanes + READ_AHEAD, lanes * VEC_BYTES);
         v_store_pixels(pixels + i * lanes, v, lanes, size);
     }
 }
@@ -127,17 +87,27 @@ PXF_INLINE int reversing(int i, int width, int size)
     return width - (i / size + 1) * size + i % size;
 }
 
+/* What lies after a row is most likely the next one. */
+PXF_INLINE void prefetch_reversed(const uint8_t *out, const uint8_t *in, size_t size, size_t left)
+{
+    prefetch(in, 2 * size - left, 1);
+    prefetch(out, READ_AHEAD, 1);
+}
+
 PXF_INLINE void reverse_as(int size, uint8_t *out, const uint8_t *in, size_t count)
 {
     size_t left = count * size;
 #if VEC_BYTES == 64
-    for (int run = VEC_BYTES / size * size; left >= VEC_BYTES; left -= run, out += run)
+    for (int run = VEC_BYTES / size * size; left >= VEC_BYTES; left -= run, out += run) {
+        prefetch_reversed(out, in, count * size, left);
         v_store(out, v_shuffle_wide(v_load(in + left - VEC_BYTES),
                                     BYTES_OF(reversing, VEC_BYTES, size), false));
+    }
 #else
     int run = PXF_WINDOW / size * size;
     const int32_t offsets[] = {-PXF_WINDOW, -PXF_WINDOW - run};
     for (; left >= (size_t)(VEC_WINDOWS - 1) * run + PXF_WINDOW; left -= VEC_WINDOWS * run) {
+        prefetch_reversed(out, in, count * size, left);
         vec v = v_shuffle(v_load_windows(in + left, offsets, 1),
                           V_PATTERN(reversing, PXF_WINDOW, size));
         if (run == PXF_WINDOW)

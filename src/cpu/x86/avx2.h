@@ -7,7 +7,7 @@
 #include <immintrin.h>
 
 typedef __m256i vec;
-typedef __m256 lane;
+typedef float lane __attribute__((vector_size(32)));
 typedef __m256 lane_mask;
 
 #define FILL_SLOTS(family) pxf_fill_##family##_avx2

@@ -7,7 +7,7 @@
 #include <immintrin.h>
 
 typedef __m512i vec;
-typedef __m512 lane;
+typedef float lane __attribute__((vector_size(64)));
 typedef __mmask16 lane_mask;
 
 #define FILL_SLOTS(family) pxf_fill_##family##_avx512

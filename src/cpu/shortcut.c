@@ -1,0 +1,146 @@
+#include "cpu/shortcut.h"
+
+/* The next stage that does anything to real pixels, but for what storing a type would do too. */
+static const pxf_stage *next_stage(const pxf_side *side, int32_t *index, int stored)
+{
+    while (*index < side->stage_count) {
+        const pxf_stage *stage = &side->stages[(*index)++];
+        int kind = stage->form.kind;
+        bool settles =
+            (kind == PXF_STAGE_CLAMP || kind == PXF_STAGE_ROUND) && stage->form.dtype == stored;
+        if (kind != PXF_STAGE_FILL && !settles)
+            return stage;
+    }
+    return NULL;
+}
+
+/* Takes the swizzles from `stage` on as one. Fails if there is any other stage. */
+static bool find_order(pxf_reorder *pixels, const pxf_unit *unit, const pxf_side *side,
+                       const pxf_stage *stage, int32_t index)
+{
+    for (int opaques = 0; stage; stage = next_stage(side, &index, pixels->dtype)) {
+        if (stage->form.kind != PXF_STAGE_SWIZZLE)
+            return false;
+        uint8_t before[PXF_MAX_LANES + 1] = {[PXF_LANE_OPAQUE] = PXF_LANE_OPAQUE};
+        memcpy(before, pixels->order, PXF_MAX_LANES);
+        for (int c = 0; c < stage->form.rows; c++)
+            pixels->order[c] = before[stage->form.order[c]];
+        if (!memchr(stage->form.order, PXF_LANE_OPAQUE, stage->form.rows))
+            continue;
+        if (opaques++)
+            return false;
+        int size = PXF_SAMPLE_SIZE(pixels->dtype);
+        pixels->opaque = pxf_encode(pixels->dtype, pxf_operand_at(&stage->a, unit->image, 0)) *
+                         (size == 1   ? 0x01010101U
+                          : size == 2 ? 0x00010001U
+                                      : 1);
+    }
+    return true;
+}
+
+/* Puts the matrix's rows in the order of the lanes that they end in. */
+static bool find_matrix(pxf_recolor *recolor, const pxf_stage *stage, int32_t image)
+{
+    const pxf_reorder *pixels = &recolor->pixels;
+    const float *matrix = pxf_operand_values(&stage->a, image);
+    for (int c = 0; c < pxf_min(pixels->lanes_out, 3); c++) {
+        if (pixels->order[c] >= stage->form.rows)
+            return false;
+        memcpy(recolor->matrix + 4 * c, matrix + 4 * pixels->order[c], 4 * sizeof *matrix);
+    }
+    return pixels->lanes_out != 2 && (pixels->lanes_out < 4 || pixels->order[3] >= 3) &&
+           (pixels->dtype == PXF_U8 || pixels->dtype == PXF_U16 || pixels->dtype == PXF_F32);
+}
+
+static bool suits_video(const pxf_recolor *recolor)
+{
+    for (int i = 0; i < PXF_MAX_MIX_OPERAND && recolor->pixels.lanes_out >= 3; i++)
+        if (!(fabsf(recolor->matrix[i]) < 0x1p20F))
+            return false;
+    return recolor->pixels.dtype == PXF_U8 && recolor->pixels.lanes_out >= 3;
+}
+
+static pxf_shortcut_kind choose(pxf_shortcut *self, const pxf_unit *unit, const pxf_side *side,
+                                const pxf_picture *source, const pxf_picture *target)
+{
+    bool packed = source->arrangement == PXF_PACKED;
+    int32_t index = 0;
+    const pxf_stage *first = next_stage(side, &index, PXF_DTYPES);
+    if (!first || (!packed && source->arrangement < PXF_CHROMA_INTERLEAVED))
+        return PXF_SHORTCUT_NONE;
+    if (first->form.kind == PXF_STAGE_AFFINE && packed && pxf_stage_treats_lanes_alike(first)) {
+        self->rescale = (pxf_rescale){source->dtype, target->dtype,
+                                      pxf_operand_at(&first->a, unit->image, unit->first_channel),
+                                      pxf_operand_at(&first->b, unit->image, unit->first_channel)};
+        return next_stage(side, &index, target->dtype) ? PXF_SHORTCUT_NONE : PXF_SHORTCUT_RESCALE;
+    }
+    /* The others' steps overlap. */
+    if (source->dtype != target->dtype || source->view.address[0] == target->view.address[0])
+        return PXF_SHORTCUT_NONE;
+    pxf_reorder *pixels = &self->recolor.pixels;
+    *pixels = (pxf_reorder){source->dtype, source->lanes, target->lanes, {0, 1, 2, 3}, 0};
+    if (first->form.kind != PXF_STAGE_MATRIX)
+        return packed && find_order(pixels, unit, side, first, index) ? PXF_SHORTCUT_REORDER
+                                                                      : PXF_SHORTCUT_NONE;
+    const pxf_stage *second = next_stage(side, &index, target->dtype);
+    if (!find_order(pixels, unit, side, second, index) ||
+        !find_matrix(&self->recolor, first, unit->image))
+        return PXF_SHORTCUT_NONE;
+    return packed                        ? PXF_SHORTCUT_RECOLOR
+           : suits_video(&self->recolor) ? PXF_SHORTCUT_VIDEO
+                                         : PXF_SHORTCUT_NONE;
+}
+
+void pxf_shortcut_start(pxf_shortcut *self, const pxf_unit *unit, const pxf_side *side,
+                        const pxf_picture *source, const pxf_picture *target)
+{
+    self->kind = target->arrangement == PXF_PACKED ? choose(self, unit, side, source, target)
+                                                   : PXF_SHORTCUT_NONE;
+}
+
+static pxf_video_row video_row(const pxf_picture *source, pxf_span span)
+{
+    const pxf_view *view = &source->view;
+    pxf_chroma_taps down =
+        pxf_chroma_rows_at(source->arrangement, source->siting, span.y, view->height);
+    if (down.quarters == 0 || down.first == down.second)
+        down = (pxf_chroma_taps){down.first, down.first, 0};
+    pxf_video_row row = {source->arrangement, pxf_picture_at(source, 0, span.x, span.y),
+                         .repeats = source->siting == PXF_SITING_REPEAT, .has_earlier = span.x > 0,
+                         .has_later = span.x + span.count < view->width};
+    for (int j = 0; j < 2; j++) {
+        for (int k = 0; k < 2; k++) {
+            row.chroma[j][k] =
+                pxf_picture_chroma(source, 1 + k, span.x / 2, j ? down.second : down.first);
+            /* Pixel k of the second pair lies between the chroma samples k and k + 1. */
+            pxf_chroma_taps across = pxf_chroma_taps_at(source->siting, PXF_X, 2 + k, 6);
+            int32_t later = 4 * (across.first - k) + across.quarters;
+            int32_t share = j ? down.quarters : 4 - down.quarters;
+            row.weights[j][k][0] = (int8_t)((4 - later) * share);
+            row.weights[j][k][1] = (int8_t)(later * share);
+        }
+    }
+    return row;
+}
+
+int32_t pxf_shortcut_run(const pxf_shortcut *self, const pxf_slots *slots,
+                         const pxf_picture *source, pxf_span span, uint8_t *out)
+{
+    if (span.step != 1 || span.count < PXF_MIN_RECOLORED)
+        return 0;
+    const uint8_t *in = pxf_picture_at(source, 0, span.x, span.y);
+    if (self->kind == PXF_SHORTCUT_RESCALE) {
+        slots->shortcuts.rescale(out, in, &self->rescale, (size_t)span.count * source->lanes);
+    } else if (self->kind == PXF_SHORTCUT_REORDER) {
+        slots->shortcuts.reorder(out, in, &self->recolor.pixels, span.count);
+    } else if (self->kind == PXF_SHORTCUT_RECOLOR) {
+        slots->shortcuts.recolor(out, in, &self->recolor, span.count);
+    } else if (span.x % 2 == 0) {
+        span.count &= ~1;
+        pxf_video_row row = video_row(source, span);
+        slots->shortcuts.recolor_video(out, &row, &self->recolor, span.count);
+    } else {
+        return 0;
+    }
+    return span.count;
+}

@@ -109,6 +109,14 @@ static void run_span(const pxf_side_run *run, pxf_span span, int32_t x, int32_t 
     const pxf_slots *slots = run->unit->slots;
     const pxf_picture *source = &run->source;
     const pxf_picture *target = &run->target;
+    if (run->shortcut.kind) {
+        int32_t done =
+            pxf_shortcut_run(&run->shortcut, slots, source, span, pxf_picture_at(target, 0, x, y));
+        span = (pxf_span){span.x + done, span.y, span.step, span.count - done};
+        x += done;
+        if (span.count == 0)
+            return;
+    }
     if (run->route == PXF_ROUTE_PIXELS || (span.step != 1 && run->route != PXF_ROUTE_COPY)) {
         run_blocks(run, source, target, span, x, y);
         return;
@@ -310,7 +318,11 @@ bool pxf_side_start(pxf_side_run *run, const pxf_unit *unit, const pxf_side *sid
         if (side->stages[i].form.kind == PXF_STAGE_FILL)
             run->fill = i;
     run->route = choose_route(run);
-    try_byte_maps(run);
+    run->shortcut.kind = PXF_SHORTCUT_NONE;
+    if (run->route >= PXF_ROUTE_SAMPLES && !columns)
+        pxf_shortcut_start(&run->shortcut, unit, side, source, target);
+    if (!run->shortcut.kind)
+        try_byte_maps(run);
     if (run->fill >= 0)
         prepare_padding(run);
     return !unit->slab->exhausted;

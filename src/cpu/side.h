@@ -4,6 +4,7 @@
 
 #include "cpu/byte_map.h"
 #include "cpu/front.h"
+#include "cpu/shortcut.h"
 
 /* The quickest way that the pixels which are not padding can go. */
 typedef enum pxf_route {
@@ -24,6 +25,7 @@ typedef struct pxf_side_run {
     int32_t real[2];            /* the columns that are not padding */
     pxf_picture source, target; /* their addresses may be changed between rows */
     pxf_route route;
+    pxf_shortcut shortcut; /* which takes what pixels it can before the route does */
     pxf_front front;
     bool in_place;
     pxf_stages stages;

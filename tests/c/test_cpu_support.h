@@ -68,7 +68,8 @@ static inline size_t tensor_size(const pxf_batch *batch)
 {
     size_t width = batch->first.width;
     size_t height = batch->first.height;
-    size_t samples = batch->layout >= PXF_NV12
+    size_t samples = batch->layout >= PXF_YUYV ? (width + 1) / 2 * 4 * height
+                     : batch->layout >= PXF_NV12
                          ? width * height + (width + 1) / 2 * ((height + 1) / 2) * 2
                          : width * height * batch->channels;
     return samples * batch->count * pxf_dtype_size(batch->dtype);

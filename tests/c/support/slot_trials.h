@@ -33,7 +33,6 @@ typedef struct trial {
     pxf_spread spread;
     pxf_yuv yuv;
     pxf_fir fir;
-    pxf_square square;
     pxf_sweep sweep;
     pxf_pick pick;
 } trial;

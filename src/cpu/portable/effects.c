@@ -8,17 +8,17 @@
 static void effect(uint8_t *const *out, const uint8_t *const *in, const pxf_effect_run *run,
                    size_t count)
 {
+    pxf_spot_row row = {run->form.rows, run->y};
     for (size_t i = 0; i < count; i++) {
-        float v[PXF_MAX_LANES] = {0};
-        float second[PXF_MAX_LANES] = {0};
-        for (int c = 0; c < run->form.rows; c++) {
-            v[c] = get(PXF_F32, in[c], i);
-            second[c] = run->form.has_second ? get(PXF_F32, run->second[c], i) : 0;
+        int32_t x = run->x + run->step * (int32_t)i;
+        pxf_spot spot = {.x = (float)x, .column = (uint32_t)x};
+        for (int c = 0; c < row.lanes; c++) {
+            spot.v[c] = get(PXF_F32, in[c], i);
+            spot.second[c] = run->form.has_second ? get(PXF_F32, run->second[c], i) : 0;
         }
-        pxf_apply_effect(run->form.variant, run->form.rows, &run->effect,
-                         (float)(run->x + run->step * (int32_t)i), (float)run->y, v, second);
-        for (int c = 0; c < run->form.rows; c++)
-            put(PXF_F32, out[c], i, v[c]);
+        pxf_apply_effect(run->form.variant, &run->effect, row, &spot, 1);
+        for (int c = 0; c < row.lanes; c++)
+            put(PXF_F32, out[c], i, spot.v[c]);
     }
 }
 

@@ -1,0 +1,132 @@
+"""Weather and dirt."""
+
+import colorsys
+import dataclasses
+
+import numpy as np
+
+from .chance import GOLDEN, Chance, as_words, fraction, scramble
+from .picture import CHANNELS, operation
+
+PALE = (0.85, 0.87, 0.9)
+
+
+def _is_blue_first(image):
+    return CHANNELS.get(image.color, "").startswith("b")
+
+
+def _tinted(image, share, tint, usual):
+    if tint is None:
+        tint = np.full(image.values.shape[-1], usual[1] * image.white)
+        if len(tint) - image.has_alpha == 3:
+            tint[:3] = np.multiply(usual[::-1] if _is_blue_first(image) else usual, image.white)
+    return image.recolored(image.values + (tint - image.values) * share[..., None])
+
+
+def _shorter_side(image):
+    return min(image.width, image.height)
+
+
+def _positions(image):
+    return np.indices((image.height, image.width))[::-1]
+
+
+def _in_cells(image, angle, cell):
+    x, y = _positions(image)
+    cos, sin = np.cos(np.radians(angle)), np.sin(np.radians(angle))
+    return (x * cos - y * sin) / cell[0], (x * sin + y * cos) / cell[1]
+
+
+def _layer(chance, number, u, v, radii, density):
+    """`radii` are in cells."""
+    column = as_words(np.floor(u))
+    v = v + 1 + fraction(column * column * np.uint32(GOLDEN))
+    cell = column * np.uint32(GOLDEN) + as_words(np.floor(v)) * np.uint32(0x85EBCA6B)
+    first, second = chance.pixel_keys
+    words = scramble(cell + as_words(first), as_words(second + number))
+    speck = 1 - fraction(words) / density
+    for position, radius, shift in zip((u, v), radii, (12, 22), strict=True):
+        centre = radius + (1 - 2 * radius) * fraction(words << shift)
+        speck -= ((position % 1 - centre) / radius) ** 2
+    return np.maximum(speck, 0)
+
+
+def _specks(chance, u, v, radii, density, finer, fainter):
+    return sum(
+        fainter**k * _layer(chance, k, u * finer**k, v * finer**k, radii, density) for k in range(3)
+    )
+
+
+def _falling(image, name, size, cell, angle, density):
+    radii = np.divide(size, cell) / 2
+    specks = _specks(Chance(name), *_in_cells(image, angle, cell), radii, density, 1.5, 0.75)
+    return np.minimum(specks, 1)
+
+
+@operation
+def rain(image, density=0.5, width=None, opacity=0.6, tint=None, angle=10, length=None):
+    width = width or max(0.004 * _shorter_side(image), 2)
+    length = length or max(0.12 * _shorter_side(image), 16)
+    cover = _falling(image, "rain", (width, length), (5 * width, 1.5 * length), angle, density)
+    return _tinted(image, opacity * cover, tint, PALE)
+
+
+@operation
+def snow(image, density=0.5, size=None, opacity=1, tint=None, angle=20):
+    size = size or max(0.014 * _shorter_side(image), 4)
+    cover = _falling(image, "snow", (size, 1.25 * size), (3.5 * size, 3.75 * size), angle, density)
+    return _tinted(image, opacity * cover, tint, (1.0, 1.0, 1.0))
+
+
+def _waves(chance, x, y, first, count, length, shorter):
+    total = wave = 0
+    for k in range(count):
+        heading = 2 * np.pi * (chance.uniform("heading", first) + 0.382 * k)
+        turns = (x * np.cos(heading) + y * np.sin(heading)) * shorter**k / length
+        wave = np.sin(2 * np.pi * (turns + chance.uniform("phase", first + k) + wave / 8))
+        total += 0.375 * 0.75**k * wave
+    return total
+
+
+@operation
+def fog(image, density=0.6, patchiness=0.5, size=None, tint=None):
+    x, y = _positions(image)
+    waves = _waves(Chance("fog"), x, 2 * y, 0, 8, size or 1.5 * _shorter_side(image), 1.4)
+    depth = (1.5 - y / image.height) * np.maximum(1 + patchiness * waves, 0)
+    return _tinted(image, 1 - (1 - density) ** depth, tint, PALE)
+
+
+@operation
+def spatter(image, density=0.5, size=None, opacity=0.92, tint=None):
+    chance, size = Chance("spatter"), size or max(0.2 * _shorter_side(image), 8)
+    first, second = (_waves(chance, *_positions(image), k, 4, size, 1.6) for k in (0, 4))
+    u, v = _in_cells(image, 360 * chance.uniform("angle"), (2 * size, 2 * size))
+    specks = _specks(chance, u + first / 16, v + second / 16, (0.25, 0.25), density, 2.5, 0.875)
+    cover = 1 - np.maximum(1 - 2 * specks * (1 + first * second), 0) ** 2
+    return _tinted(image, opacity * cover, tint, (0.27, 0.19, 0.11))
+
+
+def _covered(rgb, threshold, gain, lift_shadows, keep_sky):
+    """One pixel, and how near it is to a jump."""
+    if not 0 < max(rgb) + min(rgb) < 2:
+        return *rgb, 1
+    hue, light, saturation = colorsys.rgb_to_hls(*rgb)
+    light *= max(2.5 - 3.825 * light, 1) if lift_shadows else 1
+    in_sky = min(hue - 0.514, 0.63 - hue, saturation - 0.196, light - 0.196) if keep_sky else -1
+    margin = min(abs(in_sky), abs(light - threshold))
+    if light <= threshold and in_sky < 0:
+        light = min(gain * light, 1)
+    return *colorsys.hls_to_rgb(hue, light, saturation), margin
+
+
+@operation
+def snow_cover(image, threshold=0.55, gain=2.5, lift_shadows=False, keep_sky=True):
+    colors = image.values.shape[-1] - image.has_alpha
+    order = [0, 0, 0] if colors == 1 else [2, 1, 0] if _is_blue_first(image) else [0, 1, 2]
+    pixels = (image.values[..., order] / image.white).reshape(-1, 3).tolist()
+    results = np.array([_covered(rgb, threshold, gain, lift_shadows, keep_sky) for rgb in pixels])
+    results = results.reshape(image.height, image.width, 4)
+    values = image.values.copy()
+    values[..., order] = results[..., :3] * image.white
+    doubtful = np.broadcast_to(results[..., 3:] < 1e-6, values.shape)
+    return dataclasses.replace(image.becomes(values), doubtful=doubtful)

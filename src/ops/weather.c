@@ -90,7 +90,7 @@ static const pxf_param_info rain_params[] = {
     DENSITY,
     SIZE(
         "width",
-        "Of the nearest streaks, in pixels. By default 0.004 of the shorter side, and at least 2."),
+        "Of the nearest streaks, in pixels. By default 0.005 of the shorter side, and at least 2."),
     OPACITY(0.6),
     TINT("a pale grey of 0.85, 0.87 and 0.9 of white"),
     PXF_NUMBER("angle", -FLT_MAX, FLT_MAX, 10,
@@ -102,9 +102,9 @@ static const pxf_param_info rain_params[] = {
 
 static void rain_numbers(const pxf_builder *b, const pxf_argument *args, int32_t image, float *a)
 {
-    speck_shape streak = {{size_from(b, &args[SPECKS_SIZE], image, 0.004, 2),
+    speck_shape streak = {{size_from(b, &args[SPECKS_SIZE], image, 0.005, 2),
                            size_from(b, &args[RAIN_LENGTH], image, 0.12, 16)},
-                          {5, 1.5},
+                          {2.5, 1.25},
                           pxf_number(&args[SPECKS_ANGLE], image, 0)};
     speck_numbers(args, image, streak, a);
 }
@@ -118,7 +118,7 @@ static pxf_status lower_rain(pxf_builder *b, const pxf_argument *args)
 
 static const pxf_param_info snow_params[] = {
     DENSITY,
-    SIZE("size", "The width of the nearest flakes, in pixels. By default 0.014 of the shorter "
+    SIZE("size", "The width of the nearest flakes, in pixels. By default 0.016 of the shorter "
                  "side, and at least 4."),
     OPACITY(1),
     TINT("white"),
@@ -128,8 +128,8 @@ static const pxf_param_info snow_params[] = {
 
 static void snow_numbers(const pxf_builder *b, const pxf_argument *args, int32_t image, float *a)
 {
-    double size = size_from(b, &args[SPECKS_SIZE], image, 0.014, 4);
-    speck_shape flake = {{size, 1.25 * size}, {3.5, 3}, pxf_number(&args[SPECKS_ANGLE], image, 0)};
+    double size = size_from(b, &args[SPECKS_SIZE], image, 0.016, 4);
+    speck_shape flake = {{size, 1.25 * size}, {2.5, 2}, pxf_number(&args[SPECKS_ANGLE], image, 0)};
     speck_numbers(args, image, flake, a);
 }
 
@@ -257,14 +257,14 @@ const pxf_op_def pxf_weather_ops[] = {
         "rain", rain_params, 0 /*R*/, lower_rain, "Draws streaks of rain.",
         "`out = in + (tint - in) * opacity * min(S, 1)`, where `S` is the sum of three layers of "
         "specks, each 1.5 times finer than the last and 0.75 times as strong. "
-        "The first has cells of `5 width` by `1.5 length`, turned by `angle`, and each column of "
+        "The first has cells of `2.5 width` by `1.25 length`, turned by `angle`, and each column "
+        "of "
         "cells is shifted along itself. "
         "A cell draws a fraction `f`, and a place inside it for an ellipse of `width` by `length`. "
         "Its speck is `max(1 - f / density - d^2, 0)`, with `d` the distance from that place in "
         "the ellipse's radii." KEEPS_ALPHA),
-    PXF_OP(
-        "snow", snow_params, 0 /*R*/, lower_snow, "Draws falling snowflakes.",
-        "As `rain`, with ellipses of `size` by `1.25 size` in cells of `3.5 size` by `3.75 size`."),
+    PXF_OP("snow", snow_params, 0 /*R*/, lower_snow, "Draws falling snowflakes.",
+           "As `rain`, with ellipses of `size` by `1.25 size` in cells of `2.5 size` square."),
     PXF_OP("snow_cover", cover_params, 0, lower_snow_cover,
            "Whitens the darker parts of a scene, as if snow lay on them.",
            "The lightness `L` of HSL changes, and hue and saturation stay. With `lift_shadows`, "

@@ -17,6 +17,13 @@ typedef enum pxf_effect_kind {
     PXF_EACH_EFFECT(PXF_NAME_EFFECT) PXF_EFFECTS
 } pxf_effect_kind;
 
+/* Whether a pixel's channels cost less together. Between boxes, a lone plane is only copied. */
+PXF_INLINE bool pxf_effect_shares_work(pxf_stage_form form)
+{
+    return form.kind == PXF_STAGE_EFFECT && form.variant != PXF_EFFECT_BOXES &&
+           form.variant != PXF_EFFECT_NOISY_BOXES;
+}
+
 /* One image's numbers for an effect. */
 typedef struct pxf_effect {
     const float *a;    /* up to PXF_MAX_MIX_OPERAND, with indices that are known when compiling */

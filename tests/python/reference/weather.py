@@ -65,16 +65,16 @@ def _falling(image, name, size, cell, angle, density):
 
 @operation
 def rain(image, density=0.5, width=None, opacity=0.6, tint=None, angle=10, length=None):
-    width = width or max(0.004 * _shorter_side(image), 2)
+    width = width or max(0.005 * _shorter_side(image), 2)
     length = length or max(0.12 * _shorter_side(image), 16)
-    cover = _falling(image, "rain", (width, length), (5 * width, 1.5 * length), angle, density)
+    cover = _falling(image, "rain", (width, length), (2.5 * width, 1.25 * length), angle, density)
     return _tinted(image, opacity * cover, tint, PALE)
 
 
 @operation
 def snow(image, density=0.5, size=None, opacity=1, tint=None, angle=20):
-    size = size or max(0.014 * _shorter_side(image), 4)
-    cover = _falling(image, "snow", (size, 1.25 * size), (3.5 * size, 3.75 * size), angle, density)
+    size = size or max(0.016 * _shorter_side(image), 4)
+    cover = _falling(image, "snow", (size, 1.25 * size), (2.5 * size, 2.5 * size), angle, density)
     return _tinted(image, opacity * cover, tint, (1.0, 1.0, 1.0))
 
 

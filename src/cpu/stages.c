@@ -74,11 +74,10 @@ static void run_effect(const pxf_stages *stages, const pxf_bound_stage *bound, p
     for (int c = 0; c < stage->form.rows; c++)
         b[c] = bound->maps[c].b;
     pxf_effect_run run = {stage->form,
-                          {stage->a.values ? pxf_operand_values(&stage->a, image) : NULL,
-                           b,
+                          {stage->a.values ? pxf_operand_values(&stage->a, image) : NULL, b,
                            stage->list.values ? pxf_operand_values(&stage->list, image) : NULL,
                            site->key,
-                           {site->size[PXF_X], site->size[PXF_Y]},
+
                            stages->unit->first_channel},
                           (span.x - site->start[PXF_X]) * site->step[PXF_X],
                           (span.y - site->start[PXF_Y]) * site->step[PXF_Y],

@@ -20,6 +20,10 @@
     f(policy) \
     f(levels) \
     f(statistics) \
+    f(noise) \
+    f(erase) \
+    f(radial) \
+    f(weather) \
     f(filter)
 /* clang-format on */
 

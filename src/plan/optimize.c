@@ -1,5 +1,7 @@
 #include "plan/optimize.h"
 
+#include "plan/shared/effects.h"
+
 enum {
     STAGE_GROUP = 4,     /* a side's array holds a multiple of this many stages */
     MAX_FOLDED = 1 << 30 /* samples in a row that is taken as one channel */
@@ -71,6 +73,7 @@ typedef struct parts {
     pxf_surface *surfaces[PXF_MAX_STAGES + 2];
     bool mixes_channels; /* or sets alpha apart */
     bool tells_channels_apart;
+    bool shares_work; /* between the lanes of a pixel, so planes had better stay together */
 } parts;
 
 static void list_parts(pxf_pass *pass, int32_t count, parts *p)
@@ -79,6 +82,7 @@ static void list_parts(pxf_pass *pass, int32_t count, parts *p)
     p->stage_count = p->surface_count = 0;
     p->mixes_channels = pass->source.arrangement >= PXF_CHROMA_INTERLEAVED;
     p->tells_channels_apart = pass->measure.rule.kind;
+    p->shares_work = false;
     p->surfaces[p->surface_count++] = &pass->source;
     if (!pass->measure.rule.kind)
         p->surfaces[p->surface_count++] = &pass->target;
@@ -89,6 +93,7 @@ static void list_parts(pxf_pass *pass, int32_t count, parts *p)
         p->mixes_channels |=
             pxf_stage_mixes_lanes(stage->form.kind) || stage->form.rows < stage->form.lanes;
         p->tells_channels_apart |= !pxf_stage_treats_lanes_alike(stage);
+        p->shares_work |= pxf_effect_shares_work(stage->form);
         if (stage->form.has_second)
             p->surfaces[p->surface_count++] = &stage->second;
     }
@@ -177,7 +182,7 @@ static void slice_channels(pxf_pass *pass, const parts *p)
     int32_t lanes = pxf_clamp(channels, 1, PXF_MAX_LANES);
     while (lanes > 1 && channels % lanes != 0)
         lanes--;
-    if (channels > 1 && all_are_packed(p, 1) && all_are_evenly_spaced(p))
+    if (channels > 1 && !p->shares_work && all_are_packed(p, 1) && all_are_evenly_spaced(p))
         lanes = 1;
     pass->slices = channels / lanes;
     set_lanes(pass, p, lanes);

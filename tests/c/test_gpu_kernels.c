@@ -2,6 +2,7 @@
  * A covering set of the GPU's kernels against the CPU, on batches of mixed sizes at every
  * alignment. The Python tests judge both devices by references that share no code with them.
  */
+#include "kernel_cases/effects.h"
 #include "kernel_cases/filters.h"
 #include "kernel_cases/measures.h"
 #include "kernel_cases/resizes.h"
@@ -157,6 +158,7 @@ static void run_cases(const kernel_case *cases, size_t count)
     }
 
 TEST_OF_CASES(without_step)
+TEST_OF_CASES(effects)
 TEST_OF_CASES(few_taps)
 TEST_OF_CASES(many_taps)
 TEST_OF_CASES(filters)
@@ -172,7 +174,8 @@ int main(int argc, char **argv)
     }
     if (part >= parts)
         return 1;
-    const test_case tests[] = {TEST(test_without_step), TEST(test_few_taps), TEST(test_many_taps),
-                               TEST(test_filters),      TEST(test_warps),    TEST(test_measures)};
+    const test_case tests[] = {TEST(test_without_step), TEST(test_effects), TEST(test_few_taps),
+                               TEST(test_many_taps),    TEST(test_filters), TEST(test_warps),
+                               TEST(test_measures)};
     return run_tests(tests, COUNT_OF(tests), argc, argv);
 }

@@ -60,19 +60,29 @@ PXF_INLINE void paste(const stage_values &values, whereabouts at, pixel v[N])
     }
 }
 
-template <int I>
-PXF_INLINE void apply_effect(const stage_values &values, int x, int y, int beyond, pixel &v,
-                             const pixel &second)
+template <int I, int N>
+PXF_INLINE void apply_effect(const stage_values &values, const whereabouts &at, pixel v[N])
 {
     constexpr pxf_stage_form STAGE = FORM.stages[I].form;
     const pxf_site &site = values.site;
-    pxf_effect effect = {
-        values.a,       values.b, values.list, site.key, {site.size[PXF_X], site.size[PXF_Y]},
-        first_channel()};
-    float across = (float)((x - site.start[PXF_X]) * site.step[PXF_X]);
-    pxf_apply_effect(STAGE.variant, STAGE.rows, &effect,
-                     beyond ? fmaf((float)site.step[PXF_X], (float)beyond, across) : across,
-                     (float)((y - site.start[PXF_Y]) * site.step[PXF_Y]), v.lane, second.lane);
+    pixel second[N] = {};
+    if constexpr (STAGE.has_second)
+        load_second<I, N>(values.second, at, second);
+    int x = (at.x - site.start[PXF_X]) * site.step[PXF_X];
+    pxf_spot spots[N];
+    FOR_UNROLLED (int k = 0; k < N; k++) {
+        spots[k].x = k ? fmaf((float)site.step[PXF_X], (float)k, (float)x) : (float)x;
+        spots[k].column = x + k * site.step[PXF_X];
+        FOR_UNROLLED (int c = 0; c < STAGE.rows; c++) {
+            spots[k].v[c] = v[k].lane[c];
+            spots[k].second[c] = second[k].lane[c];
+        }
+    }
+    pxf_effect effect = {values.a, values.b, values.list, site.key, first_channel()};
+    pxf_spot_row row = {STAGE.rows, (at.y - site.start[PXF_Y]) * site.step[PXF_Y]};
+    pxf_apply_effect(STAGE.variant, &effect, row, spots, N);
+    FOR_UNROLLED (int k = 0; k < N * STAGE.rows; k++)
+        v[k % N].lane[k / N] = spots[k % N].v[k / N];
 }
 
 template <int I>
@@ -108,8 +118,6 @@ PXF_INLINE void apply_stage(const stage_values &values, const whereabouts &at, p
             pxf_apply_color_function(STAGE.variant, v[k].lane, values.a);
         } else if constexpr (STAGE.kind >= PXF_STAGE_SWIZZLE) {
             pxf_mix_pixel(STAGE, v[k].lane, values.a);
-        } else if constexpr (STAGE.kind == PXF_STAGE_EFFECT) {
-            apply_effect<I>(values, at.x, at.y, k, v[k], second[k]);
         } else {
             FOR_UNROLLED (int c = 0; c < STAGE.rows; c++)
                 v[k].lane[c] =
@@ -129,6 +137,8 @@ PXF_INLINE void apply_stages(const job &j, const whereabouts &at, pixel v[N])
             (!pxf_stage_has_site(STAGE.kind) || meets_window<N>(j.stages[I], at))) {
             if constexpr (STAGE.kind == PXF_STAGE_PASTE)
                 paste<I, N>(j.stages[I], at, v);
+            else if constexpr (STAGE.kind == PXF_STAGE_EFFECT)
+                apply_effect<I, N>(j.stages[I], at, v);
             else
                 apply_stage<I, N>(j.stages[I], at, v);
         }

@@ -1,29 +1,21 @@
 /* Filters over a pixel's neighbourhood. */
-#include "ops/op.h"
+#include "ops/filter.h"
 
 #define EACH PXF_PARAM_EACH
 
 enum {
-    MAX_KERNEL = 4095,
     MAX_MEDIAN = 255
 };
 
-/* Every filter's parameters end with these three. */
+/* Of PXF_EDGE_PARAMS. */
 enum {
     BORDER,
     FILL,
     NEIGHBORS
 };
 
-#define EDGE_PARAMS(border)                                                                       \
-    PXF_BORDER(border), PXF_FILL,                                                                 \
-        PXF_BOOL("neighbors", 0, false,                                                           \
-                 "Read the real pixels around the region of the crop just before. `border` then " \
-                 "holds at the whole image's edges.")
-#define KERNEL_SIDE(name, flags, doc) PXF_INT(name, flags, 1, MAX_KERNEL, PXF_UNSET, doc)
-
-static pxf_status add_filter(pxf_builder *b, pxf_step_kind kind, const pxf_stencil *stencil,
-                             const pxf_argument *edge_args)
+pxf_status pxf_filter_step(pxf_builder *b, pxf_step_kind kind, const pxf_stencil *stencil,
+                           const pxf_argument *edge_args)
 {
     PXF_TRY(pxf_build_room_for_step(b));
     if (kind == PXF_STEP_MEDIAN)
@@ -31,13 +23,38 @@ static pxf_status add_filter(pxf_builder *b, pxf_step_kind kind, const pxf_stenc
     pxf_step *step = pxf_build_step(b, kind);
     step->stencil = *stencil;
     step->border = (pxf_border)pxf_int(&edge_args[BORDER], 0);
-    PXF_TRY(pxf_border_fill_from(b, &edge_args[BORDER], &edge_args[FILL], &step->fill));
-    return kind == PXF_STEP_MEDIAN ? PXF_OK : pxf_build_settle(b);
+    return pxf_border_fill_from(b, &edge_args[BORDER], &edge_args[FILL], &step->fill);
+}
+
+static pxf_status add_sum(pxf_builder *b, const pxf_stencil *stencil, const pxf_argument *edge_args)
+{
+    PXF_TRY(pxf_filter_step(b, PXF_STEP_STENCIL, stencil, edge_args));
+    return pxf_build_settle(b);
+}
+
+pxf_status pxf_check_is_odd(const pxf_argument *size)
+{
+    int32_t side = pxf_int(size, 0);
+    return side % 2 ? PXF_OK : pxf_refuse("size is %d; it must be odd", side);
 }
 
 static bool sums_exactly(double sum_of_magnitudes)
 {
     return sum_of_magnitudes * 255 < 0x1p24;
+}
+
+pxf_status pxf_filter_grid(pxf_builder *b, pxf_stencil *stencil, const pxf_argument *edge_args)
+{
+    stencil->whole = true;
+    for (int32_t i = 0; i < pxf_values_in(b, &stencil->weights); i++) {
+        const float *weights = pxf_operand_values(&stencil->weights, i);
+        double magnitudes = 0;
+        for (int32_t k = 0; k < stencil->weights.length && stencil->whole; k++) {
+            magnitudes += fabsf(weights[k]);
+            stencil->whole = weights[k] == floorf(weights[k]) && sums_exactly(magnitudes);
+        }
+    }
+    return add_sum(b, stencil, edge_args);
 }
 
 enum {
@@ -54,20 +71,20 @@ enum {
 static const pxf_param_info convolve_params[] = {
     PXF_FLOATS("kernel", PXF_PARAM_REQUIRED | EACH, PXF_LENGTH_ANY, -FLT_MAX, FLT_MAX, PXF_UNSET,
                "The weights, row by row."),
-    KERNEL_SIDE(
+    PXF_KERNEL_SIDE(
         "width", 0,
         "The kernel's width. By default it follows from `height`, or the kernel is square."),
-    KERNEL_SIDE("height", 0, "The kernel's height, likewise."),
-    PXF_INT("anchor_x", 0, 0, MAX_KERNEL - 1, PXF_UNSET,
-            "The column of the weight on the pixel itself; by default `width // 2`."),
-    PXF_INT("anchor_y", 0, 0, MAX_KERNEL - 1, PXF_UNSET, "Its row; by default `height // 2`."),
+    PXF_KERNEL_SIDE("height", 0, "The kernel's height, likewise."),
+    PXF_KERNEL_ANCHOR("anchor_x",
+                      "The column of the weight on the pixel itself; by default `width // 2`."),
+    PXF_KERNEL_ANCHOR("anchor_y", "Its row; by default `height // 2`."),
     PXF_FLOATS("divisor", EACH, 1, -FLT_MAX, FLT_MAX, 1, "What the sum is divided by."),
     PXF_BOOL("correlate", 0, false,
              "Do not mirror the kernel, as in OpenCV's `filter2D` and PyTorch's `conv2d`."),
-    EDGE_PARAMS(PXF_BORDER_REFLECT_101),
+    PXF_EDGE_PARAMS(PXF_BORDER_REFLECT_101),
 };
 
-static pxf_status shape_kernel(const pxf_argument *args, pxf_stencil *stencil)
+pxf_status pxf_kernel_size(const pxf_argument *args, int32_t size[2])
 {
     int32_t length = args[KERNEL].length;
     int32_t height = pxf_int_or(&args[KERNEL_HEIGHT], 0, 0);
@@ -79,47 +96,57 @@ static pxf_status shape_kernel(const pxf_argument *args, pxf_stencil *stencil)
         !pxf_given(&args[KERNEL_HEIGHT]))
         return pxf_refuse("kernel has %d numbers, which do not make a square; give its width",
                           length);
-    if (width * height != length || width > MAX_KERNEL || height > MAX_KERNEL)
+    if (width * height != length || width > PXF_MAX_KERNEL || height > PXF_MAX_KERNEL)
         return pxf_refuse("kernel has %d numbers, which do not make %dx%d; give its width and "
                           "height, each up to %d",
-                          length, width, height, MAX_KERNEL);
-    stencil->size[PXF_X] = width;
-    stencil->size[PXF_Y] = height;
+                          length, width, height, PXF_MAX_KERNEL);
+    size[PXF_X] = width;
+    size[PXF_Y] = height;
+    return PXF_OK;
+}
+
+pxf_status pxf_kernel_anchor(const pxf_argument *args, const int32_t size[2], int32_t anchor[2])
+{
     for (int axis = 0; axis < 2; axis++) {
-        int32_t size = stencil->size[axis];
-        int32_t anchor = pxf_int_or(&args[ANCHOR_X + axis], 0, size / 2);
-        if (anchor >= size)
-            return pxf_refuse("anchor_%c is %d, outside the %dx%d kernel", "xy"[axis], anchor,
-                              width, height);
-        stencil->anchor[axis] = pxf_int(&args[CORRELATE], 0) ? anchor : size - 1 - anchor;
+        anchor[axis] = pxf_int_or(&args[axis], 0, size[axis] / 2);
+        if (anchor[axis] >= size[axis])
+            return pxf_refuse("anchor_%c is %d, outside the %dx%d kernel", "xy"[axis], anchor[axis],
+                              size[PXF_X], size[PXF_Y]);
     }
+    return PXF_OK;
+}
+
+pxf_status pxf_mirror_kernel(pxf_builder *b, pxf_stencil *stencil)
+{
+    pxf_operand old = stencil->weights;
+    for (int axis = 0; axis < 2; axis++)
+        stencil->anchor[axis] = stencil->size[axis] - 1 - stencil->anchor[axis];
+    if (!old.values)
+        return PXF_OK;
+    float *weights;
+    PXF_TRY(pxf_build_operand(b, old.length, old.stride, &stencil->weights, &weights));
+    for (int32_t i = 0; i < pxf_values_in(b, &old); i++)
+        for (int32_t k = old.length - 1; k >= 0; k--)
+            *weights++ = pxf_operand_values(&old, i)[k];
     return PXF_OK;
 }
 
 static pxf_status lower_convolve(pxf_builder *b, const pxf_argument *args)
 {
-    pxf_stencil stencil = {.whole = true};
-    int32_t length = args[KERNEL].length;
+    pxf_stencil stencil = {0};
     float *values;
-    PXF_TRY(shape_kernel(args, &stencil));
-    PXF_TRY(pxf_build_operand(b, length, args[KERNEL].each, &stencil.weights, &values));
-    for (int32_t i = 0; i < pxf_values_in(b, &stencil.weights); i++) {
-        double magnitudes = 0;
-        for (int32_t k = 0; k < length; k++) {
-            float weight = (float)pxf_number(&args[KERNEL], i,
-                                             pxf_int(&args[CORRELATE], 0) ? k : length - 1 - k);
-            magnitudes += fabsf(weight);
-            stencil.whole = stencil.whole && weight == floorf(weight) && sums_exactly(magnitudes);
-            *values++ = weight;
-        }
-    }
+    PXF_TRY(pxf_kernel_size(&args[KERNEL], stencil.size));
+    PXF_TRY(pxf_kernel_anchor(&args[ANCHOR_X], stencil.size, stencil.anchor));
+    PXF_TRY(pxf_operand_from(b, &args[KERNEL], &stencil.weights));
+    if (!pxf_int(&args[CORRELATE], 0))
+        PXF_TRY(pxf_mirror_kernel(b, &stencil));
     PXF_TRY(pxf_build_operand(b, 1, args[DIVISOR].each, &stencil.scale, &values));
     for (int32_t i = 0; i < pxf_values_in(b, &stencil.scale); i++) {
         if (fabs(pxf_number(&args[DIVISOR], i, 0)) < FLT_MIN)
             return pxf_refuse("divisor must not be zero");
         values[i] = (float)(1 / pxf_number(&args[DIVISOR], i, 0));
     }
-    return add_filter(b, PXF_STEP_STENCIL, &stencil, &args[CONVOLVE_EDGES]);
+    return pxf_filter_grid(b, &stencil, &args[CONVOLVE_EDGES]);
 }
 
 /* The blurs start with the same parameters. */
@@ -180,10 +207,10 @@ static int32_t blur_length(const pxf_argument *args, int32_t image, int axis, in
 }
 
 static const pxf_param_info box_params[] = {
-    PXF_INT("size", EACH, 1, MAX_KERNEL, 3, "The box's width and height."),
-    KERNEL_SIDE("width", EACH, "With `height`, in place of `size`."),
-    KERNEL_SIDE("height", EACH, "With `width`, in place of `size`."),
-    EDGE_PARAMS(PXF_BORDER_REFLECT_101),
+    PXF_INT("size", EACH, 1, PXF_MAX_KERNEL, 3, "The box's width and height."),
+    PXF_KERNEL_SIDE("width", EACH, "With `height`, in place of `size`."),
+    PXF_KERNEL_SIDE("height", EACH, "With `width`, in place of `size`."),
+    PXF_EDGE_PARAMS(PXF_BORDER_REFLECT_101),
 };
 
 static pxf_status box_axis(const pxf_argument *args, int32_t image, int axis, int32_t *length,
@@ -210,19 +237,20 @@ static pxf_status lower_box_blur(pxf_builder *b, const pxf_argument *args)
         scales[i] =
             (float)(1.0 / (blur_length(args, i, PXF_X, size) * blur_length(args, i, PXF_Y, size)));
     }
-    return add_filter(b, PXF_STEP_STENCIL, &stencil, &args[BOX_EDGES]);
+    return add_sum(b, &stencil, &args[BOX_EDGES]);
 }
 
 static const pxf_param_info gaussian_params[] = {
-    KERNEL_SIDE("size", EACH,
-                "The kernel's width and height, an odd number; by default `2 ceil(3 sigma) + 1`."),
-    KERNEL_SIDE("width", EACH, "The kernel's width alone."),
-    KERNEL_SIDE("height", EACH, "The kernel's height alone."),
+    PXF_KERNEL_SIDE(
+        "size", EACH,
+        "The kernel's width and height, an odd number; by default `2 ceil(3 sigma) + 1`."),
+    PXF_KERNEL_SIDE("width", EACH, "The kernel's width alone."),
+    PXF_KERNEL_SIDE("height", EACH, "The kernel's height alone."),
     PXF_FLOATS(
         "sigma", EACH, 1, 1e-6, 1e6, PXF_UNSET,
         "The standard deviation in pixels; by default `0.15 size + 0.35`, as in torchvision."),
     PXF_FLOATS("sigma_y", EACH, 1, 1e-6, 1e6, PXF_UNSET, "The vertical one, if it differs."),
-    EDGE_PARAMS(PXF_BORDER_REFLECT_101),
+    PXF_EDGE_PARAMS(PXF_BORDER_REFLECT_101),
 };
 
 static double gaussian(int32_t offset, double sigma)
@@ -239,9 +267,9 @@ static pxf_status gaussian_axis(const pxf_argument *args, int32_t image, int axi
         blur_length(args, image, axis, pxf_given(given) ? 2 * (int32_t)ceil(3 * sigma) + 1 : 0);
     if (*length == 0)
         return pxf_refuse("give sigma, size, or both");
-    if (*length % 2 == 0 || *length > MAX_KERNEL)
+    if (*length % 2 == 0 || *length > PXF_MAX_KERNEL)
         return pxf_refuse("the kernel's size is %d; it must be odd and at most %d", *length,
-                          MAX_KERNEL);
+                          PXF_MAX_KERNEL);
     if (!weights)
         return PXF_OK;
     if (!pxf_given(given))
@@ -259,8 +287,7 @@ static pxf_status lower_gaussian_blur(pxf_builder *b, const pxf_argument *args)
 {
     pxf_stencil stencil = {0};
     PXF_TRY(make_separable(b, args, any_each(args, GAUSSIAN_EDGES), gaussian_axis, &stencil));
-    PXF_TRY(pxf_build_constant(b, 1, &stencil.scale));
-    return add_filter(b, PXF_STEP_STENCIL, &stencil, &args[GAUSSIAN_EDGES]);
+    return add_sum(b, &stencil, &args[GAUSSIAN_EDGES]);
 }
 
 enum {
@@ -270,16 +297,15 @@ enum {
 
 static const pxf_param_info median_params[] = {
     PXF_INT("size", 0, 1, MAX_MEDIAN, 3, "The window's width and height, an odd number."),
-    EDGE_PARAMS(PXF_BORDER_REPLICATE),
+    PXF_EDGE_PARAMS(PXF_BORDER_REPLICATE),
 };
 
 static pxf_status lower_median_blur(pxf_builder *b, const pxf_argument *args)
 {
     int32_t size = pxf_int(&args[MEDIAN_SIZE], 0);
-    if (size % 2 == 0)
-        return pxf_refuse("size is %d; it must be odd", size);
+    PXF_TRY(pxf_check_is_odd(&args[MEDIAN_SIZE]));
     pxf_stencil window = {.size = {size, size}, .anchor = {size / 2, size / 2}};
-    return add_filter(b, PXF_STEP_MEDIAN, &window, &args[MEDIAN_EDGES]);
+    return pxf_filter_step(b, PXF_STEP_MEDIAN, &window, &args[MEDIAN_EDGES]);
 }
 
 const pxf_op_def pxf_filter_ops[] = {

@@ -81,35 +81,15 @@ PXF_INLINE span whole_runs(const job &j, const tile &t, span real, int source_ro
     return {(int)(begin / TILE_RUN), (int)(end / TILE_RUN)};
 }
 
-/*
- * Waiting for memory once for several runs is worth their registers in the stencil kernel, which
- * holds little else while it loads, unless stages follow each run.
- */
-constexpr int RUNS_AT_ONCE = STAGES_BEFORE > 0 || FORM.kernel != PXF_KERNEL_STENCIL ? 1
-                             : sizeof(asked_run<SOURCE, TILE_RUN>) > 72             ? 2
-                                                                                    : 3;
-
-/* Every STRIDE-th of the runs, up to RUNS_AT_ONCE of them. */
-template <int STRIDE>
-PXF_INLINE void load_runs(const job &j, const tile &t, uint32_t *row, span runs, int y)
+/* The run at the source's (x, y) becomes number `index` of a row of the tile. */
+PXF_INLINE void put_run_in_tile(const job &j, const raw_run<SOURCE, TILE_RUN> &run, int x, int y,
+                                uint32_t *row, int index)
 {
     constexpr int RUN_WORDS = PXF_RUN_CELLS * STEP_LANES;
-    pxf_axis frame = j.geometry.before[PXF_X];
-    int first = t.left + runs.begin * TILE_RUN;
-    int x = coordinates_of(frame, {first, first + TILE_RUN}).begin;
-    int step = frame.step * STRIDE * TILE_RUN;
-    asked_run<SOURCE, TILE_RUN> asked[RUNS_AT_ONCE];
-    FOR_UNROLLED (int i = 0; i < RUNS_AT_ONCE; i++)
-        if (i == 0 || i * STRIDE < length_of(runs))
-            ask_for_run(j.source, x, y, asked[i], i * step);
-    FOR_UNROLLED (int i = 0; i < RUNS_AT_ONCE; i++) {
-        if (i > 0 && i * STRIDE >= length_of(runs))
-            return;
-        uint32_t cells[PXF_RUN_CELLS][STEP_LANES];
-        read_cells(j, take_run(asked[i]), x + i * step, y, cells);
-        FOR_UNROLLED (int k = 0; k < RUN_WORDS; k++)
-            row[(runs.begin + i * STRIDE) * RUN_WORDS + k] = cells[k / STEP_LANES][k % STEP_LANES];
-    }
+    uint32_t cells[PXF_RUN_CELLS][STEP_LANES];
+    read_cells(j, run, x, y, cells);
+    FOR_UNROLLED (int k = 0; k < RUN_WORDS; k++)
+        row[index * RUN_WORDS + k] = cells[k / STEP_LANES][k % STEP_LANES];
 }
 
 /* The real columns of one row, by THREADS threads. A run that reaches past them brings rubbish
@@ -123,8 +103,12 @@ PXF_INLINE void load_tile_row(const job &j, const tile &t, uint32_t *row, span r
         locate(j, PXF_Y, FORM.step == PXF_STEP_RESAMPLE ? y : fold_position(j, PXF_Y, y));
     span runs =
         is_fill || source_row.in_padding ? span{0, 0} : whole_runs(j, t, real, source_row.at);
-    FOR_ROLLED (int index = runs.begin + thread; index < runs.end; index += RUNS_AT_ONCE * THREADS)
-        load_runs<THREADS>(j, t, row, {index, runs.end}, source_row.at);
+    FOR_ROLLED (int index = runs.begin + thread; index < runs.end; index += THREADS) {
+        int first = t.left + index * TILE_RUN;
+        int x = coordinates_of(j.geometry.before[PXF_X], {first, first + TILE_RUN}).begin;
+        put_run_in_tile(j, load_run<SOURCE, TILE_RUN>(j.source, x, source_row.at), x, source_row.at,
+                        row, index);
+    }
     span done = intersection(real, {t.left + runs.begin * TILE_RUN, t.left + runs.end * TILE_RUN});
     int skipped = pxf_max(length_of(done), 0);
     FOR_ROLLED (int left = real.begin + thread; left < real.end - skipped; left += THREADS) {

@@ -26,7 +26,7 @@ PXF_INLINE pixel convolve_pixel(const launch &l, const job &j, int left, int top
     float scale;
     read_operand<1>(l, FORM.stencil.scale, &scale);
     FOR_UNROLLED (int c = 0; c < STEP_LANES; c++)
-        v.lane[c] *= scale;
+        v.lane[c] *= FORM.stencil.scale.column ? scale : 1;
     return v;
 }
 
@@ -59,12 +59,33 @@ template <bool INSIDE> PXF_INLINE pixel median_of_window(const job &j, int left,
     return v;
 }
 
+PXF_INLINE pixel extreme_of_window(const launch &l, const job &j, int left, int top)
+{
+    constexpr bool ERODES = FORM.step == PXF_STEP_ERODE;
+    const float *mark = record<float>(l, FORM.stencil.weights_column);
+    pixel v = {};
+    FOR_UNROLLED (int c = 0; c < STEP_LANES; c++)
+        v.lane[c] = pxf_bits_to_float(0x7FC00000); /* NaN, which any number replaces */
+    FOR_ROLLED (int y = top; y < top + l.header.stencil_size[PXF_Y]; y++) {
+        FOR_IN_FOURS (int x = left; x < left + l.header.stencil_size[PXF_X]; x++) {
+            if (FORM.stencil.weights_column && *mark++ == 0)
+                continue;
+            pixel tap = input_anywhere(j, x, y);
+            FOR_UNROLLED (int c = 0; c < STEP_LANES; c++)
+                v.lane[c] = ERODES ? fminf(v.lane[c], tap.lane[c]) : fmaxf(v.lane[c], tap.lane[c]);
+        }
+    }
+    return v;
+}
+
 PXF_INLINE pixel filter_pixel(const launch &l, const job &j, int x, int y)
 {
     int left = x - l.header.stencil_anchor[PXF_X];
     int top = y - l.header.stencil_anchor[PXF_Y];
     if (FORM.step == PXF_STEP_STENCIL)
         return convolve_pixel(l, j, left, top);
+    if (FORM.step != PXF_STEP_MEDIAN)
+        return extreme_of_window(l, j, left, top);
     int size = l.header.stencil_size[PXF_X];
     return is_inside(j, left, top, size, size) ? median_of_window<true>(j, left, top, size)
                                                : median_of_window<false>(j, left, top, size);

@@ -2,9 +2,14 @@
 #include "gpu/launch/tiles.h"
 
 enum {
-    MOST_STENCIL_SIDE = 33,
-    MOST_STENCIL_SUMS = 112,  /* that a thread keeps in registers */
-    MOST_STENCIL_TERMS = 4096 /* in one turn of its loop, which is unrolled */
+    MOST_SUMMED_SIDE = 33,
+    MOST_MERGED_SIDE = 9,
+    MOST_SHORT_RECTANGLE = 15, /* beyond that height, holding rows beats comparing each so often */
+    MOST_REGISTERS = 112,      /* in which a thread keeps unfinished outputs */
+    MOST_TERMS = 4096,         /* in one turn of its loop, which is unrolled */
+    MOST_ASKED_BYTES = 96,     /* that a thread has on their way */
+    MOST_BAND = 8,
+    MOST_HELD_BYTES = 16 << 10
 };
 
 static bool weights_fit_bytes(const pxf_plan *plan, const pxf_operand *weights)
@@ -16,12 +21,10 @@ static bool weights_fit_bytes(const pxf_plan *plan, const pxf_operand *weights)
     return true;
 }
 
-static pxf_stencil_method stencil_method(const pxf_plan *plan, const pxf_step *step)
+static pxf_stencil_method sum_method(const pxf_plan *plan, const pxf_step *step)
 {
     const pxf_stencil *stencil = &step->stencil;
     bool integers = step->arithmetic == PXF_ARITHMETIC_BYTES && stencil->whole;
-    if (step->kind == PXF_STEP_MEDIAN)
-        return PXF_STENCIL_MEDIAN3;
     if (stencil->separable)
         return integers && stencil->all_ones ? PXF_STENCIL_RUNNING_BOX : PXF_STENCIL_SEPARABLE;
     return integers && weights_fit_bytes(plan, &stencil->weights) ? PXF_STENCIL_BYTE_WEIGHTS
@@ -30,39 +33,60 @@ static pxf_stencil_method stencil_method(const pxf_plan *plan, const pxf_step *s
 
 static int32_t stencil_run(const pxf_pass *pass)
 {
-    if (pass->step.arithmetic == PXF_ARITHMETIC_FLOAT || pass->step_lanes > 1 ||
-        pass->step.stencil.size[PXF_Y] > 9)
+    int32_t height = pass->step.stencil.size[PXF_Y];
+    if (pass->step.arithmetic == PXF_ARITHMETIC_FLOAT || pass->step_lanes > 1)
         return 4;
-    return 8;
+    return pass->step.kind >= PXF_STEP_ERODE || height <= 9 ? 8 : 4;
 }
 
-static int32_t stencil_shared_bytes(const pxf_pass *pass, int32_t rows)
+/* The registers that a row of a thread's results takes. Bytes are compared two at a time. */
+static int32_t row_registers(const pxf_pass *pass)
+{
+    bool paired =
+        pass->step.kind >= PXF_STEP_ERODE && pass->step.arithmetic != PXF_ARITHMETIC_FLOAT;
+    return stencil_run(pass) * pass->step_lanes / (paired ? 2 : 1);
+}
+
+static pxf_stencil_method stencil_method(const pxf_plan *plan, const pxf_pass *pass)
 {
     const pxf_stencil *stencil = &pass->step.stencil;
-    pxf_surface_form target = {0,
-                               (uint8_t)pass->target.dtype,
-                               (uint8_t)pass->target.arrangement,
-                               (uint8_t)pass->target_lanes,
-                               true,
-                               false};
-    int32_t row_words =
-        pxf_stencil_row_words(pass->step.arithmetic, pass->step_lanes, stencil_run(pass),
-                              stencil->size[PXF_X], stencil->anchor[PXF_X]);
-    return PXF_STENCIL_WARPS * pxf_row_buffer_bytes(target, stencil_run(pass) * PXF_WARP_SIZE) +
-           4 * row_words * (rows + stencil->size[PXF_Y] - 1);
+    int32_t height = stencil->size[PXF_Y];
+    switch (pass->step.kind) {
+    case PXF_STEP_STENCIL:
+        return sum_method(plan, &pass->step);
+    case PXF_STEP_GRADIENT:
+        return PXF_STENCIL_GRADIENT;
+    case PXF_STEP_MEDIAN:
+        return height == 3 ? PXF_STENCIL_MEDIAN3 : PXF_STENCIL_MERGED_MEDIAN;
+    default:
+        if (stencil->weights.values)
+            return PXF_STENCIL_ELEMENT_EXTREME;
+        return height <= MOST_SHORT_RECTANGLE && height * row_registers(pass) <= MOST_REGISTERS
+                   ? PXF_STENCIL_RECTANGLE_EXTREME
+                   : PXF_STENCIL_TALL_EXTREME;
+    }
 }
 
 static bool suits_stencil_kernel(const pxf_plan *plan, const pxf_pass *pass)
 {
     const int32_t *size = pass->step.stencil.size;
-    if (pass->step.kind == PXF_STEP_MEDIAN)
-        return size[PXF_X] == 3;
-    if (pxf_max(size[PXF_X], size[PXF_Y]) > MOST_STENCIL_SIDE ||
-        stencil_shared_bytes(pass, PXF_STENCIL_WARPS) > PXF_USUAL_SHARED_BYTES)
-        return false;
-    int32_t sums = size[PXF_Y] * stencil_run(pass) * pass->step_lanes;
-    return stencil_method(plan, &pass->step) == PXF_STENCIL_RUNNING_BOX ||
-           (sums <= MOST_STENCIL_SUMS && sums * size[PXF_X] <= MOST_STENCIL_TERMS);
+    int32_t side = pxf_max(size[PXF_X], size[PXF_Y]);
+    int32_t registers = size[PXF_Y] * row_registers(pass);
+    switch (stencil_method(plan, pass)) {
+    case PXF_STENCIL_GRADIENT:
+    case PXF_STENCIL_MEDIAN3:
+        return true;
+    case PXF_STENCIL_MERGED_MEDIAN:
+        return side > 1 && side <= MOST_MERGED_SIDE;
+    case PXF_STENCIL_RUNNING_BOX:
+        return side <= MOST_SUMMED_SIDE;
+    case PXF_STENCIL_RECTANGLE_EXTREME:
+    case PXF_STENCIL_TALL_EXTREME:
+        return size[PXF_X] <= UINT8_MAX;
+    default:
+        return side <= MOST_SUMMED_SIDE && registers <= MOST_REGISTERS &&
+               registers * size[PXF_X] <= MOST_TERMS;
+    }
 }
 
 pxf_kernel pxf_kernel_for_filter(const pxf_plan *plan, const pxf_pass *pass)
@@ -72,41 +96,69 @@ pxf_kernel pxf_kernel_for_filter(const pxf_plan *plan, const pxf_pass *pass)
     return pass->step.stencil.separable ? PXF_KERNEL_SEPARABLE : PXF_KERNEL_GATHER;
 }
 
+static pxf_stencil_layout layout_of(const pxf_kernel_form *form)
+{
+    return pxf_lay_out_stencil(form->stencil, form->arithmetic, form->step_lanes, form->run,
+                               form->target);
+}
+
+/* The band that leaves the fewest threads idle while it is loaded. */
+static uint8_t choose_band(const pxf_launch *launch, int32_t row_runs)
+{
+    const pxf_kernel_form *form = &launch->form;
+    int32_t run_bytes = PXF_RUN_CELLS * pxf_cell_pixels(form->arithmetic) * form->source.lanes *
+                        PXF_SAMPLE_SIZE(form->source.dtype);
+    int32_t most_asks = launch->pass->before.stage_count ? 2 : MOST_ASKED_BYTES / (run_bytes + 16);
+    int32_t best = 1;
+    int32_t best_asks = pxf_ceil_div(row_runs, PXF_WARP_SIZE);
+    for (int32_t band = 2; band <= MOST_BAND; band++) {
+        int32_t asks = pxf_ceil_div(row_runs, PXF_WARP_SIZE / band);
+        if (asks <= pxf_max(most_asks, best_asks) && band * best_asks >= best * asks) {
+            best = band;
+            best_asks = asks;
+        }
+    }
+    return (uint8_t)best;
+}
+
 void pxf_tile_stencil(pxf_launch *launch, int64_t multiprocessors)
 {
     const pxf_pass *pass = launch->pass;
+    const pxf_stencil *stencil = &pass->step.stencil;
     pxf_kernel_form *form = &launch->form;
+    pxf_stencil_method method = stencil_method(launch->plan, pass);
+    bool holds_rows = method == PXF_STENCIL_TALL_EXTREME;
+    int32_t height = stencil->size[PXF_Y];
     form->run = (uint8_t)stencil_run(pass);
-    form->stencil.method = (uint8_t)stencil_method(launch->plan, &pass->step);
-    for (int axis = 0; axis < 2; axis++) {
-        form->stencil.size[axis] = (uint8_t)pass->step.stencil.size[axis];
-        form->stencil.anchor[axis] = (uint8_t)pass->step.stencil.anchor[axis];
-    }
-    /* The block loads 16 rows at a time, and the taller the kernel, the more of them are halo. */
-    int32_t halo = pass->step.stencil.size[PXF_Y] - 1;
-    int32_t rows = pxf_min(pxf_round_up(24 + 9 * halo, 16) - halo, 128);
-    while (rows > PXF_STENCIL_WARPS && stencil_shared_bytes(pass, rows) > PXF_USUAL_SHARED_BYTES)
-        rows -= PXF_STENCIL_WARPS;
-    launch->warps = PXF_STENCIL_WARPS;
-    pxf_cut_into_tiles(launch, stencil_run(pass) * PXF_WARP_SIZE, 2 * PXF_STENCIL_WARPS, rows,
-                       8 * multiprocessors);
-    launch->header.shared_bytes = stencil_shared_bytes(pass, launch->header.tile_rows);
+    form->stencil = (pxf_stencil_form){
+        .method = (uint8_t)method,
+        .size = {(uint8_t)stencil->size[PXF_X], (uint8_t)(holds_rows ? 1 : height)},
+        .anchor_x = (uint8_t)stencil->anchor[PXF_X],
+        .keeps_edges = stencil->keeps_edges,
+        .band = 1};
+    form->stencil.band = choose_band(launch, layout_of(form).row_runs);
+
+    /* The taller the filter, the more rows a tile reads before its first output. */
+    int32_t held_row = holds_rows ? 4 * PXF_WARP_SIZE * row_registers(pass) : 0;
+    int32_t rows =
+        holds_rows ? pxf_min(height, MOST_HELD_BYTES / held_row) : pxf_min(16 + 8 * height, 128);
+    launch->warps = 1;
+    pxf_cut_into_tiles(launch, form->run * PXF_WARP_SIZE, pxf_max(height / 2, 4), rows,
+                       24 * multiprocessors);
+    launch->header.shared_bytes = layout_of(form).held_offset + held_row * launch->header.tile_rows;
 }
 
 void pxf_describe_stencil(pxf_launch *launch, const pxf_stencil *stencil)
 {
-    pxf_kernel_form *form = &launch->form;
+    pxf_stencil_form *form = &launch->form.stencil;
     memcpy(launch->header.stencil_size, stencil->size, sizeof stencil->size);
     memcpy(launch->header.stencil_anchor, stencil->anchor, sizeof stencil->anchor);
-    /* A Gaussian's weights are scaled already. */
-    if (!stencil->separable || stencil->whole || stencil->scale.stride ||
-        pxf_operand_at(&stencil->scale, 0, 0) != 1)
-        form->stencil.scale = pxf_add_operand(launch, &stencil->scale, true);
-    if (form->stencil.method == PXF_STENCIL_BYTE_WEIGHTS) {
+    form->scale = pxf_add_operand(launch, &stencil->scale, true);
+    if (form->method == PXF_STENCIL_BYTE_WEIGHTS) {
         size_t size = (size_t)pxf_round_up(stencil->size[PXF_X], 4) * stencil->size[PXF_Y];
-        form->stencil.weights_column =
+        form->weights_column =
             pxf_add_column(launch, PXF_COLUMN_BYTE_WEIGHTS, stencil->weights.stride, size, stencil);
-    } else if (form->stencil.method != PXF_STENCIL_RUNNING_BOX) {
-        form->stencil.weights_column = pxf_add_operand(launch, &stencil->weights, false).column;
+    } else if (form->method != PXF_STENCIL_RUNNING_BOX) {
+        form->weights_column = pxf_add_operand(launch, &stencil->weights, false).column;
     }
 }

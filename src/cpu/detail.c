@@ -20,12 +20,10 @@ static void make_keeping_edges(pxf_maker *maker, int32_t y, int32_t rows, uint8_
 {
     edge_keeper *self = (edge_keeper *)maker;
     const int32_t *size = self->input.size;
+    self->sums->make(self->sums, y, rows, out, stride);
     for (int32_t end = y + rows; y < end; y++, out += stride) {
-        if (y == 0 || y == size[PXF_Y] - 1) {
+        if (y == 0 || y == size[PXF_Y] - 1)
             restore(self, y, self->request.left, self->request.right, out);
-            continue;
-        }
-        self->sums->make(self->sums, y, 1, out, stride);
         restore(self, y, 0, 1, out);
         restore(self, y, size[PXF_X] - 1, size[PXF_X], out);
     }
@@ -37,7 +35,7 @@ pxf_maker *pxf_start_keeping_edges(const pxf_unit *unit, pxf_request request)
     pxf_maker *sums = pxf_start_stencil(unit, request);
     if (!self || !sums || !pxf_input_start(&self->input, unit, sums->dtype, NULL))
         return NULL;
-    self->maker = (pxf_maker){make_keeping_edges, sums->dtype, 1};
+    self->maker = (pxf_maker){make_keeping_edges, sums->dtype, sums->band};
     self->sums = sums;
     self->request = request;
     return &self->maker;
@@ -48,13 +46,13 @@ typedef struct slope {
     pxf_pass pass;
     pxf_unit unit;
     pxf_maker *sums;
-    uint8_t *row;
+    uint8_t *band;
 } slope;
 
 typedef struct gradient {
     pxf_maker maker;
     slope slopes[2];
-    size_t samples;
+    size_t samples, band_stride;
     float scale;
 } gradient;
 
@@ -64,10 +62,13 @@ static void make_magnitudes(pxf_maker *maker, int32_t y, int32_t rows, uint8_t *
     gradient *self = (gradient *)maker;
     slope *slopes = self->slopes;
     for (int32_t i = 0; i < rows; i++) {
-        for (int axis = 0; axis < 2; axis++)
-            slopes[axis].sums->make(slopes[axis].sums, y + i, 1, slopes[axis].row, 0);
-        slopes->unit.slots->detail.hypotenuse(out + i * stride, maker->dtype, slopes[PXF_X].row,
-                                              slopes[PXF_Y].row, self->scale, self->samples);
+        size_t at = i % maker->band * self->band_stride;
+        for (int axis = 0; axis < 2 && at == 0; axis++)
+            slopes[axis].sums->make(slopes[axis].sums, y + i, pxf_min(rows - i, maker->band),
+                                    slopes[axis].band, (ptrdiff_t)self->band_stride);
+        slopes->unit.slots->detail.hypotenuse(out + i * stride, maker->dtype,
+                                              slopes[PXF_X].band + at, slopes[PXF_Y].band + at,
+                                              self->scale, self->samples);
     }
 }
 
@@ -75,10 +76,8 @@ static bool start_slope(slope *self, const pxf_unit *unit, pxf_request request, 
 {
     const pxf_stencil *stencil = &unit->pass->step.stencil;
     int32_t length = stencil->weights.length;
-    size_t samples = (size_t)(request.right - request.left) * unit->pass->step_lanes;
     float *weights = pxf_slab_take(unit->slab, length * sizeof *weights);
-    self->row = pxf_slab_take(unit->slab, samples * sizeof(float));
-    if (unit->slab->exhausted)
+    if (!weights)
         return false;
     for (int32_t k = 0; k < length; k++)
         weights[k] =
@@ -101,8 +100,12 @@ pxf_maker *pxf_start_gradient(const pxf_unit *unit, pxf_request request)
     if (!self || !start_slope(&self->slopes[PXF_X], unit, request, PXF_X) ||
         !start_slope(&self->slopes[PXF_Y], unit, request, PXF_Y))
         return NULL;
-    self->maker = (pxf_maker){make_magnitudes, request.as_bytes ? PXF_U8 : PXF_F32, 1};
+    self->maker =
+        (pxf_maker){make_magnitudes, request.as_bytes ? PXF_U8 : PXF_F32, self->slopes->sums->band};
     self->samples = (size_t)(request.right - request.left) * unit->pass->step_lanes;
     self->scale = scale->values ? pxf_operand_at(scale, unit->image, 0) : 1;
-    return &self->maker;
+    self->band_stride = pxf_whole_lines(self->samples * sizeof(float));
+    for (int axis = 0; axis < 2; axis++)
+        self->slopes[axis].band = pxf_slab_take(unit->slab, self->maker.band * self->band_stride);
+    return unit->slab->exhausted ? NULL : &self->maker;
 }

@@ -75,7 +75,7 @@ enum {
 
 static const pxf_param_info emboss_params[] = {
     STRENGTH("strength", -1e6, "The depth of the relief. A negative one turns it round."),
-    PXF_INT("size", 0, 3, 9, 3, "The window's width and height, an odd number."),
+    PXF_INT("size", PXF_PARAM_ODD, 3, 9, 3, "The window's width and height, an odd number."),
     PXF_EDGE_PARAMS(PXF_BORDER_REFLECT_101),
 };
 
@@ -153,7 +153,7 @@ static pxf_status lower_gradient(pxf_builder *b, const gradient *filter, const p
 }
 
 static const pxf_param_info sobel_params[] = {
-    PXF_INT("size", 0, 3, 7, 3, "The window's width and height: 3, 5 or 7."),
+    PXF_INT("size", PXF_PARAM_ODD, 3, 7, 3, "The window's width and height: 3, 5 or 7."),
     GRADIENT_PARAMS,
 };
 

@@ -242,10 +242,10 @@ static pxf_status lower_box_blur(pxf_builder *b, const pxf_argument *args)
 
 static const pxf_param_info gaussian_params[] = {
     PXF_KERNEL_SIDE(
-        "size", EACH,
+        "size", EACH | PXF_PARAM_ODD,
         "The kernel's width and height, an odd number; by default `2 ceil(3 sigma) + 1`."),
-    PXF_KERNEL_SIDE("width", EACH, "The kernel's width alone."),
-    PXF_KERNEL_SIDE("height", EACH, "The kernel's height alone."),
+    PXF_KERNEL_SIDE("width", EACH | PXF_PARAM_ODD, "The kernel's width alone."),
+    PXF_KERNEL_SIDE("height", EACH | PXF_PARAM_ODD, "The kernel's height alone."),
     PXF_FLOATS(
         "sigma", EACH, 1, 1e-6, 1e6, PXF_UNSET,
         "The standard deviation in pixels; by default `0.15 size + 0.35`, as in torchvision."),
@@ -296,7 +296,8 @@ enum {
 };
 
 static const pxf_param_info median_params[] = {
-    PXF_INT("size", 0, 1, MAX_MEDIAN, 3, "The window's width and height, an odd number."),
+    PXF_INT("size", PXF_PARAM_ODD, 1, MAX_MEDIAN, 3,
+            "The window's width and height, an odd number."),
     PXF_EDGE_PARAMS(PXF_BORDER_REPLICATE),
 };
 

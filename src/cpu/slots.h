@@ -9,6 +9,7 @@
 #include "cpu/slots/bilateral.h"
 #include "cpu/slots/canny.h"
 #include "cpu/slots/demosaic.h"
+#include "cpu/slots/detail.h"
 #include "cpu/slots/jpeg.h"
 #include "cpu/slots/measure.h"
 #include "cpu/slots/roll.h"
@@ -132,6 +133,7 @@ typedef struct pxf_slots {
     pxf_jpeg_slots jpeg;
     pxf_measure_slots measure;
     pxf_shortcut_slots shortcuts;
+    pxf_detail_slots detail;
     pxf_stage_slots stages;
     pxf_warp_slots warp;
 
@@ -157,6 +159,7 @@ void pxf_slots_init(pxf_slots *slots, pxf_isa isa);
     f(bilateral) \
     f(canny) \
     f(demosaic) \
+    f(detail) \
     f(jpeg) \
     f(layout) \
     f(sums) \

@@ -1,5 +1,6 @@
 /* Joins a unit's step to its `after` side, and walks down the target's rows. */
 #include "cpu/measure.h"
+#include "cpu/detail.h"
 #include "cpu/outlet.h"
 #include "cpu/step.h"
 
@@ -58,7 +59,13 @@ static pxf_maker *start_step(const pxf_unit *unit, pxf_request request)
         return pxf_start_warp(unit, request);
     case PXF_STEP_STENCIL:
     case PXF_STEP_MEDIAN:
-        return pxf_start_stencil(unit, request);
+        return step->stencil.keeps_edges ? pxf_start_keeping_edges(unit, request)
+                                         : pxf_start_stencil(unit, request);
+    case PXF_STEP_GRADIENT:
+        return pxf_start_gradient(unit, request);
+    case PXF_STEP_ERODE:
+    case PXF_STEP_DILATE:
+        return pxf_start_morphology(unit, request);
     default:
         return step->resample.filter == PXF_FILTER_NEAREST ? pxf_start_nearest(unit, request)
                                                            : pxf_start_resize(unit, request);

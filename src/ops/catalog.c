@@ -24,7 +24,9 @@
     f(erase) \
     f(radial) \
     f(weather) \
-    f(filter)
+    f(filter) \
+    f(detail) \
+    f(morphology)
 /* clang-format on */
 
 #define DECLARE_FAMILY(name) extern const pxf_op_def pxf_##name##_ops[];

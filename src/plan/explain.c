@@ -79,6 +79,11 @@ static void print_step(pxf_text *text, const pxf_step *step, const int32_t made[
 {
     static const char *const arithmetic[] = {"floats", "bytes", "bytes as Pillow",
                                              "bytes as OpenCV"};
+    static const char *const filters[] = {[PXF_STEP_STENCIL] = "stencil",
+                                          [PXF_STEP_GRADIENT] = "gradient",
+                                          [PXF_STEP_MEDIAN] = "median",
+                                          [PXF_STEP_ERODE] = "erode",
+                                          [PXF_STEP_DILATE] = "dilate"};
     const pxf_stencil *stencil = &step->stencil;
     if (step->kind == PXF_STEP_NONE)
         return;
@@ -90,9 +95,8 @@ static void print_step(pxf_text *text, const pxf_step *step, const int32_t made[
         pxf_print(text, "  warp to %dx%d, %s", made[PXF_X], made[PXF_Y],
                   pxf_filter_names[step->warp.filter]);
     else
-        pxf_print(text, "  %s %dx%d%s", step->kind == PXF_STEP_MEDIAN ? "median" : "stencil",
-                  stencil->size[PXF_X], stencil->size[PXF_Y],
-                  stencil->separable ? ", separable" : "");
+        pxf_print(text, "  %s %dx%d%s", filters[step->kind], stencil->size[PXF_X],
+                  stencil->size[PXF_Y], stencil->separable ? ", separable" : "");
     if (step->kind != PXF_STEP_RESAMPLE)
         pxf_print(text, ", border %s", pxf_border_names[step->border]);
     pxf_print(text, ", on %s\n", arithmetic[step->arithmetic]);

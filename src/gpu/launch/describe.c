@@ -102,7 +102,7 @@ static void add_step(pxf_launch *launch, const pxf_step *step)
     form->fill = pxf_add_operand(launch, &step->fill, false);
     if (step->kind == PXF_STEP_WARP)
         pxf_describe_warp(launch, &step->warp);
-    if (step->kind == PXF_STEP_STENCIL || step->kind == PXF_STEP_MEDIAN)
+    if (step->kind >= PXF_STEP_STENCIL)
         pxf_describe_stencil(launch, &step->stencil);
 }
 

@@ -122,7 +122,10 @@ typedef enum pxf_step_kind {
     PXF_STEP_RESAMPLE,
     PXF_STEP_WARP,
     PXF_STEP_STENCIL,
-    PXF_STEP_MEDIAN
+    PXF_STEP_GRADIENT,
+    PXF_STEP_MEDIAN,
+    PXF_STEP_ERODE,
+    PXF_STEP_DILATE
 } pxf_step_kind;
 
 typedef enum pxf_arithmetic {

@@ -30,7 +30,7 @@ typedef struct gatherer {
     const pxf_measure *measure;
     pxf_tally_kind kind;
     int32_t lanes, words;
-    bool on_bytes;
+    pxf_dtype dtype; /* in which the slots get the pixels */
     uint64_t *tallies;
     uint32_t (*levels)[TABLE_SIZE];
 } gatherer;
@@ -62,28 +62,25 @@ static void count_bytes(uint32_t (*levels)[TABLE_SIZE], const uint8_t *samples, 
 /* What is in no bin lands in the word after the last. */
 static void count_floats(const gatherer *g, const uint8_t *pixels, size_t count)
 {
-    pxf_measure measure = *g->measure;
-    size_t stride = g->lanes * sizeof(float);
-    for (int c = 0; c < g->lanes; c++) {
-        uint64_t *counts = g->tallies + (size_t)c * g->words;
-        for (size_t i = 0; i < count; i++) {
-            float sample;
-            memcpy(&sample, pixels + i * stride + c * sizeof sample, sizeof sample);
-            counts[pxf_bin_of(&measure, sample)]++;
-        }
+    int32_t bins[PIECE * PXF_MAX_LANES];
+    size_t lanes = (size_t)g->lanes;
+    g->unit->slots->measure.bin(bins, pixels, g->measure, count * lanes);
+    for (size_t c = 0; c < lanes; c++) {
+        uint64_t *counts = g->tallies + c * g->words;
+        _Pragma("GCC unroll 4") for (size_t i = 0; i < count; i++) counts[bins[i * lanes + c]]++;
     }
 }
 
 static void gather_piece(const gatherer *g, const uint8_t *pixels, size_t count)
 {
     if (g->kind == PXF_TALLY_COUNTS) {
-        g->on_bytes ? count_bytes(g->levels, pixels, count * g->lanes)
-                    : count_floats(g, pixels, count);
+        g->levels ? count_bytes(g->levels, pixels, count * g->lanes)
+                  : count_floats(g, pixels, count);
         return;
     }
-    const pxf_measure_slots *slots = &g->unit->slots->measure;
     double parts[PXF_MAX_LANES][2];
-    (g->on_bytes ? slots->bytes : slots->floats)[g->kind](parts, pixels, g->lanes, count);
+    g->unit->slots->measure.gather(parts, g->kind,
+                                   &(pxf_stretch){pixels, count, g->lanes, g->dtype});
     for (int c = 0; c < g->lanes; c++)
         for (int quantity = 0; quantity < (g->kind == PXF_TALLY_SUM ? 1 : 2); quantity++)
             pxf_tally_part(g->measure->rule, g->tallies + (size_t)c * g->words, quantity,
@@ -97,9 +94,9 @@ static void gather_source(const gatherer *g, const pxf_picture *source)
     const pxf_axis *axes = unit->geometry->before;
     int64_t pixel_size = source->view.pixel_stride;
     int64_t length = axes[PXF_X].size;
-    int64_t piece = g->on_bytes ? PXF_MOST_MEASURED_BYTES : PIECE;
+    int64_t piece = g->dtype == PXF_F32 ? PIECE : PXF_MOST_MEASURED;
     int32_t bottom = unit->bottom;
-    if (g->on_bytes && source->view.row_stride[0] == length * pixel_size) {
+    if (g->dtype != PXF_F32 && source->view.row_stride[0] == length * pixel_size) {
         length *= bottom - unit->top;
         bottom = unit->top + 1;
     }
@@ -128,15 +125,14 @@ static bool gather(const gatherer *g)
 {
     const pxf_unit *unit = g->unit;
     const pxf_side *before = &unit->pass->before;
-    pxf_dtype dtype = g->on_bytes ? PXF_U8 : PXF_F32;
     pxf_picture source = pxf_unit_source(unit);
-    if (source.dtype == dtype && source.arrangement == PXF_PACKED && !before->stage_count &&
+    if (source.dtype == g->dtype && source.arrangement == PXF_PACKED && !before->stage_count &&
         !before->padded && !before->flipped) {
         gather_source(g, &source);
         return true;
     }
     uint8_t *buffer = pxf_slab_take(unit->slab, sizeof(float) * PIECE * g->lanes);
-    pxf_picture target = pxf_packed_picture(buffer, dtype, g->lanes);
+    pxf_picture target = pxf_packed_picture(buffer, g->dtype, g->lanes);
     pxf_side_run side;
     if (!pxf_side_start(&side, unit, before, unit->geometry->before, &source, &target, NULL))
         return false;
@@ -176,6 +172,12 @@ static void *take_zeros(pxf_slab *slab, size_t size)
     return memory ? memset(memory, 0, size) : NULL;
 }
 
+static pxf_dtype gathered_dtype(pxf_measure_rule rule)
+{
+    bool is_binned = pxf_tally_for(rule.kind) == PXF_TALLY_COUNTS && rule.dtype != PXF_U8;
+    return is_binned || !pxf_is_integer(rule.dtype) ? PXF_F32 : (pxf_dtype)rule.dtype;
+}
+
 bool pxf_measure_unit(const pxf_unit *unit)
 {
     const pxf_measure *measure = &unit->pass->measure;
@@ -184,11 +186,11 @@ bool pxf_measure_unit(const pxf_unit *unit)
                   .kind = pxf_tally_for(measure->rule.kind),
                   .lanes = unit->pass->target_lanes,
                   .words = pxf_tally_words(measure),
-                  .on_bytes = measure->rule.dtype == PXF_U8};
+                  .dtype = gathered_dtype(measure->rule)};
     uint64_t *totals = tally_of(unit->pass, unit->image, unit->first_channel);
     bool alone = unit->top == 0 && unit->bottom == unit->geometry->before[PXF_Y].size;
     g.tallies = alone ? totals : take_zeros(unit->slab, sizeof *totals * g.lanes * g.words);
-    if (g.on_bytes && g.kind == PXF_TALLY_COUNTS)
+    if (g.dtype == PXF_U8 && g.kind == PXF_TALLY_COUNTS)
         g.levels = take_zeros(unit->slab, TABLES * sizeof *g.levels);
     if (unit->slab->exhausted || !gather(&g))
         return false;

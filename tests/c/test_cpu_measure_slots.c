@@ -1,35 +1,41 @@
 /* The slots of passes that measure. */
 #include "support/slot_trials.h"
 
-static void make_pixels(trial *t, pxf_dtype dtype)
+static pxf_stretch stretch;
+static pxf_measure bins;
+
+static void make_gather(trial *t)
 {
-    t->lanes = t->timed ? 3 : between(t, 1, PXF_MAX_LANES);
+    static const pxf_dtype dtypes[] = {PXF_U8, PXF_I8, PXF_U16, PXF_I16, PXF_F32};
+    stretch.dtype = dtypes[t->variant / PXF_TALLY_COUNTS];
+    stretch.lanes = t->timed ? 3 : between(t, 1, PXF_MAX_LANES);
+    stretch.count = t->timed || between(t, 0, 99) ? t->count : PXF_MOST_MEASURED;
     /* Which NaN a sum gives is not prescribed. */
-    t->in[0] = new_input(t, dtype, t->count * t->lanes, !t->timed && t->variant == PXF_TALLY_RANGE);
-    add_outputs(t, 1, t->lanes * sizeof(double[2]));
+    bool odd = !t->timed && t->variant % PXF_TALLY_COUNTS == PXF_TALLY_RANGE;
+    stretch.pixels = new_input(t, stretch.dtype, stretch.count * stretch.lanes, odd);
+    add_outputs(t, 1, stretch.lanes * sizeof(double[2]));
 }
 
-static void make_measure_bytes(trial *t)
-{
-    make_pixels(t, PXF_U8);
-}
-
-static void make_measure_floats(trial *t)
-{
-    make_pixels(t, PXF_F32);
-}
-
-static void call(pxf_measure_slot *slot, const trial *t)
+static void gather(const pxf_slots *s, const trial *t)
 {
     double parts[PXF_MAX_LANES][2];
-    slot(parts, t->in[0], t->lanes, t->count);
-    memcpy(*t->out, parts, t->lanes * sizeof *parts);
+    s->measure.gather(parts, t->variant % PXF_TALLY_COUNTS, &stretch);
+    memcpy(*t->out, parts, stretch.lanes * sizeof *parts);
+}
+
+static void make_bin(trial *t)
+{
+    bins = (pxf_measure){.bins = between(t, 1, 300), .low = between(t, -9, 99)};
+    bins.high = bins.low + between(t, 1, 200);
+    bins.density = bins.bins / (bins.high - bins.low);
+    t->in[0] = new_input(t, PXF_F32, t->count, !t->timed);
+    add_outputs(t, 1, t->count * sizeof(int32_t));
 }
 
 /* clang-format off */
 #define EACH_SLOT(f) \
-    f(measure_bytes, PXF_TALLY_COUNTS, call(s->measure.bytes[t->variant], t)) \
-    f(measure_floats, PXF_TALLY_COUNTS, call(s->measure.floats[t->variant], t))
+    f(gather, 5 * PXF_TALLY_COUNTS, gather(s, t)) \
+    f(bin, 1, s->measure.bin(*t->out, *t->in, &bins, t->count))
 /* clang-format on */
 
 EACH_SLOT(DEFINE_CALL)

@@ -1,13 +1,19 @@
-/* Ranges and sums in plain C. */
+/* Ranges, sums and bins in plain C. */
 #include "cpu/portable/samples.h"
 
-PXF_INLINE void find_range(int dtype, double parts[2], const uint8_t *samples, int stride,
-                           size_t count)
+static float sample_at(const pxf_stretch *stretch, size_t i, int lane)
+{
+    ptrdiff_t index = (ptrdiff_t)i * stretch->lanes + lane;
+    return stretch->dtype >= PXF_F32 ? get(PXF_F32, stretch->pixels, index)
+                                     : get(stretch->dtype, stretch->pixels, index);
+}
+
+static void find_range(double parts[2], const pxf_stretch *stretch, int lane)
 {
     uint32_t least = UINT32_MAX;
     uint32_t most = 0;
-    for (size_t i = 0; i < count; i++) {
-        uint32_t key = pxf_key_of(get(dtype, samples, (ptrdiff_t)i * stride));
+    for (size_t i = 0; i < stretch->count; i++) {
+        uint32_t key = pxf_key_of(sample_at(stretch, i, lane));
         least = key < least ? key : least;
         most = key > most ? key : most;
     }
@@ -15,34 +21,37 @@ PXF_INLINE void find_range(int dtype, double parts[2], const uint8_t *samples, i
     parts[1] = most;
 }
 
-PXF_INLINE void find_sums(int kind, int dtype, double parts[2], const uint8_t *samples, int stride,
-                          size_t count)
+static void find_sums(double parts[2], bool squares, const pxf_stretch *stretch, int lane)
 {
     double sums[2][PXF_PARTIAL_SUMS] = {{0}};
-    for (size_t i = 0; i < count; i++) {
-        double value = get(dtype, samples, (ptrdiff_t)i * stride);
+    for (size_t i = 0; i < stretch->count; i++) {
+        double value = sample_at(stretch, i, lane);
         sums[0][i % PXF_PARTIAL_SUMS] += value;
-        if (kind == PXF_TALLY_SQUARES)
-            sums[1][i % PXF_PARTIAL_SUMS] += value * value;
+        sums[1][i % PXF_PARTIAL_SUMS] += value * value;
     }
     parts[0] = pxf_add_partial_sums(sums[0]);
-    parts[1] = pxf_add_partial_sums(sums[1]);
+    parts[1] = squares ? pxf_add_partial_sums(sums[1]) : 0;
 }
 
-PXF_INLINE void measure(int kind, int dtype, double (*parts)[2], const uint8_t *pixels, int lanes,
-                        size_t count)
+static void gather(double (*parts)[2], pxf_tally_kind kind, const pxf_stretch *stretch)
 {
-    for (int c = 0; c < lanes; c++, pixels += PXF_SAMPLE_SIZE(dtype)) {
+    for (int c = 0; c < stretch->lanes; c++) {
         if (kind == PXF_TALLY_RANGE)
-            find_range(dtype, parts[c], pixels, lanes, count);
+            find_range(parts[c], stretch, c);
         else
-            find_sums(kind, dtype, parts[c], pixels, lanes, count);
+            find_sums(parts[c], kind == PXF_TALLY_SQUARES, stretch, c);
     }
 }
 
-PXF_EACH_MEASURE_SLOT(PXF_DEFINE_MEASURE_SLOT)
+static void bin(void *bins, const void *floats, const pxf_measure *measure, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        int32_t index = pxf_bin_of(measure, get(PXF_F32, floats, (ptrdiff_t)i));
+        memcpy((char *)bins + i * sizeof index, &index, sizeof index);
+    }
+}
 
 void pxf_fill_measure_c(pxf_slots *slots)
 {
-    PXF_EACH_MEASURE_SLOT(PXF_SET_MEASURE_SLOT)
+    slots->measure = (pxf_measure_slots){gather, bin};
 }

@@ -14,6 +14,17 @@ PXF_INLINE doubles doubles_of(lane a, int half)
 #endif
 }
 
+/* Both halves, rounded towards zero. What is out of range gives the least i32. */
+PXF_INLINE vec v_truncate(doubles first, doubles second)
+{
+#if VEC_BYTES == 64
+    return _mm512_inserti64x4(_mm512_castsi256_si512(_mm512_cvttpd_epi32(first)),
+                              _mm512_cvttpd_epi32(second), 1);
+#else
+    return _mm256_set_m128i(_mm256_cvttpd_epi32(second), _mm256_cvttpd_epi32(first));
+#endif
+}
+
 PXF_INLINE doubles doubles_fma(doubles a, doubles b, doubles c)
 {
     return X(fmadd_pd)(a, b, c);

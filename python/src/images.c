@@ -17,9 +17,11 @@ static bool has_planes(pxf_layout layout)
 static bool find_dtype(const reader *r, const array *a, pxf_dtype *dtype)
 {
     static const uint8_t codes[] = {
-        [PXF_U8] = DL_UINT,   [PXF_I8] = DL_INT,      [PXF_U16] = DL_UINT, [PXF_I16] = DL_INT,
-        [PXF_F16] = DL_FLOAT, [PXF_BF16] = DL_BFLOAT, [PXF_F32] = DL_FLOAT};
-    for (*dtype = PXF_U8; *dtype < sizeof codes; ++*dtype)
+        [PXF_U8] = DL_UINT,   [PXF_I8] = DL_INT,      [PXF_U16] = DL_UINT,  [PXF_I16] = DL_INT,
+        [PXF_F16] = DL_FLOAT, [PXF_BF16] = DL_BFLOAT, [PXF_F32] = DL_FLOAT, [PXF_I32] = DL_INT,
+        [PXF_I64] = DL_INT,   [PXF_F64] = DL_FLOAT};
+    pxf_dtype last = strcmp(r->name, "out") == 0 ? PXF_F64 : PXF_F32; /* for measurements */
+    for (*dtype = PXF_U8; *dtype <= last; ++*dtype)
         if (codes[*dtype] == a->code && pxf_dtype_size(*dtype) == a->size)
             return true;
     PyObject *found = scope_hold(r->scope, PyObject_GetAttrString(a->object, "dtype"));

@@ -251,6 +251,11 @@ pxf_status pxf_read_batch(pxf_arena *arena, const pxf_batch *callers, const char
     pxf_batch batch;
     PXF_TRY(pxf_read_sized(&batch, sizeof batch, callers, name, "pxf_tensor or pxf_image_list"));
     PXF_TRY(pxf_blame(check_format(&batch), name));
+    if (batch.dtype > PXF_F32 && strcmp(name, "dst") != 0)
+        return pxf_refuse(
+            "%s: dtype %s is only for the results of measurements; images are u8, i8, "
+            "u16, i16, f16, bf16 or f32",
+            name, pxf_dtype_name(batch.dtype));
     *pixels = (pxf_pixels){.name = name,
                            .count = batch.count,
                            .channels = batch.channels,

@@ -161,6 +161,20 @@ static bool read_frames(const reader *r, PyObject *object, images *result)
     return set_batch_axis(r, result);
 }
 
+PyObject *axes_of_frames(const pxf_shape *shape, int32_t count)
+{
+    if (shape->width % 2 || shape->height % 2) {
+        fail(PyExc_ValueError,
+             "a 4:2:0 frame of %dx%d does not fit one array; make both sides even, or give `out` "
+             "as a tuple of planes",
+             shape->width, shape->height);
+        return NULL;
+    }
+    int rows = shape->height / 2 * 3;
+    return count < 0 ? Py_BuildValue("(ii)", rows, shape->width)
+                     : Py_BuildValue("(iii)", count, rows, shape->width);
+}
+
 /* 4:2:2 as OpenCV has it: each pixel is its luma and one of its pair's two chroma samples. */
 static bool read_pairs(const reader *r, PyObject *object, images *result)
 {

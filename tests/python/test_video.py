@@ -1,4 +1,4 @@
-"""Video layouts: NV12, P010, I420, YUYV and UYVY."""
+"""Video sources: NV12, P010, I420, YUYV and UYVY."""
 
 import numpy as np
 import pytest
@@ -49,6 +49,36 @@ def test_deep_samples(device, rng, layout, dtype):
     planes = random_planes(rng, 18, 22, dtype)
     got = device.call(pixfuse.yuv_to_rgb, as_frame(planes, layout), layout=layout, matrix="bt2020")
     assert_right(got, reference.color.yuv_to_rgb(in_full(planes), "bt2020"))
+
+
+@pytest.mark.parametrize(("layout", "align", "step"), [("nv12", "high", 64), ("i420", "low", 1)])
+@pytest.mark.parametrize(("range_", "black", "white"), [("limited", 64, 940), ("full", 0, 1023)])
+def test_ten_bits(device, rng, layout, align, step, range_, black, white):
+    """The first is P010, and the second FFmpeg's yuv420p10."""
+    args = {"range": range_, "bits": 10, "align": align}
+    grays = np.array([[black, white], [black, white], [512, 512]], np.uint16) * step
+    got = device.call(pixfuse.yuv_to_rgb, grays, layout=layout, **args)
+    assert_same(got, np.broadcast_to([[0], [65535]], (2, 2, 3)))
+
+    planes = tuple(plane // 64 * step for plane in random_planes(rng, 18, 22, "u16"))
+    got = device.call(pixfuse.yuv_to_rgb, as_frame(planes, layout), layout=layout, **args)
+    assert_right(got, reference.color.yuv_to_rgb(in_full(planes), **args))
+
+
+def test_the_low_bits_of_p010_are_a_fraction(device, rng):
+    frame = as_frame(random_planes(rng, 18, 22, "u16"), "nv12")
+    dirty, clean = (
+        device.call(pixfuse.yuv_to_rgb, f, layout="nv12", bits=10) for f in (frame, frame & 0xFFC0)
+    )
+    assert_near(dirty, clean, 65535 * (1 / 876 + 1.772 / 896))  # a step of luma and one of chroma
+    assert_same(dirty, device.call(pixfuse.yuv_to_rgb, frame, layout="nv12"))
+
+
+def test_bits_are_for_u16():
+    with pytest.raises(
+        ValueError, match="yuv_to_rgb: bits is for Y, U and V in u16, but they are u8"
+    ):
+        pixfuse.yuv_to_rgb(np.zeros((3, 2), np.uint8), layout="nv12", bits=10)
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)

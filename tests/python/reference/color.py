@@ -37,18 +37,59 @@ def enlarge_chroma(plane, height, width, siting="left", chroma="linear"):
     return plane.astype(np.float64)
 
 
+def shrink_chroma(plane, siting="left", chroma="linear"):
+    """A plane at half the size, rounded up, sampled where `enlarge_chroma` takes it to lie."""
+    if chroma == "nearest":
+        return plane[::2, ::2]
+    on_pixel, between = (0.25, 0.5, 0.25), (0, 0.5, 0.5)
+    down = on_pixel if siting == "top_left" else between
+    across = between if siting == "center" else on_pixel
+    height, width = plane.shape
+    padded = np.pad(plane, 1, "edge")
+    return sum(
+        weight * padded[y : y + height : 2, x : x + width : 2]
+        for (y, x), weight in np.ndenumerate(np.outer(down, across))
+    )
+
+
+RED_AND_BLUE = {"bt601": (0.299, 0.114), "bt709": (0.2126, 0.0722), "bt2020": (0.2627, 0.0593)}
+
+
+def yuv_levels(dtype, range, bits, align):
+    """What is stored for y, u and v of 0, and how much more for 1."""
+    top, level = WHITE[dtype], WHITE[dtype] / 255
+    if dtype == "u16":
+        step = 2 ** (16 - bits) if align == "high" else 1
+        top, level = (2**bits - 1) * step, 2 ** (bits - 8) * step
+    if range == "full":
+        return np.array([0, 128, 128]) * level, top
+    return np.array([16, 128, 128]) * level, np.array([219, 224, 224]) * level
+
+
 @operation
-def yuv_to_rgb(image, matrix="bt601", range="limited"):
-    kr, kb = {"bt601": (0.299, 0.114), "bt709": (0.2126, 0.0722), "bt2020": (0.2627, 0.0593)}[
-        matrix
-    ]
-    level = 256 if image.dtype == "u16" else image.white / 255
-    y, u, v = np.moveaxis(image.values, -1, 0)
-    y = y / image.white if range == "full" else (y - 16 * level) / (219 * level)
-    u, v = (np.array([u, v]) - 128 * level) / (image.white if range == "full" else 224 * level)
+def yuv_to_rgb(image, matrix="bt601", range="limited", bits=16, align="high"):
+    kr, kb = RED_AND_BLUE[matrix]
+    zero, span = yuv_levels(image.dtype, range, bits, align)
+    y, u, v = np.moveaxis((image.values - zero) / span, -1, 0)
     red, blue = y + 2 * (1 - kr) * v, y + 2 * (1 - kb) * u
     green = (y - kr * red - kb * blue) / (1 - kr - kb)
     return image.becomes(np.dstack([red, green, blue]) * image.white, color="rgb")
+
+
+def yuv_of(image, dtype, matrix="bt601", range="limited", bits=16, align="high", from_=None):
+    """Neither clamped nor rounded."""
+    kr, kb = RED_AND_BLUE[matrix]
+    names = from_ or image.color or "rgb"
+    red, green, blue = (image.values[..., names.index(name)] / image.white for name in "rgb")
+    y = kr * red + (1 - kr - kb) * green + kb * blue
+    zero, span = yuv_levels(dtype, range, bits, align)
+    return zero + span * np.dstack([y, (blue - y) / (2 - 2 * kb), (red - y) / (2 - 2 * kr)])
+
+
+@operation
+def rgb_to_yuv(image, dtype=None, **coding):
+    dtype = dtype or image.dtype
+    return image.becomes(yuv_of(image, dtype, **coding), dtype=dtype, color=None)
 
 
 @operation

@@ -18,6 +18,15 @@ def convert_color(like):
     ]
 
 
-@tried(channels=(3,), untried={"siting", "chroma"})
+@tried(channels=(3,), untried={"siting", "chroma", "bits", "align"})
 def yuv_to_rgb(like):
     return [{}, {"matrix": "bt709", "range": "full"}, {"matrix": "bt2020"}]
+
+
+@tried(channels=(3, 4), untried={"siting", "chroma", "bits", "align", "out_layout"})
+def rgb_to_yuv(like):
+    return [
+        {},
+        {"matrix": "bt709", "range": "full", "from_": "bgra"[: like.channels]},
+        {"matrix": "bt2020", "dtype": "u16"},
+    ]

@@ -37,11 +37,12 @@ static pxf_batch imagined_source(const request *req, const chain *steps)
 }
 
 /* Describes what the first `length` operations give. `images` has room for the source's count. */
-static bool imagine_result(pxf_batch *result, pxf_image *images, const pxf_batch *source,
-                           const pxf_op *ops, size_t length)
+static bool imagine_result(const request *req, pxf_batch *result, pxf_image *images,
+                           const pxf_batch *source, const pxf_op *ops, size_t length)
 {
+    pxf_run_options options = request_run_options(req, 0);
     pxf_shape *shapes = allocate((size_t)source->count, sizeof *shapes);
-    bool ok = succeeded(pxf_output_shapes(source, ops, length, options, shapes, source->count));
+    bool ok = succeeded(pxf_output_shapes(source, ops, length, &options, shapes, source->count));
     for (int32_t i = 0; i < source->count; i++)
         images[i] = pxf_image_at(NULL, shapes[i].width, shapes[i].height, 0);
     *result =
@@ -79,10 +80,10 @@ static bool explain(const request *req, const chain *steps)
     /* A second image is taken to be like the one that it meets. */
     bool ok = true;
     for (size_t i = 0; ok && i < steps->operand_count; i++)
-        ok = imagine_result(&steps->operands[i].batch, images + (i + 1) * count, &source,
+        ok = imagine_result(req, &steps->operands[i].batch, images + (i + 1) * count, &source,
                             steps->ops, steps->operands[i].op_index);
     pxf_batch result;
-    ok = ok && imagine_result(&result, images, &source, steps->ops, steps->length) &&
+    ok = ok && imagine_result(req, &result, images, &source, steps->ops, steps->length) &&
          print_plan(req, steps, &source, &result);
     free(images);
     return ok;

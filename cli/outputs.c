@@ -52,7 +52,10 @@ static bool find_output_shape(const job *work, size_t index)
         input->output_shape.dtype = (pxf_dtype)work->req->dtype;
     if (work->req->layout != NOT_GIVEN)
         input->output_shape.layout = (pxf_layout)work->req->layout;
-    return true;
+    const pxf_shape *shape = &input->output_shape;
+    return shape->layout < PXF_NV12 || (shape->width | shape->height) % 2 == 0 ||
+           complain("%s gives %dx%d, but a file of %s needs even sides; add a crop or a resize",
+                    input->path, shape->width, shape->height, pxf_layout_name(shape->layout));
 }
 
 static bool has_alpha(const pxf_shape *shape)
@@ -98,7 +101,8 @@ static bool fit_shape_to_format(const request *req, item *input)
 {
     pxf_shape *shape = &input->output_shape;
     if (shape->layout != PXF_HWC)
-        return complain("no picture file is planar; for the layout chw, write -o FILE.npy");
+        return complain("no picture file is planar; for the layout %s, write -o FILE.npy",
+                        pxf_layout_name(shape->layout));
     if (shape->dtype != PXF_U8 && shape->dtype != PXF_U16)
         return complain("the chain gives %s, which no picture file holds; write -o FILE.npy, or "
                         "add --dtype u8 to clip it to black and white",

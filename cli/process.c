@@ -156,12 +156,21 @@ static void decode_task(void *data, size_t index)
         input->state = ITEM_FAILED;
 }
 
+/* A 4:2:0 frame is written as one channel, with its chroma in rows under its luma. */
+static pxf_shape written_shape(const item *input)
+{
+    pxf_shape shape = input->output_shape;
+    if (shape.layout < PXF_NV12)
+        return shape;
+    return (pxf_shape){shape.width, shape.height / 2 * 3, 1, shape.dtype, PXF_HWC, PXF_COLOR_ANY};
+}
+
 /* Its colour is undeclared, so that a chain which swaps the channels has them written swapped. */
 static pxf_batch result_of(const item *input)
 {
-    const pxf_shape *shape = &input->output_shape;
-    return pxf_tensor(input->result, 1, shape->width, shape->height, shape->channels, shape->dtype,
-                      shape->layout);
+    pxf_shape shape = written_shape(input);
+    return pxf_tensor(input->result, 1, shape.width, shape.height, shape.channels, shape.dtype,
+                      shape.layout);
 }
 
 static void encode_task(void *data, size_t index)
@@ -184,8 +193,8 @@ static bool append_results(span batch, pxf_npy_writer **tensor)
     for (item *input = batch.items; input < batch.items + batch.count; input++) {
         if (input->state != ITEM_PENDING)
             continue;
-        if (!*tensor &&
-            !succeeded(pxf_npy_create(tensor, batch.work->req->output, &input->output_shape)))
+        pxf_shape shape = written_shape(input);
+        if (!*tensor && !succeeded(pxf_npy_create(tensor, batch.work->req->output, &shape)))
             return false;
         pxf_batch result = result_of(input);
         if (!succeeded(pxf_npy_append(*tensor, &result)))

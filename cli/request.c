@@ -28,7 +28,7 @@ static const char *source_layout_name(int choice)
 
 static const char *layout_name(int choice)
 {
-    return choice <= PXF_CHW ? source_layout_name(choice) : NULL;
+    return choice <= PXF_I420 ? source_layout_name(choice) : NULL;
 }
 
 static const char *color_name(int choice)

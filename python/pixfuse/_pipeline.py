@@ -92,7 +92,7 @@ class Pipeline(Methods):
                 NumPy, PyTorch, CuPy or JAX. One image serves any number of per-image values.
             layout: That of `src`: hwc, chw, nv12, i420, yuyv or uyvy. An nv12 or i420 frame is an
                 array of the shape (H * 3 / 2, W), or a tuple of planes; the others are (H, W, 2).
-            out_layout: hwc or chw; by default that of `src`.
+            out_layout: hwc or chw; by default that of `src`. After rgb_to_yuv, also nv12 or i420.
             dtype: The result's type, to which it is scaled: u8, i8, u16, i16, f16, bf16, f32, or
                 a framework's dtype. By default what the last operation gives.
             color: What the channels of `src` mean: gray, gray_alpha, rgb, bgr, rgba or bgra. Alpha

@@ -92,6 +92,8 @@ bool copy_array(scope *s, PyObject *method, const char *name, array *a);
 bool check_same_device(const array *a, const char *name, const array *source);
 
 /* images.c */
+/* The axes of a 4:2:0 frame in one array, after `count` unless that is negative. */
+PyObject *axes_of_frames(const pxf_shape *shape, int32_t count);
 bool read_images(scope *s, PyObject *object, const char *name, pxf_layout layout, intent use,
                  images *result);
 

@@ -45,7 +45,7 @@ static const char *name_of(int keyword, int value)
     case DEVICE:
         return devices[value];
     default:
-        return keyword == LAYOUT || value <= PXF_CHW ? pxf_layout_name((pxf_layout)value) : NULL;
+        return keyword == LAYOUT || value <= PXF_I420 ? pxf_layout_name((pxf_layout)value) : NULL;
     }
 }
 
@@ -154,6 +154,8 @@ static PyObject *axes_of(const call *c, const pxf_shape *shape)
     int width = shape->width;
     int height = shape->height;
     int channels = shape->channels;
+    if (c->out_layout >= PXF_NV12)
+        return axes_of_frames(shape, c->stacks && !is_single(c) ? c->chain.count : -1);
     bool planar = c->out_layout == PXF_CHW;
     int axes[] = {planar ? channels : height, planar ? height : width, planar ? width : channels};
     if (c->stacks && !is_single(c))

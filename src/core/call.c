@@ -5,7 +5,7 @@
 pxf_status pxf_call_begin(pxf_call *c, const pxf_batch *src, const pxf_run_options *options)
 {
     pxf_arena_init(&c->arena);
-    c->tracks_points = false;
+    c->has_dst = c->tracks_points = false;
     c->question = NULL;
     c->options = pxf_run_defaults();
     if (options)
@@ -30,6 +30,7 @@ pxf_status pxf_call_lower(pxf_call *c, const pxf_op *ops, size_t op_count, int32
     c->builder = (pxf_builder){.arena = &c->arena,
                                .plan.count = count,
                                .options = &c->options,
+                               .target = c->has_dst ? &c->dst : NULL,
                                .strict = c->options.flags & PXF_RUN_STRICT,
                                .masks = c->options.flags & PXF_RUN_MASKS,
                                .question = c->question};
@@ -46,6 +47,7 @@ pxf_status pxf_call_lower(pxf_call *c, const pxf_op *ops, size_t op_count, int32
 pxf_status pxf_call_make_plan(pxf_call *c, const pxf_batch *dst, const pxf_op *ops, size_t op_count)
 {
     PXF_TRY(pxf_read_batch(&c->arena, dst, "dst", &c->dst));
+    c->has_dst = true;
     PXF_TRY(pxf_call_lower(c, ops, op_count, c->dst.count));
     return c->dst.count ? pxf_lower_store(&c->builder, &c->dst) : PXF_OK;
 }

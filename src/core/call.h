@@ -10,6 +10,7 @@
 typedef struct pxf_call {
     pxf_run_options options;
     pxf_pixels src, dst;
+    bool has_dst;
     bool tracks_points; /* these two may be set before lowering */
     pxf_question *question;
     pxf_builder builder;

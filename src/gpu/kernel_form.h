@@ -8,6 +8,7 @@
 #include "gpu/forms/measure.h"
 #include "gpu/forms/resize.h"
 #include "gpu/forms/stencil.h"
+#include "gpu/forms/subsample.h"
 #include "gpu/forms/warp.h"
 
 enum {
@@ -16,6 +17,7 @@ enum {
 
 typedef enum pxf_kernel {
     PXF_KERNEL_MAP,       /* no step */
+    PXF_KERNEL_SUBSAMPLE, /* to 4:2:0 */
     PXF_KERNEL_WALK,      /* a resize with few taps */
     PXF_KERNEL_SEPARABLE, /* a resize with any number, or a large blur */
     PXF_KERNEL_STENCIL,   /* a small filter */
@@ -51,6 +53,7 @@ typedef struct pxf_kernel_form {
     pxf_operand_form fill;
     pxf_resample_rule resample;
     pxf_walk_form walk;
+    pxf_subsample_form subsample;
     pxf_warp_form warp;
     pxf_stencil_form stencil;
     pxf_measure_form measure;

@@ -31,7 +31,7 @@ static pxf_status admit_argument(pxf_builder *b, const pxf_op_def *def, const px
 
 pxf_status pxf_check_is_rgb(const pxf_builder *b)
 {
-    if (pxf_is_subsampled(b->layout))
+    if (pxf_is_subsampled(b->layout) && b->pass->step.kind != PXF_STEP_SUBSAMPLE)
         return pxf_refuse("src is %s, so the chain must start with yuv_to_rgb",
                           pxf_layout_names[b->layout]);
     return PXF_OK;
@@ -52,6 +52,9 @@ static pxf_status apply(pxf_builder *b, const pxf_checked_op *op)
         return pxf_refuse("nothing can follow a measurement; put this operation before it");
     if (!(def->traits & PXF_OP_READS_YUV))
         PXF_TRY(pxf_check_is_rgb(b));
+    if (b->pass->step.kind == PXF_STEP_SUBSAMPLE)
+        return pxf_refuse("nothing can follow rgb_to_yuv into %s; put this operation before it",
+                          pxf_layout_names[b->layout]);
     if (!(def->traits & PXF_OP_ANY_SIZE))
         PXF_TRY(pxf_check_size_is_known(b));
     if (def->traits & PXF_OP_MOVES_PIXELS)

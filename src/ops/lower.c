@@ -87,7 +87,10 @@ pxf_status pxf_lower_chain(pxf_builder *b, const pxf_op *ops, size_t op_count)
 
 static pxf_status check_target(const pxf_builder *b, const pxf_pixels *target)
 {
-    if (pxf_is_subsampled(target->layout))
+    if (pxf_is_420(target->layout) && !pxf_is_420(b->layout) && !b->layout_is_named)
+        return pxf_refuse("its layout is %s, so the chain must end with rgb_to_yuv",
+                          pxf_layout_names[target->layout]);
+    if (pxf_is_422(target->layout))
         return pxf_fail(PXF_ERROR_UNSUPPORTED, "layout %s can be read but not written",
                         pxf_layout_names[target->layout]);
     if (target->surface.dtype > PXF_F32 && !b->pass->measure.rule.kind)

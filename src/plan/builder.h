@@ -41,6 +41,7 @@ typedef struct pxf_builder {
     pxf_arena *arena;
     pxf_plan plan;
     const pxf_run_options *options;
+    const pxf_pixels *target; /* null if the call has none */
     bool strict;
     bool masks;                /* the pixels are labels, which move but never change or mix */
     pxf_transform *transforms; /* for each image, back to its last bend; null unless asked for */

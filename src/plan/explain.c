@@ -87,6 +87,12 @@ static void print_step(pxf_text *text, const pxf_step *step, const int32_t made[
     const pxf_stencil *stencil = &step->stencil;
     if (step->kind == PXF_STEP_NONE)
         return;
+    if (step->kind == PXF_STEP_SUBSAMPLE) {
+        pxf_print(text, "  luma and subsampled chroma");
+        print_operand(text, "matrix", &step->subsample.matrix);
+        pxf_print(text, "\n");
+        return;
+    }
     if (step->kind == PXF_STEP_RESAMPLE)
         pxf_print(text, "  resample to %dx%d, %s%s", made[PXF_X], made[PXF_Y],
                   pxf_filter_names[step->resample.filter],

@@ -36,7 +36,8 @@ static bool only_reorders(const pxf_stage *stage)
 static pxf_status move_swizzles_after_step(pxf_arena *arena, pxf_pass *pass)
 {
     pxf_side *before = &pass->before;
-    if (pass->step.kind == PXF_STEP_NONE || pass->step.fill.length > 1)
+    if (pass->step.kind == PXF_STEP_NONE || pass->step.kind == PXF_STEP_SUBSAMPLE ||
+        pass->step.fill.length > 1)
         return PXF_OK;
     while (before->stage_count && only_reorders(&before->stages[before->stage_count - 1])) {
         const pxf_stage *swizzle = &before->stages[--before->stage_count];
@@ -196,6 +197,7 @@ pxf_status pxf_optimize_pass(pxf_arena *arena, pxf_pass *pass, int32_t count)
     parts p;
     list_parts(pass, count, &p);
     pass->slices = 1;
+    p.mixes_channels |= pass->step.kind == PXF_STEP_SUBSAMPLE;
     if (!p.mixes_channels && can_fold(pass, &p))
         PXF_TRY(fold_channels_into_width(arena, pass, &p));
     else if (!p.mixes_channels)
@@ -205,6 +207,8 @@ pxf_status pxf_optimize_pass(pxf_arena *arena, pxf_pass *pass, int32_t count)
         pass->source.arrangement = arrangement_of(&pass->source, count, pass->source_lanes);
     if (!pass->measure.rule.kind)
         pass->target.arrangement = arrangement_of(&pass->target, count, pass->target_lanes);
+    if (pass->step.kind == PXF_STEP_SUBSAMPLE)
+        pass->target.arrangement = pass->step.subsample.arrangement;
     for (int32_t i = 0; i < p.stage_count; i++)
         if (p.stages[i]->form.has_second)
             p.stages[i]->second.arrangement =

@@ -12,6 +12,7 @@
 #include "plan/shared/geometry.h"
 #include "plan/shared/measure.h"
 #include "plan/stencil.h"
+#include "plan/subsample.h"
 #include "plan/warp.h"
 
 typedef struct pxf_stage {
@@ -43,6 +44,7 @@ typedef struct pxf_step {
     pxf_step_kind kind;
     pxf_arithmetic arithmetic;
     pxf_resample_rule resample; /* see also pxf_pillow_down_first */
+    pxf_subsample subsample;
     pxf_warp warp;
     pxf_stencil stencil;
     pxf_border border; /* around the input of a warp, a stencil or a median */

@@ -7,6 +7,7 @@
 #include "kernel_cases/measures.h"
 #include "kernel_cases/resizes.h"
 #include "kernel_cases/stages.h"
+#include "kernel_cases/subsampling.h"
 #include "kernel_cases/warps.h"
 
 #include <pthread.h>
@@ -157,13 +158,20 @@ static void run_cases(const kernel_case *cases, size_t count)
         run_cases(cases, COUNT_OF(cases)); \
     }
 
-TEST_OF_CASES(without_step)
-TEST_OF_CASES(effects)
-TEST_OF_CASES(few_taps)
-TEST_OF_CASES(many_taps)
-TEST_OF_CASES(filters)
-TEST_OF_CASES(warps)
-TEST_OF_CASES(measures)
+/* clang-format off */
+#define EACH_LIST(f) \
+    f(without_step) \
+    f(effects) \
+    f(subsampling) \
+    f(few_taps) \
+    f(many_taps) \
+    f(filters) \
+    f(warps) \
+    f(measures)
+/* clang-format on */
+#define LIST_TEST(cases) TEST(test_##cases),
+
+EACH_LIST(TEST_OF_CASES)
 
 int main(int argc, char **argv)
 {
@@ -174,8 +182,6 @@ int main(int argc, char **argv)
     }
     if (part >= parts)
         return 1;
-    const test_case tests[] = {TEST(test_without_step), TEST(test_effects), TEST(test_few_taps),
-                               TEST(test_many_taps),    TEST(test_filters), TEST(test_warps),
-                               TEST(test_measures)};
+    const test_case tests[] = {EACH_LIST(LIST_TEST)};
     return run_tests(tests, COUNT_OF(tests), argc, argv);
 }

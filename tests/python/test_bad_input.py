@@ -65,7 +65,7 @@ WRONG_VALUES = [
     ("convert_color", {"from_": "rgba", "to": "rgb"}, "convert_color: from=rgba has 4"),
     ("convert_color", {"to": "gray"}, "3 channel.*chain gives 1"),
     ("flip", {"layout": "nhwc"}, "layout is 'nhwc'.*hwc, chw"),
-    ("flip", {"out_layout": "nv12"}, "out_layout is 'nv12'"),
+    ("flip", {"out_layout": "yuyv"}, "out_layout is 'yuyv'"),
     ("flip", {"color": "rgba"}, "color rgba has 4 channels"),
     ("flip", {"dtype": np.float64}, "dtype is 'float64'"),
     ("flip", {"dtype": "f32"}, "dtype is f32, but out is u8"),

@@ -100,6 +100,8 @@ static void add_step(pxf_launch *launch, const pxf_step *step)
     pxf_kernel_form *form = &launch->form;
     form->border = (uint8_t)step->border;
     form->fill = pxf_add_operand(launch, &step->fill, false);
+    if (step->kind == PXF_STEP_SUBSAMPLE)
+        pxf_describe_subsample(launch, &step->subsample);
     if (step->kind == PXF_STEP_WARP)
         pxf_describe_warp(launch, &step->warp);
     if (step->kind >= PXF_STEP_STENCIL)

@@ -12,6 +12,8 @@ pxf_kernel_choice pxf_choose_kernel(const pxf_plan *plan, const pxf_pass *pass)
     case PXF_STEP_NONE:
         return (pxf_kernel_choice){pass->measure.rule.kind ? PXF_KERNEL_MEASURE : PXF_KERNEL_MAP,
                                    0};
+    case PXF_STEP_SUBSAMPLE:
+        return (pxf_kernel_choice){.kernel = PXF_KERNEL_SUBSAMPLE};
     case PXF_STEP_RESAMPLE:
         return pxf_choose_for_resize(plan, pass);
     case PXF_STEP_WARP:
@@ -59,6 +61,9 @@ void pxf_choose_tiles(pxf_launch *launch, const pxf_gpu_limits *limits)
     switch (launch->form.kernel) {
     case PXF_KERNEL_MAP:
         pxf_tile_map(launch, limits->multiprocessors);
+        break;
+    case PXF_KERNEL_SUBSAMPLE:
+        pxf_tile_subsample(launch, limits->multiprocessors);
         break;
     case PXF_KERNEL_WALK:
         pxf_tile_walk(launch, limits->multiprocessors);

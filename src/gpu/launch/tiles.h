@@ -28,6 +28,9 @@ void pxf_tile_map(pxf_launch *launch, int64_t multiprocessors);
 void pxf_tile_walk(pxf_launch *launch, int64_t multiprocessors);
 void pxf_tile_separable(pxf_launch *launch, int64_t multiprocessors);
 
+void pxf_tile_subsample(pxf_launch *launch, int64_t multiprocessors);
+void pxf_describe_subsample(pxf_launch *launch, const pxf_subsample *subsample);
+
 pxf_kernel pxf_kernel_for_filter(const pxf_plan *plan, const pxf_pass *pass);
 void pxf_tile_stencil(pxf_launch *launch, int64_t multiprocessors);
 void pxf_describe_stencil(pxf_launch *launch, const pxf_stencil *stencil);

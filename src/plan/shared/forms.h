@@ -120,6 +120,7 @@ typedef struct pxf_site {
 typedef enum pxf_step_kind {
     PXF_STEP_NONE,
     PXF_STEP_RESAMPLE,
+    PXF_STEP_SUBSAMPLE,
     PXF_STEP_WARP,
     PXF_STEP_STENCIL,
     PXF_STEP_GRADIENT,

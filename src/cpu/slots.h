@@ -15,6 +15,7 @@
 #include "cpu/slots/roll.h"
 #include "cpu/slots/shortcuts.h"
 #include "cpu/slots/stages.h"
+#include "cpu/slots/subsample.h"
 #include "cpu/slots/warp.h"
 
 enum {
@@ -135,6 +136,7 @@ typedef struct pxf_slots {
     pxf_shortcut_slots shortcuts;
     pxf_detail_slots detail;
     pxf_stage_slots stages;
+    pxf_subsample_slots subsample;
     pxf_warp_slots warp;
 
     bool sweeps_wide; /* whether a sweep may be given wide windows, and is quicker for it */
@@ -168,6 +170,7 @@ void pxf_slots_init(pxf_slots *slots, pxf_isa isa);
     f(roll) \
     f(shortcuts) \
     f(stages) \
+    f(subsample) \
     f(warp)
 #define PXF_DECLARE_SLOT_FAMILY(name) \
     void pxf_fill_##name##_c(pxf_slots *slots); \

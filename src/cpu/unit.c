@@ -3,6 +3,7 @@
 #include "cpu/detail.h"
 #include "cpu/outlet.h"
 #include "cpu/step.h"
+#include "cpu/subsample.h"
 
 typedef struct output {
     pxf_maker *maker;
@@ -163,6 +164,8 @@ static bool run_unit(const pxf_unit *unit)
         return pxf_measure_unit(unit);
     if (unit->pass->step.kind == PXF_STEP_NONE)
         return run_without_step(unit);
+    if (unit->pass->step.kind == PXF_STEP_SUBSAMPLE)
+        return pxf_subsample_unit(unit);
 
     output out;
     if (!start_output(&out, unit))

@@ -14,6 +14,7 @@
  *   v_order_pack                  puts what packing two vectors gave in their order
  *   v_order_double_pack           likewise for four vectors and two rounds of packing
  *   v_zip_windows2 and 4          the first window of each vector, then the second of each, ...
+ *   v_previous16                  each word's predecessor; for the first, the last of `before`
  *   v_compact                     the first `dwords` of each window, side by side
  *   v_count_less, v_keep_less     n + 1 where a < b; v where a < b, and 0 elsewhere
  *   v_other, where HAS_V_OTHER    of a and b, the one that c is not, in one instruction

@@ -130,6 +130,11 @@ PXF_INLINE vec v_order_double_pack(vec v)
     return _mm256_permutevar8x32_epi32(v, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
 }
 
+PXF_INLINE vec v_previous16(vec before, vec v)
+{
+    return _mm256_alignr_epi8(v, _mm256_permute2x128_si256(before, v, 0x21), PXF_WINDOW - 2);
+}
+
 PXF_INLINE vec v_reverse32(vec v)
 {
     return _mm256_permutevar8x32_epi32(v, v_sub32(v_splat32(7), v_indices()));

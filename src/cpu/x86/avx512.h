@@ -142,6 +142,11 @@ PXF_INLINE vec v_order_double_pack(vec v)
     return _mm512_permutexvar_epi32(order, v);
 }
 
+PXF_INLINE vec v_previous16(vec before, vec v)
+{
+    return _mm512_alignr_epi8(v, _mm512_alignr_epi64(v, before, 6), PXF_WINDOW - 2);
+}
+
 PXF_INLINE vec v_reverse32(vec v)
 {
     return _mm512_permutexvar_epi32(v_sub32(v_splat32(15), v_indices()), v);

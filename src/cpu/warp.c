@@ -1,13 +1,16 @@
 /*
- * Affine warps, tile by tile. A tile reads the source where it can. At the edges, or behind
- * stages, its taps' bounding box is first copied with the border, so no slot ever tests a bound.
+ * Warps, tile by tile. A tile reads the source where it can. At the edges, or behind stages, its
+ * taps' bounding box is first copied with the border, so no slot ever tests a bound.
  */
-#include "cpu/step.h"
+#include "cpu/glitch.h"
+
+#include <stdlib.h>
 
 enum {
     TILE_WIDTH = PXF_PATCH_WIDTH,
-    TILE_HEIGHT = 32,
-    MAX_BOX_PIXELS = 8192 /* a tile whose box is larger is cut in two */
+    AFFINE_TILE_HEIGHT = 32,
+    MAX_AFFINE_BOX = 8192, /* in pixels; a tile whose box is larger is cut in two */
+    MAX_SPOTS_BOX = 32768  /* and here each pixel gets a copy of its own taps */
 };
 
 typedef struct warper {
@@ -15,10 +18,13 @@ typedef struct warper {
     const pxf_unit *unit;
     pxf_request request;
     pxf_input input;
-    pxf_filter filter;
-    const int64_t *matrix;
+    const pxf_warp_matrix *matrix;
+    pxf_survey survey; /* where there is no matrix */
+    pxf_spots *spots;
     pxf_patch patch;
-    uint8_t *copy;
+    pxf_patch_slot *slot;
+    int taps;
+    uint8_t *copy, *fill_row; /* the second is of results, under a constant border */
     int32_t out_pixel_size;
     int32_t ahead; /* in the source, from one tile to the next */
 } warper;
@@ -27,19 +33,90 @@ typedef struct box {
     int32_t low[2], high[2]; /* `high` is exclusive */
 } box;
 
-/* Of the first tap, in 32.32. Beyond a warp's reach it wraps. */
-static int64_t position(const warper *self, int axis, int32_t x, int32_t y)
-{
-    const int64_t *m = self->matrix + 3 * axis;
-    int64_t shift = self->filter == PXF_FILTER_NEAREST ? INT64_C(1) << 31
-                    : self->filter == PXF_FILTER_CUBIC ? -(INT64_C(1) << 32)
-                                                       : 0;
-    return (int64_t)((uint64_t)m[0] * x + (uint64_t)m[1] * y + m[2] + shift);
-}
-
 static int32_t extent(box area, int axis)
 {
     return area.high[axis] - area.low[axis];
+}
+
+static int64_t area_of(box area)
+{
+    return (int64_t)extent(area, PXF_X) * extent(area, PXF_Y);
+}
+
+static bool lies_in_source(const warper *self, box taps)
+{
+    const pxf_input *input = &self->input;
+    int32_t slack = pxf_ceil_div(PXF_WARP_SLACK, input->pixel_size);
+    return input->pixels && taps.low[PXF_X] >= 0 && taps.low[PXF_Y] >= 0 &&
+           taps.high[PXF_X] + slack <= input->size[PXF_X] &&
+           taps.high[PXF_Y] <= input->size[PXF_Y] &&
+           fabs((double)input->row_stride) * extent(taps, PXF_Y) < 0x1p30;
+}
+
+static bool sees_only_fill(const warper *self, box taps)
+{
+    const int32_t *size = self->input.size;
+    return self->fill_row && (taps.high[PXF_X] <= 0 || taps.low[PXF_X] >= size[PXF_X] ||
+                              taps.high[PXF_Y] <= 0 || taps.low[PXF_Y] >= size[PXF_Y]);
+}
+
+static void fill_tile(const warper *self, box tile, uint8_t *out, ptrdiff_t stride)
+{
+    for (int32_t y = 0; y < extent(tile, PXF_Y); y++)
+        memcpy(out + y * stride, self->fill_row,
+               (size_t)extent(tile, PXF_X) * self->out_pixel_size);
+}
+
+static void read_source(warper *self, box taps)
+{
+    self->patch.pixels = pxf_input_row(&self->input, taps.low[PXF_Y], taps.low[PXF_X], 0, NULL);
+    self->patch.row_stride = (int32_t)self->input.row_stride;
+    self->patch.ahead = self->ahead;
+}
+
+static void use_copy(warper *self, int32_t width)
+{
+    self->patch.pixels = self->copy;
+    self->patch.row_stride = width * self->input.pixel_size;
+    self->patch.ahead = 0;
+}
+
+/* To the copy, from its pixel (x, y) on. */
+static void copy_taps(warper *self, box taps, int32_t x, int32_t y)
+{
+    pxf_input *input = &self->input;
+    uint8_t *to = self->copy + y * self->patch.row_stride + x * input->pixel_size;
+    for (y = taps.low[PXF_Y]; y < taps.high[PXF_Y]; y++, to += self->patch.row_stride)
+        pxf_input_copy(input, y, taps.low[PXF_X], taps.high[PXF_X], to);
+}
+
+/* Points the patch at some taps; false if they are neither in the source nor few enough. */
+static bool reach_taps(warper *self, box taps, int32_t most)
+{
+    if (lies_in_source(self, taps)) {
+        read_source(self, taps);
+        return true;
+    }
+    if (area_of(taps) > most)
+        return false;
+    use_copy(self, extent(taps, PXF_X));
+    copy_taps(self, taps, 0, 0);
+    return true;
+}
+
+static void sample_tile(warper *self, box tile, uint8_t *out, ptrdiff_t stride)
+{
+    self->patch.width = extent(tile, PXF_X);
+    self->patch.height = extent(tile, PXF_Y);
+    self->slot(out, stride, &self->patch);
+}
+
+/* Affine warps. */
+
+/* Of the first tap, in 32.32. */
+static int64_t position(const warper *self, int axis, int32_t x, int32_t y)
+{
+    return pxf_affine_position(self->matrix, axis, x, y) + pxf_to_first_tap(self->patch.filter);
 }
 
 /* The pixels that a tile reads. Fails if they span more than the reach. */
@@ -59,30 +136,12 @@ static bool find_taps(const warper *self, box tile, box *taps)
             return false;
         int64_t limit = INT32_MAX - 4 * PXF_MAX_SIDE;
         taps->low[axis] = (int32_t)(low > limit ? limit : low < -limit ? -limit : low);
-        taps->high[axis] = taps->low[axis] + (int32_t)(high - low) + pxf_warp_taps(self->filter);
+        taps->high[axis] = taps->low[axis] + (int32_t)(high - low) + self->taps;
     }
     return true;
 }
 
-static bool lies_in_source(const warper *self, box taps)
-{
-    const pxf_input *input = &self->input;
-    int32_t slack = pxf_ceil_div(PXF_WARP_SLACK, input->pixel_size);
-    return input->pixels && taps.low[PXF_X] >= 0 && taps.low[PXF_Y] >= 0 &&
-           taps.high[PXF_X] + slack <= input->size[PXF_X] &&
-           taps.high[PXF_Y] <= input->size[PXF_Y] &&
-           fabs((double)input->row_stride) * extent(taps, PXF_Y) < 0x1p30;
-}
-
-static bool sees_only_fill(const warper *self, box taps)
-{
-    const int32_t *size = self->input.size;
-    return self->unit->pass->step.border == PXF_BORDER_CONSTANT &&
-           (taps.high[PXF_X] <= 0 || taps.low[PXF_X] >= size[PXF_X] || taps.high[PXF_Y] <= 0 ||
-            taps.low[PXF_Y] >= size[PXF_Y]);
-}
-
-static void warp_tile(warper *self, box tile, uint8_t *out, ptrdiff_t stride);
+static void warp_affine_tile(warper *self, box tile, uint8_t *out, ptrdiff_t stride);
 
 static void warp_halves(warper *self, box tile, uint8_t *out, ptrdiff_t stride)
 {
@@ -91,34 +150,21 @@ static void warp_halves(warper *self, box tile, uint8_t *out, ptrdiff_t stride)
     box first = tile;
     box second = tile;
     first.high[axis] = second.low[axis] = tile.low[axis] + half;
-    warp_tile(self, first, out, stride);
-    warp_tile(self, second, out + half * (axis == PXF_X ? self->out_pixel_size : stride), stride);
+    warp_affine_tile(self, first, out, stride);
+    warp_affine_tile(self, second, out + half * (axis == PXF_X ? self->out_pixel_size : stride),
+                     stride);
 }
 
-static void warp_tile(warper *self, box tile, uint8_t *out, ptrdiff_t stride)
+static void warp_affine_tile(warper *self, box tile, uint8_t *out, ptrdiff_t stride)
 {
-    pxf_input *input = &self->input;
     pxf_patch *patch = &self->patch;
     box taps;
     bool found = find_taps(self, tile, &taps);
-    if (found && lies_in_source(self, taps)) {
-        patch->pixels = pxf_input_row(input, taps.low[PXF_Y], taps.low[PXF_X], 0, NULL);
-        patch->row_stride = (int32_t)input->row_stride;
-        patch->ahead = self->ahead;
-    } else if (found && patch->dtype == patch->result && patch->dtype == PXF_U8 &&
-               sees_only_fill(self, taps)) {
-        pxf_input_copy(input, -1, 0, extent(tile, PXF_X), self->copy);
-        for (int32_t y = 0; y < extent(tile, PXF_Y); y++)
-            memcpy(out + y * stride, self->copy, (size_t)extent(tile, PXF_X) * input->pixel_size);
+    if (found && sees_only_fill(self, taps)) {
+        fill_tile(self, tile, out, stride);
         return;
-    } else if (found && (int64_t)extent(taps, PXF_X) * extent(taps, PXF_Y) <= MAX_BOX_PIXELS) {
-        patch->pixels = self->copy;
-        patch->ahead = 0;
-        patch->row_stride = extent(taps, PXF_X) * input->pixel_size;
-        for (int32_t y = 0; y < extent(taps, PXF_Y); y++)
-            pxf_input_copy(input, taps.low[PXF_Y] + y, taps.low[PXF_X], taps.high[PXF_X],
-                           self->copy + y * patch->row_stride);
-    } else {
+    }
+    if (!found || !reach_taps(self, taps, MAX_AFFINE_BOX)) {
         warp_halves(self, tile, out, stride);
         return;
     }
@@ -130,51 +176,198 @@ static void warp_tile(warper *self, box tile, uint8_t *out, ptrdiff_t stride)
         int64_t back = (across < 0 ? across : 0) + (down < 0 ? down : 0);
         patch->origin[axis] = (uint32_t)((uint64_t)origin + back) - back;
     }
-    patch->width = extent(tile, PXF_X);
-    patch->height = extent(tile, PXF_Y);
-    self->unit->slots->warp.patch[self->filter](out, stride, patch);
+    sample_tile(self, tile, out, stride);
+}
+
+/* Any other mapping. */
+
+static box taps_between(const warper *self, const int32_t least[2], const int32_t most[2])
+{
+    return (box){{least[PXF_X], least[PXF_Y]},
+                 {most[PXF_X] + self->taps, most[PXF_Y] + self->taps}};
+}
+
+static box taps_of_spot(const warper *self, int32_t x, int32_t y)
+{
+    int32_t first[] = {self->spots->whole[PXF_X][y][x], self->spots->whole[PXF_Y][y][x]};
+    return taps_between(self, first, first);
+}
+
+static void move_spot(pxf_spots *spots, int32_t x, int32_t y, int32_t to_x, int32_t to_y)
+{
+    spots->whole[PXF_X][y][x] = to_x;
+    spots->whole[PXF_Y][y][x] = to_y;
+}
+
+/* The taps of the spots that see more than fill; empty if there are none. */
+static box find_real_taps(const warper *self)
+{
+    box all = {{INT32_MAX, INT32_MAX}, {INT32_MIN, INT32_MIN}};
+    for (int32_t y = 0; y < self->survey.height; y++) {
+        for (int32_t x = 0; x < self->survey.width; x++) {
+            box taps = taps_of_spot(self, x, y);
+            for (int axis = 0; axis < 2 && !sees_only_fill(self, taps); axis++) {
+                all.low[axis] = pxf_min(all.low[axis], taps.low[axis]);
+                all.high[axis] = pxf_max(all.high[axis], taps.high[axis]);
+            }
+        }
+    }
+    return all.low[PXF_X] < all.high[PXF_X] ? all : (box){{0, 0}, {self->taps, 0}};
+}
+
+/* Where the box is large only for spots that are far outside: they get some fill below the rest. */
+static bool reach_real_taps(warper *self)
+{
+    pxf_spots *spots = self->spots;
+    box real = find_real_taps(self);
+    if (area_of(real) + (int64_t)self->taps * extent(real, PXF_X) > MAX_SPOTS_BOX)
+        return false;
+    use_copy(self, extent(real, PXF_X));
+    copy_taps(self, real, 0, 0);
+    copy_taps(self, (box){{0, -self->taps}, {self->taps, 0}}, 0, extent(real, PXF_Y));
+    for (int32_t y = 0; y < self->survey.height; y++)
+        for (int32_t x = 0; x < self->survey.width; x++)
+            if (sees_only_fill(self, taps_of_spot(self, x, y)))
+                move_spot(spots, x, y, real.low[PXF_X], real.high[PXF_Y]);
+    memcpy(spots->least, real.low, sizeof real.low);
+    return true;
+}
+
+/* For a map that scatters its pixels. Each gets a copy of its own taps, at its own place. */
+static void reach_each_spot(warper *self)
+{
+    int taps = self->taps;
+    size_t size = (size_t)taps * self->input.pixel_size;
+    use_copy(self, TILE_WIDTH * taps);
+    for (int32_t y = 0; y < self->survey.height; y++) {
+        for (int32_t x = 0; x < self->survey.width; x++) {
+            box own = taps_of_spot(self, x, y);
+            uint8_t *to = self->copy + y * taps * self->patch.row_stride + x * size;
+            bool inside = lies_in_source(self, own);
+            for (int j = 0; inside && j < taps; j++, to += self->patch.row_stride)
+                memcpy(to, pxf_input_ahead(&self->input, own.low[PXF_Y] + j, own.low[PXF_X]), size);
+            if (!inside)
+                copy_taps(self, own, x * taps, y * taps);
+            move_spot(self->spots, x, y, x * taps, y * taps);
+        }
+    }
+    self->spots->least[PXF_X] = self->spots->least[PXF_Y] = 0;
+}
+
+static void warp_surveyed_tile(warper *self, box tile, uint8_t *out, ptrdiff_t stride)
+{
+    memcpy(self->survey.corner, tile.low, sizeof tile.low);
+    self->survey.width = extent(tile, PXF_X);
+    self->survey.height = extent(tile, PXF_Y);
+    self->unit->slots->warp.survey(self->spots, &self->survey);
+    box taps = taps_between(self, self->spots->least, self->spots->most);
+    if (sees_only_fill(self, taps)) {
+        fill_tile(self, tile, out, stride);
+        return;
+    }
+    if (!reach_taps(self, taps, MAX_SPOTS_BOX) && !(self->fill_row && reach_real_taps(self)))
+        reach_each_spot(self);
+    sample_tile(self, tile, out, stride);
 }
 
 static void make_warped(pxf_maker *maker, int32_t y, int32_t rows, uint8_t *out, ptrdiff_t stride)
 {
     warper *self = (warper *)maker;
     pxf_request request = self->request;
-    for (int32_t row = 0; row < rows; row += TILE_HEIGHT) {
+    for (int32_t row = 0; row < rows; row += maker->band) {
         for (int32_t x = request.left; x < request.right; x += TILE_WIDTH) {
             box tile = {
                 {x, y + row},
-                {pxf_min(x + TILE_WIDTH, request.right), y + pxf_min(row + TILE_HEIGHT, rows)}};
-            warp_tile(self, tile, out + row * stride + (x - request.left) * self->out_pixel_size,
-                      stride);
+                {pxf_min(x + TILE_WIDTH, request.right), y + pxf_min(row + maker->band, rows)}};
+            (self->matrix ? warp_affine_tile : warp_surveyed_tile)(
+                self, tile, out + row * stride + (x - request.left) * self->out_pixel_size, stride);
         }
     }
 }
 
-pxf_maker *pxf_start_warp(const pxf_unit *unit, pxf_request request)
+static bool makes_columns_of_rows(const int64_t m[6])
 {
-    const pxf_pass *pass = unit->pass;
-    pxf_dtype dtype = pxf_input_is_bytes(unit) ? PXF_U8 : PXF_F32;
-    warper *self = pxf_slab_take(unit->slab, sizeof *self);
-    if (!self || !pxf_input_start(&self->input, unit, dtype, NULL))
-        return NULL;
-    const int64_t *m = pass->step.warp.matrices[pass->geometry_varies ? unit->image : 0].m;
-    self->unit = unit;
-    self->request = request;
-    self->filter = pass->step.warp.filter;
-    self->matrix = m;
-    bool stays_bytes = dtype == PXF_U8 && (request.as_bytes || self->filter == PXF_FILTER_NEAREST);
-    self->maker = (pxf_maker){make_warped, stays_bytes ? PXF_U8 : PXF_F32, TILE_HEIGHT};
-    self->out_pixel_size = pass->step_lanes * PXF_SAMPLE_SIZE(self->maker.dtype);
-    self->patch = (pxf_patch){.lanes = pass->step_lanes,
-                              .across = {m[0], m[3]},
-                              .down = {m[1], m[4]},
-                              .dtype = dtype,
-                              .result = self->maker.dtype};
+    return m[0] == 0 && m[4] == 0 && llabs(m[1]) == INT64_C(1) << 32 &&
+           llabs(m[3]) == INT64_C(1) << 32;
+}
+
+static void start_affine(warper *self, const pxf_warp_matrix *matrix)
+{
+    const int64_t *m = matrix->m;
+    self->matrix = matrix;
+    self->maker.band = AFFINE_TILE_HEIGHT;
+    for (int axis = 0; axis < 2; axis++) {
+        self->patch.across[axis] = m[3 * axis];
+        self->patch.down[axis] = m[3 * axis + 1];
+    }
     if (self->input.pixels)
         self->ahead =
             (int32_t)((uint64_t)(m[0] / (0x100000000 / TILE_WIDTH)) * self->input.pixel_size +
                       (uint64_t)(m[3] / (0x100000000 / TILE_WIDTH)) * self->input.row_stride);
-    self->copy =
-        pxf_slab_take(unit->slab, MAX_BOX_PIXELS * self->input.pixel_size + PXF_WARP_SLACK);
-    return self->copy ? &self->maker : NULL;
+    if (self->taps == 1 && makes_columns_of_rows(m)) {
+        self->slot = self->unit->slots->warp.turn;
+        self->maker.band = TILE_WIDTH;
+    }
+}
+
+static void start_survey(warper *self, const pxf_warp *warp)
+{
+    const pxf_unit *unit = self->unit;
+    self->matrix = NULL;
+    self->maker.band = PXF_SPOT_ROWS;
+    self->ahead = TILE_WIDTH * self->input.pixel_size;
+    self->patch.spots = self->spots = pxf_slab_take(unit->slab, sizeof *self->spots);
+    self->survey =
+        (pxf_survey){warp->mapping, warp->filter, .numbers = pxf_warp_numbers(warp, unit->image)};
+    for (int axis = 0; warp->mapping == PXF_MAPPING_TABLE && axis < 2; axis++) {
+        pxf_view view = pxf_surface_view(unit->plan, &warp->tables[axis], unit->image, 0);
+        self->survey.tables[axis] = (struct pxf_survey_table){
+            (const uint8_t *)view.address[0], view.row_stride[0], view.pixel_stride};
+    }
+}
+
+static void make_fill_row(warper *self)
+{
+    pxf_input_copy(&self->input, -1, 0, TILE_WIDTH, self->copy);
+    size_t samples = (size_t)TILE_WIDTH * self->patch.lanes;
+    if (self->patch.dtype == self->patch.result)
+        memcpy(self->fill_row, self->copy, samples * PXF_SAMPLE_SIZE(self->patch.dtype));
+    for (size_t i = 0; self->patch.dtype != self->patch.result && i < samples; i++)
+        ((float *)self->fill_row)[i] = self->copy[i];
+}
+
+pxf_maker *pxf_start_warp(const pxf_unit *unit, pxf_request request)
+{
+    const pxf_step *step = &unit->pass->step;
+    bool nearest = step->warp.filter == PXF_FILTER_NEAREST;
+    if (step->warp.mapping == PXF_MAPPING_GLITCH)
+        return pxf_start_glitch(unit, request);
+    pxf_dtype dtype = nearest ? pxf_moved_dtype(unit) : pxf_input_is_bytes(unit) ? PXF_U8 : PXF_F32;
+    warper *self = pxf_slab_take(unit->slab, sizeof *self);
+    if (!self || !pxf_input_start(&self->input, unit, dtype, NULL))
+        return NULL;
+    self->unit = unit;
+    self->request = request;
+    self->taps = pxf_warp_taps(step->warp.filter);
+    self->slot = unit->slots->warp.sample;
+    self->maker = (pxf_maker){make_warped, .dtype = nearest || request.as_bytes ? dtype : PXF_F32};
+    self->out_pixel_size = unit->pass->step_lanes * PXF_SAMPLE_SIZE(self->maker.dtype);
+    self->patch = (pxf_patch){.lanes = unit->pass->step_lanes,
+                              .dtype = dtype,
+                              .result = self->maker.dtype,
+                              .filter = step->warp.filter};
+    if (pxf_mapping_is_affine(step->warp.mapping))
+        start_affine(self, pxf_warp_numbers(&step->warp, unit->image));
+    else
+        start_survey(self, &step->warp);
+    size_t most = self->matrix ? MAX_AFFINE_BOX : MAX_SPOTS_BOX;
+    self->copy = pxf_slab_take(unit->slab, most * self->input.pixel_size + PXF_WARP_SLACK);
+    self->fill_row = step->border == PXF_BORDER_CONSTANT
+                         ? pxf_slab_take(unit->slab, (size_t)TILE_WIDTH * self->out_pixel_size)
+                         : NULL;
+    if (unit->slab->exhausted)
+        return NULL;
+    if (self->fill_row)
+        make_fill_row(self);
+    return &self->maker;
 }

@@ -6,10 +6,17 @@
 #include "plan/surface.h"
 
 typedef struct pxf_warp {
-    pxf_filter filter;               /* nearest rounds halves up; cubic is pxf_cubic_weights */
-    const pxf_warp_matrix *matrices; /* one for each of the pass's geometries */
-    pxf_operand device_matrices;     /* in their place, as the caller gave them */
-    bool invert_device_matrices;
+    pxf_mapping mapping;
+    pxf_filter filter; /* nearest rounds halves up; cubic is pxf_cubic_weights */
+    /* The mapping's struct, as if it were floats; or, on the device, the caller's matrices. */
+    pxf_operand numbers;
+    bool inverts;          /* those on the device go from the source to the result */
+    pxf_surface tables[2]; /* of PXF_MAPPING_TABLE: x and y, each one lane of f32 */
 } pxf_warp;
+
+static inline const void *pxf_warp_numbers(const pxf_warp *warp, int32_t image)
+{
+    return pxf_operand_values(&warp->numbers, image);
+}
 
 #endif

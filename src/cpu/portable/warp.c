@@ -2,6 +2,10 @@
 #include "cpu/portable/samples.h"
 
 #include "plan/shared/lane_scalar.h"
+#include "plan/shared/real_scalar.h"
+
+#include "plan/shared/jitter.h"
+#include "plan/shared/mappings.h"
 #include "plan/shared/stage_math.h"
 
 PXF_INLINE float interpolate(pxf_filter filter, const float *taps, float past)
@@ -16,15 +20,18 @@ PXF_INLINE float interpolate(pxf_filter filter, const float *taps, float past)
     return sum;
 }
 
+PXF_INLINE float past_of(int64_t position)
+{
+    return (float)((uint32_t)position >> 8) * 0x1p-24F;
+}
+
 /* Each row's weight is shared out between its two taps, so that the four add up to one. */
-PXF_INLINE float warp_bytes_linearly(const pxf_patch *patch, const int64_t at[2], int c)
+PXF_INLINE float blend_bytes(const pxf_patch *patch, const uint8_t *taps, const int64_t at[2])
 {
     int32_t lower = (int32_t)((uint32_t)at[PXF_Y] >> (32 - PXF_WARP_BITS));
     int32_t past = (int32_t)((uint32_t)at[PXF_X] >> 17);
     int32_t sum = 0;
-    for (int j = 0; j < 2; j++) {
-        const uint8_t *taps = patch->pixels + ((at[PXF_Y] >> 32) + j) * patch->row_stride +
-                              (at[PXF_X] >> 32) * patch->lanes + c;
+    for (int j = 0; j < 2; j++, taps += patch->row_stride) {
         int32_t weight = j ? lower : (1 << PXF_WARP_BITS) - lower;
         int32_t right = (weight * past + (1 << 14)) >> 15;
         sum += taps[0] * (weight - right) + taps[patch->lanes] * right;
@@ -32,54 +39,107 @@ PXF_INLINE float warp_bytes_linearly(const pxf_patch *patch, const int64_t at[2]
     return (float)sum / (1 << PXF_WARP_BITS);
 }
 
-PXF_INLINE float warp_sample(pxf_filter filter, const pxf_patch *patch, const int64_t at[2], int c)
+/* The second tap has what the others' rounded weights leave. */
+PXF_INLINE float weigh_cubic_bytes(const float taps[4], float past)
 {
-    if (filter == PXF_FILTER_LINEAR && patch->dtype == PXF_U8)
-        return warp_bytes_linearly(patch, at, c);
-    int taps = pxf_warp_taps(filter);
-    float across[4];
-    float down[4];
-    for (int j = 0; j < taps; j++) {
-        const uint8_t *row = patch->pixels + ((at[PXF_Y] >> 32) + j) * patch->row_stride;
-        for (int i = 0; i < taps; i++) {
-            ptrdiff_t index = ((at[PXF_X] >> 32) + i) * patch->lanes + c;
-            across[i] = patch->dtype == PXF_U8 ? row[index] : get(PXF_F32, row, index);
-        }
-        if (filter == PXF_FILTER_NEAREST)
-            return across[0];
-        down[j] = interpolate(filter, across, (float)((uint32_t)at[PXF_X] >> 8) * 0x1p-24F);
-    }
-    return interpolate(filter, down, (float)((uint32_t)at[PXF_Y] >> 8) * 0x1p-24F);
+    float weights[4];
+    pxf_cubic_weights(past, weights);
+    float sum = taps[1] * (1 << PXF_WARP_BITS);
+    for (int k = 0; k < 4; k++)
+        sum += (taps[k] - taps[1]) * pxf_round_to(PXF_I16, weights[k] * (1 << PXF_WARP_BITS));
+    return sum / (1 << PXF_WARP_BITS);
 }
 
-PXF_INLINE void warp(pxf_filter filter, uint8_t *out, ptrdiff_t out_stride, const pxf_patch *patch)
+PXF_INLINE float warp_sample(const pxf_patch *patch, const uint8_t *first, const int64_t at[2])
 {
+    bool bytes = patch->dtype == PXF_U8;
+    if (patch->filter == PXF_FILTER_LINEAR && bytes)
+        return blend_bytes(patch, first, at);
+    int taps = patch->filter == PXF_FILTER_LINEAR ? 2 : 4;
+    float across[4] = {0};
+    float down[4] = {0};
+    for (int j = 0; j < taps; j++) {
+        const uint8_t *row = first + (ptrdiff_t)j * patch->row_stride;
+        for (int i = 0; i < taps; i++)
+            across[i] = bytes ? row[i * patch->lanes] : get(PXF_F32, row, i * patch->lanes);
+        down[j] = bytes ? weigh_cubic_bytes(across, past_of(at[PXF_X]))
+                        : interpolate(patch->filter, across, past_of(at[PXF_X]));
+    }
+    return interpolate(patch->filter, down, past_of(at[PXF_Y]));
+}
+
+PXF_INLINE int64_t position_in(const pxf_patch *patch, int axis, int32_t x, int32_t y)
+{
+    const pxf_spots *spots = patch->spots;
+    if (!spots)
+        return patch->origin[axis] + x * patch->across[axis] + y * patch->down[axis];
+    return (int64_t)(spots->whole[axis][y][x] - spots->least[axis]) << 32 |
+           spots->fractions[axis][y][x];
+}
+
+static void sample_patch(uint8_t *out, ptrdiff_t out_stride, const pxf_patch *patch)
+{
+    int size = PXF_SAMPLE_SIZE(patch->dtype);
     for (int32_t y = 0; y < patch->height; y++) {
+        uint8_t *row = out + y * out_stride;
         for (int32_t x = 0; x < patch->width; x++) {
-            int64_t at[2];
-            for (int axis = 0; axis < 2; axis++)
-                at[axis] = patch->origin[axis] + x * patch->across[axis] + y * patch->down[axis];
-            for (int c = 0; c < patch->lanes; c++) {
-                float value = warp_sample(filter, patch, at, c);
-                if (patch->result == PXF_U8)
-                    put(PXF_U8, out + y * out_stride, x * patch->lanes + c, value);
+            int64_t at[] = {position_in(patch, PXF_X, x, y), position_in(patch, PXF_Y, x, y)};
+            const uint8_t *first = patch->pixels + (at[PXF_Y] >> 32) * patch->row_stride +
+                                   (at[PXF_X] >> 32) * patch->lanes * size;
+            for (int32_t i = x * patch->lanes; i < (x + 1) * patch->lanes; i++, first += size) {
+                if (patch->filter == PXF_FILTER_NEAREST)
+                    memcpy(row + i * size, first, (size_t)size);
+                else if (patch->result == PXF_U8)
+                    put(PXF_U8, row, i, warp_sample(patch, first, at));
                 else
-                    put(PXF_F32, out + y * out_stride, x * patch->lanes + c, value);
+                    put(PXF_F32, row, i, warp_sample(patch, first, at));
             }
         }
     }
 }
 
-#define WARP(name, filter)                                                              \
-    static void warp_##name(uint8_t *out, ptrdiff_t out_stride, const pxf_patch *patch) \
-    {                                                                                   \
-        warp(filter, out, out_stride, patch);                                           \
+static void survey_pixel(const pxf_survey *survey, int32_t x, int32_t y, uint64_t position[2])
+{
+    if (survey->mapping == PXF_MAPPING_JITTER) {
+        lane_int whole[] = {(uint32_t)x, (uint32_t)y};
+        pxf_jitter_point(survey->numbers, whole);
+        for (int axis = 0; axis < 2; axis++)
+            position[axis] = (uint64_t)whole[axis] << 32;
+        return;
     }
+    real p[2] = {x, y};
+    if (survey->mapping == PXF_MAPPING_TABLE) {
+        real entry[2];
+        for (int axis = 0; axis < 2; axis++) {
+            const struct pxf_survey_table *table = &survey->tables[axis];
+            entry[axis] =
+                get(PXF_F32, table->first + y * table->row_stride + x * table->pixel_stride, 0);
+        }
+        pxf_apply_entry(survey->numbers, entry, p);
+    } else {
+        pxf_map_point(survey->mapping, survey->numbers, p);
+    }
+    for (int axis = 0; axis < 2; axis++)
+        position[axis] = pxf_fix_position(p[axis]) + (uint64_t)pxf_to_first_tap(survey->filter);
+}
 
-PXF_EACH_WARP(WARP)
+static void survey_spots(pxf_spots *spots, const pxf_survey *survey)
+{
+    for (int32_t y = 0; y < survey->height; y++) {
+        for (int32_t x = 0; x < survey->width; x++) {
+            uint64_t position[2];
+            survey_pixel(survey, survey->corner[PXF_X] + x, survey->corner[PXF_Y] + y, position);
+            for (int axis = 0; axis < 2; axis++) {
+                int32_t whole = spots->whole[axis][y][x] = (int32_t)(position[axis] >> 32);
+                spots->fractions[axis][y][x] = (uint32_t)position[axis];
+                spots->least[axis] = x || y ? pxf_min(spots->least[axis], whole) : whole;
+                spots->most[axis] = x || y ? pxf_max(spots->most[axis], whole) : whole;
+            }
+        }
+    }
+}
 
 void pxf_fill_warp_c(pxf_slots *slots)
 {
-#define FILL_WARP(name, filter) slots->warp.patch[filter] = warp_##name;
-    PXF_EACH_WARP(FILL_WARP)
+    slots->warp = (pxf_warp_slots){survey_spots, sample_patch, sample_patch};
 }

@@ -2,42 +2,61 @@
 #ifndef PXF_CPU_SLOTS_WARP_H
 #define PXF_CPU_SLOTS_WARP_H
 
-#include "plan/shared/forms.h"
 #include "plan/shared/sample.h"
+#include "plan/shared/warp.h"
 
 #include <stddef.h>
 
-/* clang-format off */
-#define PXF_EACH_WARP(f) f(nearest, PXF_FILTER_NEAREST) f(linear, PXF_FILTER_LINEAR) \
-                         f(cubic, PXF_FILTER_CUBIC)
-/* clang-format on */
-
 enum {
-    PXF_WARP_BITS = 14,   /* of the weights of a linear warp of bytes */
+    PXF_WARP_BITS = 14,   /* of the weights of a warp of bytes */
     PXF_PATCH_WIDTH = 64, /* at most */
-    PXF_WARP_SLACK = 16   /* bytes after a tap that a warp may read */
+    PXF_SPOT_ROWS = 16,
+    PXF_WARP_SLACK = 16 /* bytes after a tap that a warp may read */
 };
 
+/* The positions of a rectangle of pixels in 32.32 fixed point, whose whole part is the first tap.
+ */
+typedef struct pxf_spots {
+    int32_t whole[2][PXF_SPOT_ROWS][PXF_PATCH_WIDTH];
+    uint32_t fractions[2][PXF_SPOT_ROWS][PXF_PATCH_WIDTH];
+    int32_t least[2], most[2]; /* of the whole parts */
+} pxf_spots;
+
+/* A rectangle of a warp that is not affine, to find the spots of. */
+typedef struct pxf_survey {
+    pxf_mapping mapping;
+    pxf_filter filter;
+    const void *numbers;
+    int32_t corner[2], width, height;
+    struct pxf_survey_table {
+        const uint8_t *first; /* the entry of pixel (0, 0) */
+        ptrdiff_t row_stride, pixel_stride;
+    } tables[2];
+} pxf_survey;
+
 /*
- * A rectangle of a warp whose taps are all in memory. Positions are 32.32 fixed point from
- * `pixels`, and their whole part is the first tap; every tap is within 2^31 bytes of `pixels`.
+ * A rectangle of a warp whose taps are all in memory, within 2^31 bytes of `pixels`. Positions are
+ * as in pxf_spots, and count from `pixels`.
  */
 typedef struct pxf_patch {
     const uint8_t *pixels;
     int32_t row_stride, lanes;
     int64_t origin[2], across[2], down[2];
+    const pxf_spots *spots; /* in place of those, and counting from its least */
     int32_t width, height;
-    int32_t ahead;           /* bytes from a tap to its like in the next patch, to prefetch */
-    pxf_dtype dtype, result; /* each u8 or f32; a float never gives a byte */
+    int32_t ahead; /* bytes from a tap to its like in the next patch, to prefetch */
+    /* Nearest keeps any type. Otherwise each is u8 or f32, and a float never gives a byte. */
+    pxf_dtype dtype, result;
+    pxf_filter filter;
 } pxf_patch;
 
-typedef struct pxf_warp_slots {
-    void (*patch[PXF_FILTER_CUBIC + 1])(uint8_t *out, ptrdiff_t out_stride, const pxf_patch *patch);
-} pxf_warp_slots;
+typedef void pxf_patch_slot(uint8_t *out, ptrdiff_t out_stride, const pxf_patch *patch);
 
-PXF_INLINE int pxf_warp_taps(pxf_filter filter)
-{
-    return filter == PXF_FILTER_CUBIC ? 4 : filter == PXF_FILTER_LINEAR ? 2 : 1;
-}
+typedef struct pxf_warp_slots {
+    /* Spots past the width may be written too. */
+    void (*survey)(pxf_spots *spots, const pxf_survey *survey);
+    pxf_patch_slot *sample;
+    pxf_patch_slot *turn; /* the same, where it is nearest and rows become columns */
+} pxf_warp_slots;
 
 #endif

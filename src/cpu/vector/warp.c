@@ -1,8 +1,28 @@
 /*
- * Warps, a pixel to each float of a vector. A window of taps is loaded for each pixel and four such
- * vectors are transposed, which is quicker than gathering and the same for any type and channels.
+ * Warps. A few rows at a time go through short loops rather than one long one: a pixel's chain of
+ * dependent instructions is too long for the processor to overlap it with the next. Taps are loaded
+ * a window for each pixel, which is quicker than gathering.
  */
-#include "cpu/vector/vocabulary.h"
+#include "cpu/vector/survey.h"
+#include "cpu/vector/turn.h"
+
+#define APART static __attribute__((noinline))
+
+enum {
+    STRIP_ROWS = 4,
+    STRIP_VECTORS = STRIP_ROWS * PXF_PATCH_WIDTH / VEC_FLOATS
+};
+
+/* Some rows of a patch, each of whole vectors. Pixels past the width read a harmless place. */
+typedef struct strip {
+    vec fractions[STRIP_VECTORS][2]; /* with the top bit flipped; or what pair_weights makes */
+    lane results[STRIP_VECTORS][PXF_MAX_LANES];
+    int32_t offsets[STRIP_ROWS * PXF_PATCH_WIDTH];
+    const uint8_t *pixels;
+    int32_t row_stride, ahead, width, rows, row_vectors, vectors;
+    uint8_t *out;
+    ptrdiff_t out_stride;
+} strip;
 
 /*
  * Where some pixels' taps are: the offset of the first, and the 32 bits of fraction on each axis.
@@ -46,89 +66,6 @@ static places first_places(const pxf_patch *patch, const int32_t units[2])
     return (places){v_load(offsets), {v_load(fractions[PXF_X]), v_load(fractions[PXF_Y])}};
 }
 
-PXF_INLINE void find_weights(lane weights[4], pxf_filter filter, vec fraction)
-{
-    vec top = v_shr_u32(v_xor(fraction, v_splat32(INT32_MIN)), 8);
-    lane past = lane_mul(lane_of_i32(top), lane_splat(0x1p-24F));
-    if (filter == PXF_FILTER_CUBIC) {
-        pxf_cubic_weights(past, weights);
-    } else {
-        weights[0] = lane_sub(lane_splat(1), past);
-        weights[1] = past;
-    }
-}
-
-/* The first `count` samples at each pixel's offset. */
-PXF_INLINE void load_taps(lane *samples, int count, pxf_dtype dtype, const uint8_t *row,
-                          const int32_t *offsets)
-{
-    int per_window = PXF_WINDOW / PXF_SAMPLE_SIZE(dtype);
-    foreach(window, pxf_ceil_div(count, per_window))
-    {
-        int first = window * per_window;
-        vec dwords[4];
-        foreach(k, 4) dwords[k] = v_load_windows(row + window * PXF_WINDOW, offsets + k, 4);
-        v_transpose(dwords);
-        foreach(i, pxf_min(per_window, count - first)) samples[first + i] =
-            dtype == PXF_F32 ? lane_of_bits(dwords[i])
-            : i % 4 == 0     ? lane_of_i32(v_and(dwords[i / 4], v_splat32(UINT8_MAX)))
-                             : lane_of_i32(v_shuffle(dwords[i / 4], V_PATTERN(widening, i % 4, 4)));
-    }
-}
-
-PXF_INLINE lane weigh(int taps, int k, lane sum, lane sample, const lane *weights)
-{
-    if (taps == 1)
-        return sample;
-    return k == 0 ? lane_mul(sample, weights[0]) : lane_fma(sample, weights[k], sum);
-}
-
-/* Byte `i` of four packed pixels, from a window with four bytes of each lane. */
-PXF_INLINE int interleaving(int i, int lanes)
-{
-    return i % lanes * 4 + i / lanes;
-}
-
-PXF_INLINE void store_warped(uint8_t *out, const lane *results, int lanes, bool bytes, size_t count)
-{
-    vec v[4];
-    foreach(c, 4) v[c] = bytes ? v_round(results[c % lanes]) : v_bits(results[c % lanes]);
-    if (bytes) {
-        vec pixels = v_shuffle(pack_bytes(v), V_PATTERN(interleaving, lanes));
-        v_store_part(out, lanes < 4 ? v_compact(pixels, lanes) : pixels, count * lanes);
-    } else if (lanes == 1) {
-        v_store_part(out, v[0], count * 4);
-    } else if (count == VEC_FLOATS) {
-        v_store_pixels(out, v, lanes, 4);
-    } else {
-        uint8_t pixels[PXF_MAX_LANES * VEC_BYTES];
-        v_store_pixels(pixels, v, lanes, 4);
-        memcpy(out, pixels, count * lanes * 4);
-    }
-}
-
-PXF_INLINE void sample_pixels(vec *results, pxf_filter filter, pxf_dtype dtype, int lanes,
-                              const pxf_patch *patch, const int32_t *offsets,
-                              const vec fractions[2])
-{
-    int taps = pxf_warp_taps(filter);
-    lane across[4];
-    lane down[4];
-    find_weights(across, filter, fractions[PXF_X]);
-    find_weights(down, filter, fractions[PXF_Y]);
-    foreach(j, taps)
-    {
-        lane samples[4 * PXF_MAX_LANES];
-        load_taps(samples, taps * lanes, dtype, patch->pixels + j * patch->row_stride, offsets);
-        foreach(c, lanes)
-        {
-            lane sum = samples[c];
-            foreach(i, taps) sum = weigh(taps, i, sum, samples[i * lanes + c], across);
-            results[c] = v_bits(weigh(taps, j, j ? lane_of_bits(results[c]) : sum, sum, down));
-        }
-    }
-}
-
 /* Byte `i` of a shuffle that repeats word `which` of each dword; and of one that widens it. */
 PXF_INLINE int repeating_word(int i, int which)
 {
@@ -153,93 +90,358 @@ PXF_INLINE void pair_weights(vec fractions[2])
     fractions[0] = v_sub16(rows, fractions[1]);
 }
 
-PXF_INLINE void sum_byte_taps(vec *sums, int lanes, const pxf_patch *patch, const int32_t *offsets,
-                              const vec weights[2])
+PXF_INLINE void put_places(strip *s, int32_t k, places at, bool paired)
 {
-    const uint8_t *lower = patch->pixels + patch->row_stride;
-    vec pairs[4];
-    foreach(k, 4) pairs[k] = v_zip_low8(v_load_half_windows(patch->pixels, offsets + k, 4),
-                                        v_load_half_windows(lower, offsets + k, 4));
-    v_transpose(pairs);
-    foreach(i, 2 * lanes)
-    {
-        vec words = v_shuffle(pairs[i / 2], V_PATTERN(widening_word, i % 2));
-        sums[i % lanes] = i < lanes ? v_dot_i16(words, weights[0])
-                                    : v_add_dot_i16(sums[i % lanes], words, weights[1]);
+    v_store(s->offsets + k * VEC_FLOATS, at.offsets);
+    if (paired)
+        pair_weights(at.fractions);
+    foreach(axis, 2) s->fractions[k][axis] = at.fractions[axis];
+}
+
+/* The strip's places, from `*first` on, which it moves down. */
+APART void place_by_steps(strip *s, places *first, const places moves[2], const int32_t units[2],
+                          bool paired)
+{
+    const int32_t own_units[] = {units[PXF_X], units[PXF_Y]};
+    places across = moves[PXF_X];
+    for (int32_t row = 0, k = 0, end = s->row_vectors; row < s->rows;
+         row++, end += s->row_vectors) {
+        for (places at = *first; k < end; k++, at = moved(at, across, own_units))
+            put_places(s, k, at, paired);
+        *first = moved(*first, moves[PXF_Y], own_units);
     }
 }
 
-/*
- * A row goes through three short loops rather than one long one: a pixel's chain of dependent
- * instructions is too long for the processor to overlap it with the next.
- */
-PXF_INLINE void warp_row(int lanes, pxf_filter filter, pxf_dtype dtype, uint8_t *out,
-                         const pxf_patch *patch, places at, places step, const int32_t units[2])
+APART void place_by_spots(strip *s, const pxf_spots *spots, int32_t top, const int32_t units[2],
+                          bool paired)
 {
-    int32_t width = patch->width;
-    bool fixed = filter == PXF_FILTER_LINEAR && dtype == PXF_U8;
-    bool bytes = dtype == PXF_U8 && patch->result == PXF_U8;
-    int32_t vectors = pxf_ceil_div(width, VEC_FLOATS);
-    int32_t offsets[PXF_PATCH_WIDTH];
-    vec fractions[PXF_PATCH_WIDTH / VEC_FLOATS][2];
-    vec sums[PXF_PATCH_WIDTH / VEC_FLOATS][PXF_MAX_LANES];
-    for (int32_t k = 0; k < vectors; k++, at = moved(at, step, units)) {
-        v_store(offsets + k * VEC_FLOATS, at.offsets);
-        fractions[k][PXF_X] = at.fractions[PXF_X];
-        fractions[k][PXF_Y] = at.fractions[PXF_Y];
-        if (fixed)
-            pair_weights(fractions[k]);
+    vec corner = v_splat32((int32_t)((uint32_t)spots->least[PXF_X] * units[PXF_X] +
+                                     (uint32_t)spots->least[PXF_Y] * units[PXF_Y]));
+    vec steps[] = {v_splat32(units[PXF_X]), v_splat32(units[PXF_Y])};
+    for (int32_t y = top, k = 0, width = s->width; y < top + s->rows; y++) {
+        for (int32_t x = 0; x < width; x += VEC_FLOATS, k++) {
+            places at = {.offsets = v_sub32(v_zero(), corner)};
+            foreach(axis, 2)
+            {
+                at.offsets =
+                    v_add32(at.offsets, v_mul32(v_load(&spots->whole[axis][y][x]), steps[axis]));
+                at.fractions[axis] =
+                    v_xor(v_load(&spots->fractions[axis][y][x]), v_splat32(INT32_MIN));
+            }
+            put_places(s, k, at, paired);
+        }
     }
-    for (int32_t i = width; i % VEC_FLOATS; i++)
-        offsets[i] = 0;
-    for (int32_t k = 0; k < vectors; k++) {
-        const int32_t *own = offsets + k * VEC_FLOATS;
-        prefetch(patch->pixels, (ptrdiff_t)*own + patch->ahead, 1);
-        if (dtype == PXF_F32 || VEC_FLOATS > 8)
-            prefetch(patch->pixels, (ptrdiff_t)own[VEC_FLOATS / 2] + patch->ahead, 1);
-        if (fixed)
-            sum_byte_taps(sums[k], lanes, patch, own, fractions[k]);
-        else
-            sample_pixels(sums[k], filter, dtype, lanes, patch, own, fractions[k]);
+}
+
+PXF_INLINE void prefetch_taps(const uint8_t *pixels, const int32_t *offsets, int32_t ahead,
+                              bool often)
+{
+    prefetch(pixels, (ptrdiff_t)*offsets + ahead, 1);
+    if (often || VEC_FLOATS > 8)
+        prefetch(pixels, (ptrdiff_t)offsets[VEC_FLOATS / 2] + ahead, 1);
+}
+
+/* Each copy but a row's last may run over into the next pixel. */
+PXF_INLINE void copy_nearest_as(int size, const strip *s)
+{
+    const uint8_t *pixels = s->pixels;
+    int32_t width = s->width;
+    for (int32_t row = 0; row < s->rows; row++) {
+        const int32_t *offsets = s->offsets + row * s->row_vectors * VEC_FLOATS;
+        uint8_t *out = s->out + row * s->out_stride;
+        int32_t x = 0;
+        for (; x + 4 < width; x += 4) {
+            prefetch(pixels, (ptrdiff_t)offsets[x] + s->ahead, 1);
+            foreach(k, 4) memcpy(out + (x + k) * size, pixels + offsets[x + k], cell_of(size));
+        }
+        for (; x < width; x++)
+            memcpy(out + x * size, pixels + offsets[x], size);
     }
-    size_t pixel_size = lanes * (bytes ? 1 : sizeof(float));
+}
+
+APART void copy_nearest(const strip *s, int size)
+{
+    WITH_PIXEL_SIZE(copy_nearest_as, size, s);
+}
+
+PXF_INLINE void find_weights(lane weights[4], pxf_filter filter, vec fraction)
+{
+    vec top = v_shr_u32(v_xor(fraction, v_splat32(INT32_MIN)), 8);
+    lane past = lane_mul(lane_of_i32(top), lane_splat(0x1p-24F));
+    if (filter == PXF_FILTER_CUBIC) {
+        pxf_cubic_weights(past, weights);
+    } else {
+        weights[0] = lane_sub(lane_splat(1), past);
+        weights[1] = past;
+    }
+}
+
+PXF_INLINE lane weigh(int k, lane sum, lane sample, lane weight)
+{
+    return k == 0 ? lane_mul(sample, weight) : lane_fma(sample, weight, sum);
+}
+
+/* Bytes, a pixel to each dword of a vector. The sums are whole numbers, of PXF_WARP_BITS. */
+
+PXF_INLINE void blend_bytes(int lanes, strip *s)
+{
+    const uint8_t *upper = s->pixels;
+    const uint8_t *lower = upper + s->row_stride;
+    for (int32_t v = 0, end = s->vectors, ahead = s->ahead; v < end; v++) {
+        const int32_t *offsets = s->offsets + v * VEC_FLOATS;
+        prefetch_taps(upper, offsets, ahead, false);
+        vec pairs[4];
+        foreach(k, 4) pairs[k] = v_zip_low8(v_load_half_windows(upper, offsets + k, 4),
+                                            v_load_half_windows(lower, offsets + k, 4));
+        v_transpose(pairs);
+        vec sums[PXF_MAX_LANES];
+        foreach(i, 2 * lanes)
+        {
+            vec words = v_shuffle(pairs[i / 2], V_PATTERN(widening_word, i % 2));
+            sums[i % lanes] = i < lanes ? v_dot_i16(words, s->fractions[v][0])
+                                        : v_add_dot_i16(sums[i % lanes], words, s->fractions[v][1]);
+        }
+        foreach(c, lanes) s->results[v][c] = lane_of_i32(sums[c]);
+    }
+}
+
+/* The weights of taps 0 and 2 as one pair of words, and those of 1 and 3 as another. */
+PXF_INLINE void fix_cubic_weights(vec pairs[2], vec fraction)
+{
+    lane weights[4];
+    vec fixed[4];
+    find_weights(weights, PXF_FILTER_CUBIC, fraction);
+    foreach(k, 4) fixed[k] = v_round(lane_mul(weights[k], lane_splat(1 << PXF_WARP_BITS)));
+    fixed[1] =
+        v_sub32(v_sub32(v_splat32(1 << PXF_WARP_BITS), fixed[0]), v_add32(fixed[2], fixed[3]));
+    foreach(k, 2) pairs[k] =
+        v_or(v_and(fixed[k], v_splat32(UINT16_MAX)), v_shl32(fixed[k + 2], 16));
+}
+
+/* Byte `i` of a shuffle that makes a dword of each lane of four packed pixels; and its reverse. */
+PXF_INLINE int separating(int i, int lanes)
+{
+    return i % 4 * lanes + i / 4;
+}
+
+PXF_INLINE int interleaving(int i, int lanes)
+{
+    return i % lanes * 4 + i / lanes;
+}
+
+PXF_INLINE void weigh_cubic_bytes(int lanes, strip *s)
+{
+    for (int32_t v = 0; v < s->vectors; v++) {
+        vec across[2];
+        lane down[4];
+        lane sums[PXF_MAX_LANES] = {0};
+        fix_cubic_weights(across, s->fractions[v][PXF_X]);
+        find_weights(down, PXF_FILTER_CUBIC, s->fractions[v][PXF_Y]);
+        prefetch_taps(s->pixels, s->offsets + v * VEC_FLOATS, s->ahead, false);
+        const uint8_t *row = s->pixels;
+        for (int j = 0; j < 4; j++, row += s->row_stride) {
+            vec taps[4];
+            foreach(k, 4) taps[k] = v_load_windows(row, s->offsets + v * VEC_FLOATS + k, 4);
+            foreach(k, lanes > 1 ? 4 : 0) taps[k] =
+                v_shuffle(taps[k], V_PATTERN(separating, lanes));
+            v_transpose(taps);
+            foreach(c, lanes)
+            {
+                vec even = v_dot_i16(v_and(taps[c], v_splat16(UINT8_MAX)), across[0]);
+                vec sum = v_add_dot_i16(even, v_shr_u16(taps[c], 8), across[1]);
+                sums[c] = lane_fma(lane_of_i32(sum), down[j], sums[c]);
+            }
+        }
+        foreach(c, lanes) s->results[v][c] = sums[c];
+    }
+}
+
+PXF_INLINE void store_bytes(int lanes, uint8_t *out, const lane *results, size_t size)
+{
+    vec v[4];
+    foreach(c, 4) v[c] =
+        v_round(lane_mul(results[c % lanes], lane_splat(1.0F / (1 << PXF_WARP_BITS))));
+    vec pixels =
+        lanes == 1 ? pack_bytes(v) : v_shuffle(pack_bytes(v), V_PATTERN(interleaving, lanes));
+    v_store_part(out, lanes < 4 ? v_compact(pixels, lanes) : pixels, size);
+}
+
+PXF_INLINE void store_as_floats(int lanes, uint8_t *out, const lane *results)
+{
+    vec v[4];
+    foreach(c, lanes) v[c] = v_bits(lane_mul(results[c], lane_splat(1.0F / (1 << PXF_WARP_BITS))));
+    if (lanes == 1)
+        v_store(out, v[0]);
+    else
+        v_store_pixels(out, v, lanes, 4);
+}
+
+/* Where a row of results is made: in place if it is whole vectors, and otherwise in `spare`. */
+PXF_INLINE uint8_t *start_row(const strip *s, int32_t row, size_t pixel_size, uint8_t *spare)
+{
+    uint8_t *out = s->out + row * s->out_stride;
     prefetch(out, PXF_PATCH_WIDTH * pixel_size, PXF_PATCH_WIDTH * pixel_size);
-    for (int32_t k = 0; k < vectors; k++, out += VEC_FLOATS * pixel_size) {
-        lane results[PXF_MAX_LANES];
-        foreach(c, lanes) results[c] =
-            fixed ? lane_mul(lane_of_i32(sums[k][c]), lane_splat(1.0F / (1 << PXF_WARP_BITS)))
-                  : lane_of_bits(sums[k][c]);
-        int32_t left = width - k * VEC_FLOATS;
-        if (bytes && left >= VEC_FLOATS)
-            store_warped(out, results, lanes, true, VEC_FLOATS);
-        else
-            store_warped(out, results, lanes, bytes, pxf_min(left, VEC_FLOATS));
-    }
+    return s->width % VEC_FLOATS ? spare : out;
 }
 
-PXF_INLINE void warp_as(int lanes, pxf_filter filter, pxf_dtype dtype, uint8_t *out,
-                        ptrdiff_t out_stride, pxf_patch patch)
+PXF_INLINE void finish_row(const strip *s, int32_t row, size_t pixel_size, const uint8_t *spare)
 {
-    const int32_t units[] = {lanes * PXF_SAMPLE_SIZE(dtype), patch.row_stride};
-    places at = first_places(&patch, units);
-    places across = move_of(patch.across, VEC_FLOATS, units);
-    places down = move_of(patch.down, 1, units);
-    for (int32_t row = 0; row < patch.height; row++, at = moved(at, down, units))
-        warp_row(lanes, filter, dtype, out + row * out_stride, &patch, at, across, units);
+    if (s->width % VEC_FLOATS)
+        memcpy(s->out + row * s->out_stride, spare, s->width * pixel_size);
 }
 
-#define WARP(name, filter)                                                               \
-    static void warp_##name(uint8_t *out, ptrdiff_t out_stride, const pxf_patch *patch)  \
-    {                                                                                    \
-        if (patch->dtype == PXF_U8)                                                      \
-            WITH_LANES(warp_as, patch->lanes, filter, PXF_U8, out, out_stride, *patch);  \
-        else                                                                             \
-            WITH_LANES(warp_as, patch->lanes, filter, PXF_F32, out, out_stride, *patch); \
+PXF_INLINE void store_sums(int lanes, const strip *s, bool bytes)
+{
+    float spare[PXF_PATCH_WIDTH * PXF_MAX_LANES];
+    size_t pixel_size = lanes * (bytes ? 1 : sizeof(float));
+    for (int32_t row = 0, v = 0; row < s->rows; row++) {
+        uint8_t *out = start_row(s, row, pixel_size, (uint8_t *)spare);
+        for (int32_t end = v + s->row_vectors; v < end; v++, out += VEC_FLOATS * pixel_size) {
+            if (bytes)
+                store_bytes(lanes, out, s->results[v], VEC_FLOATS * pixel_size);
+            else
+                store_as_floats(lanes, out, s->results[v]);
+        }
+        finish_row(s, row, pixel_size, (uint8_t *)spare);
     }
-PXF_EACH_WARP(WARP)
+}
+
+APART void sample_bytes(strip *s, const pxf_patch *patch)
+{
+    if (patch->filter == PXF_FILTER_LINEAR)
+        WITH_LANES(blend_bytes, patch->lanes, s);
+    else
+        WITH_LANES(weigh_cubic_bytes, patch->lanes, s);
+    if (patch->result == PXF_U8)
+        WITH_LANES(store_sums, patch->lanes, s, true);
+    else
+        WITH_LANES(store_sums, patch->lanes, s, false);
+}
+
+/* Floats. One lane has a pixel to each float of a vector, and more have one to each window. */
+
+PXF_INLINE void weigh_plane(int taps, const strip *s, int32_t v, lane weights[2][4], uint8_t *out)
+{
+    lane total = lane_splat(0);
+    foreach(j, taps)
+    {
+        const uint8_t *row = s->pixels + (ptrdiff_t)j * s->row_stride;
+        vec samples[4];
+        foreach(k, 4) samples[k] =
+            taps == 2 ? v_load_half_windows(row, s->offsets + v * VEC_FLOATS + k, 4)
+                      : v_load_windows(row, s->offsets + v * VEC_FLOATS + k, 4);
+        v_transpose(samples);
+        lane sum = total;
+        foreach(i, taps) sum = weigh(i, sum, lane_of_bits(samples[i]), weights[PXF_X][i]);
+        total = weigh(j, total, sum, weights[PXF_Y][j]);
+    }
+    v_store(out, v_bits(total));
+}
+
+PXF_INLINE void weigh_pixels(int taps, int lanes, const strip *s, int32_t v, lane weights[2][4],
+                             uint8_t *out)
+{
+    size_t size = lanes * sizeof(float);
+    const uint8_t *pixels = s->pixels;
+    ptrdiff_t stride = s->row_stride;
+    vec totals[4];
+    foreach(k, 4)
+    {
+        vec own = v_add32(v_splat32(0x03020100), v_splat8(4 * k));
+        lane total = lane_splat(0);
+        foreach(j, taps)
+        {
+            lane sum = total;
+            foreach(i, taps) sum =
+                weigh(i, sum,
+                      lane_of_bits(v_load_windows(pixels + j * stride + i * size,
+                                                  s->offsets + v * VEC_FLOATS + k, 4)),
+                      lane_of_bits(v_shuffle(v_bits(weights[PXF_X][i]), own)));
+            total = weigh(j, total, sum, lane_of_bits(v_shuffle(v_bits(weights[PXF_Y][j]), own)));
+        }
+        totals[k] = v_bits(total);
+    }
+    v_zip_windows4(totals);
+    foreach(k, 4)
+        v_store_part(out + k * VEC_WINDOWS * size,
+                     lanes < 4 ? v_compact(totals[k], lanes) : totals[k], VEC_WINDOWS * size);
+}
+
+PXF_INLINE void sample_floats_as(int lanes, pxf_filter filter, const strip *s)
+{
+    float spare[PXF_PATCH_WIDTH * PXF_MAX_LANES];
+    size_t pixel_size = lanes * sizeof(float);
+    for (int32_t row = 0, v = 0; row < s->rows; row++) {
+        uint8_t *out = start_row(s, row, pixel_size, (uint8_t *)spare);
+        for (int32_t end = v + s->row_vectors; v < end; v++, out += VEC_FLOATS * pixel_size) {
+            lane weights[2][4];
+            foreach(axis, 2) find_weights(weights[axis], filter, s->fractions[v][axis]);
+            prefetch_taps(s->pixels, s->offsets + v * VEC_FLOATS, s->ahead, true);
+            if (lanes == 1)
+                weigh_plane(pxf_warp_taps(filter), s, v, weights, out);
+            else
+                weigh_pixels(pxf_warp_taps(filter), lanes, s, v, weights, out);
+        }
+        finish_row(s, row, pixel_size, (uint8_t *)spare);
+    }
+}
+
+APART void sample_floats(const strip *s, const pxf_patch *patch)
+{
+    if (patch->filter == PXF_FILTER_LINEAR)
+        WITH_LANES(sample_floats_as, patch->lanes, PXF_FILTER_LINEAR, s);
+    else
+        WITH_LANES(sample_floats_as, patch->lanes, PXF_FILTER_CUBIC, s);
+}
+
+static void start_strip(strip *s, const pxf_patch *patch, ptrdiff_t out_stride)
+{
+    s->pixels = patch->pixels;
+    s->row_stride = patch->row_stride;
+    s->ahead = patch->ahead;
+    s->width = patch->width;
+    s->row_vectors = pxf_ceil_div(patch->width, VEC_FLOATS);
+    s->out_stride = out_stride;
+}
+
+static void sample_patch(uint8_t *out, ptrdiff_t out_stride, const pxf_patch *patch)
+{
+    const int32_t units[] = {patch->lanes * PXF_SAMPLE_SIZE(patch->dtype), patch->row_stride};
+    bool paired = patch->filter == PXF_FILTER_LINEAR && patch->dtype == PXF_U8;
+    places first = first_places(patch, units);
+    places moves[] = {move_of(patch->across, VEC_FLOATS, units), move_of(patch->down, 1, units)};
+    strip s;
+    start_strip(&s, patch, out_stride);
+    for (int32_t top = 0; top < patch->height; top += STRIP_ROWS) {
+        s.out = out + top * out_stride;
+        s.rows = pxf_min(patch->height - top, STRIP_ROWS);
+        s.vectors = s.rows * s.row_vectors;
+        if (patch->spots)
+            place_by_spots(&s, patch->spots, top, units, paired);
+        else
+            place_by_steps(&s, &first, moves, units, paired);
+        for (int32_t x = s.width; x % VEC_FLOATS; x++)
+            for (int32_t row = 0; row < s.rows; row++)
+                s.offsets[row * s.row_vectors * VEC_FLOATS + x] = 0;
+        if (patch->filter == PXF_FILTER_NEAREST)
+            copy_nearest(&s, units[PXF_X]);
+        else if (patch->dtype == PXF_U8)
+            sample_bytes(&s, patch);
+        else
+            sample_floats(&s, patch);
+    }
+}
+
+static void turn_patch(uint8_t *out, ptrdiff_t out_stride, const pxf_patch *patch)
+{
+    int size = patch->lanes * PXF_SAMPLE_SIZE(patch->dtype);
+    if (patch->width * cell_of(size) < VEC_BYTES || patch->height * cell_of(size) < PXF_WINDOW)
+        sample_patch(out, out_stride, patch);
+    else
+        WITH_PIXEL_SIZE(turn_as, size, out, out_stride, patch);
+}
 
 void FILL_SLOTS(warp)(pxf_slots *slots)
 {
-#define FILL_WARP(name, filter) slots->warp.patch[filter] = warp_##name;
-    PXF_EACH_WARP(FILL_WARP)
+    slots->warp = (pxf_warp_slots){survey_spots, sample_patch, turn_patch};
 }

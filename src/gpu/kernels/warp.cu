@@ -1,0 +1,191 @@
+/*
+ * Warps. A block copies the box of its tile's taps to shared memory. Each warp of threads then
+ * makes bands of the tile in patches of 8 by 4, whose taps meet in few banks at any angle.
+ */
+#include "gpu/kernels/output.cuh"
+#include "gpu/kernels/positions.cuh"
+
+constexpr int WARPS = PXF_WARP_WARPS;
+constexpr int ACROSS = WARP / PXF_BAND_ROWS;
+constexpr int ROW_BYTES = pxf_band_row_bytes(FORM.target, SIDE);
+constexpr int PLANE_BYTES = PXF_BAND_ROWS * ROW_BYTES;
+constexpr int TARGET_PLANES = format<TARGET>::PLANES;
+constexpr int TARGET_BYTES = format<TARGET>::PIXEL_BYTES;
+constexpr bool BUFFERED = !format<TARGET>::STRIDED && format<TARGET>::ALIGNED;
+
+/* A thread's row of a band. In the buffer it has the skew that it has in the target. */
+struct band_row {
+    int left, width, top; /* in the target */
+    int x, y;             /* the thread's first pixel, in the step's result */
+    char *target[TARGET_PLANES];
+    char *own[TARGET_PLANES]; /* the thread's first pixel, in the buffer */
+};
+
+PXF_INLINE int first_column()
+{
+    return lane_index() & (ACROSS - 1);
+}
+
+PXF_INLINE band_row start_row(const job &j, const span tile[2], int top)
+{
+    const pxf_axis *frame = j.geometry.after;
+    band_row row = {tile[PXF_X].begin, length_of(tile[PXF_X]), top,
+                    pxf_axis_coordinate(frame[PXF_X], tile[PXF_X].begin + first_column()),
+                    pxf_axis_coordinate(frame[PXF_Y], top)};
+    FOR_UNROLLED (int p = 0; p < TARGET_PLANES; p++) {
+        row.target[p] = sample_address<TARGET>(j.target, row.left, top, p);
+        row.own[p] = shared_memory() + (warp_index() * TARGET_PLANES + p) * PLANE_BYTES +
+                     (int)((uint32_t)lane_index() / ACROSS) * ROW_BYTES +
+                     (uint32_t)(uint64_t)row.target[p] % 16 + first_column() * TARGET_BYTES;
+    }
+    return row;
+}
+
+/* The x of the pixel that is `done` past the thread's first. */
+PXF_INLINE int coordinate_in(const job &j, const band_row &row, int done)
+{
+    return row.x + done * j.geometry.after[PXF_X].step;
+}
+
+PXF_INLINE void put_result(const job &j, const band_row &row, int done, pixel v)
+{
+    typedef format<TARGET> F;
+    typedef bits_of_size<F::SIZE> sample;
+    int column = first_column() + done;
+    v = finish_pixel(j, coordinate_in(j, row, done), row.y, v);
+    if (!BUFFERED && !GIVES_BITS) {
+        store_pixel(j, row.left + column, row.top, v);
+        return;
+    }
+    FOR_UNROLLED (int c = 0; c < F::LANES; c++) {
+        char *address = !BUFFERED ? sample_address<TARGET>(j.target, row.left + column, row.top, c)
+                        : F::PACKED ? row.own[0] + (done * TARGET_BYTES + c * F::SIZE)
+                                    : row.own[c % TARGET_PLANES] + done * TARGET_BYTES;
+        *(sample *)address =
+            (sample)(GIVES_BITS ? pxf_float_to_bits(v.lane[c]) : encode_sample(v.lane[c]));
+    }
+}
+
+/* For the threads that share a row: aligned lines, and then the samples on either side of them. */
+PXF_INLINE void flush_band_plane(const char *from, char *to, int bytes)
+{
+    typedef bits_of_size<format<TARGET>::SIZE> sample;
+    int head = pxf_min((int)(-(uint64_t)to % 16), bytes);
+    int end = head + ((bytes - head) & ~15);
+    FOR_UNROLLED (int first = 0; first < SIDE * TARGET_BYTES; first += 16 * ACROSS) {
+        int at = head + 16 * first_column() + first;
+        if (at < end)
+            *(chunk<4> *)(to + at) = *(const chunk<4> *)(from + at);
+    }
+    if (end - head == bytes)
+        return;
+    FOR_UNROLLED (int first = 0; first < 16; first += sizeof(sample) * ACROSS) {
+        int at = first + (int)sizeof(sample) * first_column();
+        if (at < head)
+            *(sample *)(to + at) = *(const sample *)(from + at);
+        if (end + at < bytes)
+            *(sample *)(to + end + at) = *(const sample *)(from + end + at);
+    }
+}
+
+/* A row of the tile's full width, with all of its taps in the box. */
+PXF_INLINE void make_affine_row(const job &j, const mapper &m, const texel_box &box,
+                                const band_row &row)
+{
+    uint64_t position[2];
+    uint64_t step[2];
+    find_position(m, row.x, row.y, position);
+    FOR_UNROLLED (int axis = 0; axis < 2; axis++) {
+        step[axis] =
+            (uint64_t)m.matrix.m[3 * axis] * (uint64_t)(ACROSS * j.geometry.after[PXF_X].step);
+        position[axis] -= (uint64_t)box.at[axis].begin << 32;
+    }
+    int offset = texel_offset(box, spot_of(position).whole[PXF_X], spot_of(position).whole[PXF_Y]);
+    int whole_step = texel_offset(box, spot_of(step).whole[PXF_X], spot_of(step).whole[PXF_Y]);
+    /* Loads cannot pass the stores before them, which for all that the compiler knows may alias. */
+    constexpr int GROUP = TAPS == 4 || TEXEL_BYTES > 4 ? 2 : 4;
+    _Pragma("unroll TAPS == 4 ? 1 : 4") for (int done = 0; done < SIDE; done += GROUP * ACROSS)
+    {
+        pixel v[GROUP];
+        FOR_UNROLLED (int k = 0; k < GROUP; k++, offset += whole_step) {
+            v[k] = MAPPING == PXF_MAPPING_TURN ? result_of(load_texel(offset))
+                                               : sample_box(box, spot_of(position));
+            position[PXF_X] += step[PXF_X];
+            position[PXF_Y] += step[PXF_Y];
+        }
+        FOR_UNROLLED (int k = 0; k < GROUP; k++)
+            put_result(j, row, done + k * ACROSS, v[k]);
+    }
+}
+
+PXF_INLINE pixel glitch_pixel(const job &j, const mapper &m, const texel_box &box, int x, int y)
+{
+    const pxf_shift *shifts = pxf_shifts_of(m.numbers) + first_channel();
+    pixel v = {};
+    FOR_UNROLLED (int c = 0; c < STEP_LANES; c++)
+        v.lane[c] =
+            sample_anywhere(j, box, {{x + shifts[c].by[PXF_X], y + shifts[c].by[PXF_Y]}}).lane[c];
+    return v;
+}
+
+PXF_INLINE void make_any_row(const job &j, const mapper &m, const texel_box &box,
+                             const band_row &row)
+{
+    FOR_ROLLED (int done = 0; done < row.width - first_column(); done += ACROSS) {
+        int x = coordinate_in(j, row, done);
+        if constexpr (MAPPING == PXF_MAPPING_GLITCH)
+            put_result(j, row, done, glitch_pixel(j, m, box, x, row.y));
+        else
+            put_result(j, row, done, sample_anywhere(j, box, find_spot(m, x, row.y)));
+    }
+}
+
+PXF_INLINE void make_fill_row(const job &j, const band_row &row)
+{
+    pixel fill = sample_fill(j);
+    FOR_IN_FOURS (int done = 0; done < row.width - first_column(); done += ACROSS)
+        put_result(j, row, done, fill);
+}
+
+PXF_INLINE bool is_all_fill(const job &j, const span taps[2])
+{
+    return FORM.fill.column && !is_inside(j, taps[PXF_X].end - 1, taps[PXF_Y].end - 1,
+                                          2 - length_of(taps[PXF_X]), 2 - length_of(taps[PXF_Y]));
+}
+
+KERNEL(THREADS, ON_BYTES &&TAPS < 4 && AFFINE && STAGES == 0 ? 5 : 3)(BY_VALUE launch l)
+{
+    job j;
+    read_job(l, j);
+    span tile[2];
+    if (!find_real_tile<WARPS>(j, SIDE, l.header.tile_rows, tile))
+        return;
+    mapper m;
+    read_mapper(l, m);
+    span made[2] = {coordinates_of(j.geometry.after[PXF_X], tile[PXF_X]),
+                    coordinates_of(j.geometry.after[PXF_Y], tile[PXF_Y])};
+    span taps[2];
+    find_taps(m, made, taps);
+    bool all_fill = is_all_fill(j, taps);
+    texel_box box = all_fill ? texel_box{} : box_around(l, j, taps);
+    if (box.pitch)
+        copy_box(j, box);
+
+    FOR_ROLLED (int top = tile[PXF_Y].begin + warp_index() * PXF_BAND_ROWS; top < tile[PXF_Y].end;
+                top += WARPS * PXF_BAND_ROWS) {
+        band_row row = start_row(j, tile, top + (int)((uint32_t)lane_index() / ACROSS));
+        if (row.top >= tile[PXF_Y].end)
+            row.width = 0;
+        if (BOX_IS_SURE && box.pitch && row.width == SIDE)
+            make_affine_row(j, m, box, row);
+        else if (BOX_IS_SURE && all_fill)
+            make_fill_row(j, row);
+        else
+            make_any_row(j, m, box, row);
+        sync_warp();
+        FOR_UNROLLED (int p = 0; p < (BUFFERED ? TARGET_PLANES : 0); p++)
+            flush_band_plane(row.own[p] - first_column() * TARGET_BYTES, row.target[p],
+                             row.width * TARGET_BYTES);
+        sync_warp();
+    }
+}

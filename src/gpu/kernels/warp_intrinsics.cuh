@@ -1,0 +1,20 @@
+/* The intrinsics of the warps. Another GPU, or the host, replaces this file. */
+#pragma once
+
+/* As dot_low and dot_high, with unsigned weights. */
+PXF_INLINE uint32_t dot_unsigned_half(uint32_t bytes, bool high, uint32_t weights, uint32_t sum)
+{
+    return high ? __dp2a_hi(weights, bytes, sum) : __dp2a_lo(weights, bytes, sum);
+}
+
+PXF_INLINE uint32_t high_product(uint32_t a, uint32_t b)
+{
+    return __umulhi(a, b);
+}
+
+/* To within a few bits. */
+PXF_INLINE float rough_reciprocal(float a)
+{
+    asm("rcp.approx.ftz.f32 %0, %0;" : "+f"(a));
+    return a;
+}

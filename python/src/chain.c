@@ -95,8 +95,8 @@ static bool is_readable(const array *a, bool each)
 
 static bool ends_in_matrix(const pxf_param_info *param, const array *a)
 {
-    return param->length == 6 && a->ndim >= 2 && a->shape[a->ndim - 1] == 3 &&
-           (a->shape[a->ndim - 2] == 2 || a->shape[a->ndim - 2] == 3);
+    return (param->length == 6 || param->length == 9) && a->ndim >= 2 &&
+           a->shape[a->ndim - 1] == 3 && (a->shape[a->ndim - 2] == 2 || a->shape[a->ndim - 2] == 3);
 }
 
 /* The most axes that one image's value has. An array with one more has a value for each image. */
@@ -127,7 +127,7 @@ static bool describe_numbers(slot *at, const array *a, bool each, pxf_value *val
         length *= (double)a->shape[i];
     if (length < 1 || length > INT32_MAX || a->shape[0] > INT32_MAX)
         return refuse(at, PyExc_ValueError, length < 1 ? "is empty" : "is too long");
-    if (ends_in_matrix(at->param, a) && length == 9) {
+    if (ends_in_matrix(at->param, a) && length == 9 && at->param->length == 6) {
         if (a->gpu == HOST && !check_last_rows(at, a, each))
             return false;
         length = 6;
@@ -137,7 +137,7 @@ static bool describe_numbers(slot *at, const array *a, bool each, pxf_value *val
     value->count = each ? (int32_t)a->shape[0] : 0;
     value->stride = value->count > 1 ? (int32_t)a->strides[0] : 0;
     int axes = a->ndim - each;
-    if (at->param->length == PXF_LENGTH_ANY && axes > 0) {
+    if (strcmp(at->param->name, "kernel") == 0 && axes > 0) {
         at->grid[0] = a->shape[a->ndim - 1];
         at->grid[1] = axes == 2 ? a->shape[a->ndim - 2] : 1;
         at->grid_is_row = axes == 1;

@@ -21,7 +21,8 @@ typedef enum pxf_kernel {
     PXF_KERNEL_WALK,      /* a resize with few taps */
     PXF_KERNEL_SEPARABLE, /* a resize with any number, or a large blur */
     PXF_KERNEL_STENCIL,   /* a small filter */
-    PXF_KERNEL_GATHER,    /* a warp, or any other filter */
+    PXF_KERNEL_GATHER,    /* any other filter */
+    PXF_KERNEL_WARP,
     PXF_KERNEL_MEASURE,
     PXF_KERNEL_UPLOAD, /* copies its table to memory */
     PXF_KERNEL_KINDS

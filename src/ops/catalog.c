@@ -10,6 +10,7 @@
     f(framing) \
     f(resize) \
     f(warp) \
+    f(distortion) \
     f(color) \
     f(tone) \
     f(curve) \

@@ -11,14 +11,6 @@ pxf_status pxf_build_vary(pxf_builder *b)
     for (int32_t i = 0; i < b->plan.count; i++)
         pass->geometry[i] = *shared;
     pass->geometry_varies = true;
-    const pxf_warp_matrix *shared_matrix = pass->step.warp.matrices;
-    if (!shared_matrix)
-        return PXF_OK;
-    pxf_warp_matrix *matrices;
-    PXF_TAKE(b->arena, matrices, b->plan.count);
-    for (int32_t i = 0; i < b->plan.count; i++)
-        matrices[i] = *shared_matrix;
-    pass->step.warp.matrices = matrices;
     return PXF_OK;
 }
 

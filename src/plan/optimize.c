@@ -37,7 +37,7 @@ static pxf_status move_swizzles_after_step(pxf_arena *arena, pxf_pass *pass)
 {
     pxf_side *before = &pass->before;
     if (pass->step.kind == PXF_STEP_NONE || pass->step.kind == PXF_STEP_SUBSAMPLE ||
-        pass->step.fill.length > 1)
+        pass->step.fill.length > 1 || pass->step.warp.mapping == PXF_MAPPING_GLITCH)
         return PXF_OK;
     while (before->stage_count && only_reorders(&before->stages[before->stage_count - 1])) {
         const pxf_stage *swizzle = &before->stages[--before->stage_count];

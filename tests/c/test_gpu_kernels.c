@@ -42,12 +42,15 @@ static void bind_arg(trial *t, size_t op, size_t index)
 {
     pxf_arg *on_host = &t->host_ops[op].args[index];
     pxf_value *on_device = &t->device_ops[op].args[index].value;
-    if (strcmp(on_host->key, "other") == 0) {
+    bool is_map = strcmp(on_host->key, "map") == 0;
+    if (is_map || strcmp(on_host->key, "other") == 0) {
         pxf_shape shapes[MAX_TWINS];
         twins *second = &t->seconds[t->second_count++];
         CHECK_OK(pxf_output_shapes(&t->src.on_host, t->host_ops, op, NULL, shapes, MAX_TWINS));
         pixel_format format = {PXF_U8, t->src.on_host.layout, shapes[0].channels, PXF_COLOR_ANY, 0,
                                false};
+        if (is_map)
+            format = (pixel_format){PXF_F32, PXF_HWC, 2, .skewed = t->test->from.skewed};
         make_twins(second, t->gpu, format, shapes, MAX_TWINS, t->tidy, &t->seed);
         on_host->value = pxf_images(&second->on_host);
         *on_device = pxf_images(&second->on_device);

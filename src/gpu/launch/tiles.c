@@ -17,7 +17,7 @@ pxf_kernel_choice pxf_choose_kernel(const pxf_plan *plan, const pxf_pass *pass)
     case PXF_STEP_RESAMPLE:
         return pxf_choose_for_resize(plan, pass);
     case PXF_STEP_WARP:
-        return (pxf_kernel_choice){PXF_KERNEL_GATHER, 0};
+        return (pxf_kernel_choice){PXF_KERNEL_WARP, 0};
     default:
         return (pxf_kernel_choice){pxf_kernel_for_filter(plan, pass), 0};
     }
@@ -76,6 +76,9 @@ void pxf_choose_tiles(pxf_launch *launch, const pxf_gpu_limits *limits)
         break;
     case PXF_KERNEL_GATHER:
         pxf_tile_gather(launch);
+        break;
+    case PXF_KERNEL_WARP:
+        pxf_tile_warp(launch, limits->multiprocessors);
         break;
     default:
         pxf_tile_measure(launch, limits->multiprocessors);

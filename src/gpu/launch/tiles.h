@@ -36,6 +36,7 @@ void pxf_tile_stencil(pxf_launch *launch, int64_t multiprocessors);
 void pxf_describe_stencil(pxf_launch *launch, const pxf_stencil *stencil);
 
 void pxf_tile_gather(pxf_launch *launch);
+void pxf_tile_warp(pxf_launch *launch, int64_t multiprocessors);
 void pxf_describe_warp(pxf_launch *launch, const pxf_warp *warp);
 
 void pxf_tile_measure(pxf_launch *launch, int64_t multiprocessors);

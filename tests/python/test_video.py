@@ -162,7 +162,13 @@ def test_video_to_a_tensor_clamps_before_it_resizes(device, rng, layout, antiali
 
 
 PACKED = ["yuyv", "uyvy"]
-awaits_loads = pytest.mark.xfail(reason="the executors do not load 4:2:2 yet", run=False)
+awaits_loads = pytest.mark.usefixtures("loads_422")
+
+
+@pytest.fixture
+def loads_422(device):
+    if device.name == "cuda":
+        pytest.xfail("the GPU does not load 4:2:2 yet")
 
 
 def random_422(rng, height, width, dtype="u8"):

@@ -233,9 +233,9 @@ static void cover_numbers(const pxf_builder *b, const pxf_argument *args, int32_
     a[PXF_COVER_THRESHOLD] = (float)(pxf_number(&args[COVER_THRESHOLD], image, 0) * white);
     a[PXF_COVER_GAIN] = (float)pxf_number(&args[COVER_GAIN], image, 0);
     a[PXF_COVER_LIFT] = pxf_int(&args[COVER_LIFT_SHADOWS], image) ? 1.5F : 0;
-    a[PXF_COVER_LIFT_FALL] = a[PXF_COVER_LIFT] * 2.55F / white;
+    a[PXF_COVER_SHADOW_FALL] = 2.55F / white;
     a[PXF_COVER_SKY] = pxf_int(&args[COVER_KEEP_SKY], image) ? 0.196F * white : INFINITY;
-    a[PXF_COVER_BLUE_FIRST] = is_blue_first(b);
+    a[PXF_COVER_BLUE_SIGN] = is_blue_first(b) ? -1 : 1;
 }
 
 static pxf_status lower_snow_cover(pxf_builder *b, const pxf_argument *args)
@@ -253,39 +253,36 @@ static pxf_status lower_snow_cover(pxf_builder *b, const pxf_argument *args)
 #define KEEPS_ALPHA " A declared alpha channel is left as it is."
 
 const pxf_op_def pxf_weather_ops[] = {
-    PXF_OP(
-        "rain", rain_params, 0 /*R*/, lower_rain, "Draws streaks of rain.",
-        "`out = in + (tint - in) * opacity * min(S, 1)`, where `S` is the sum of three layers of "
-        "specks, each 1.5 times finer than the last and 0.75 times as strong. "
-        "The first has cells of `2.5 width` by `1.25 length`, turned by `angle`, and each column "
-        "of "
-        "cells is shifted along itself. "
-        "A cell draws a fraction `f`, and a place inside it for an ellipse of `width` by `length`. "
-        "Its speck is `max(1 - f / density - d^2, 0)`, with `d` the distance from that place in "
-        "the ellipse's radii." KEEPS_ALPHA),
+    PXF_OP("rain", rain_params, 0 /*R*/, lower_rain, "Draws streaks of rain.",
+           "`out = in + (tint - in) * opacity * min(S, 1)`, where `S` is the sum of three layers "
+           "of specks, each 1.5 times finer than the last and 0.75 times as strong. The first has "
+           "cells of `2.5 width` by `1.25 length`, turned by `angle`, and each column of cells is "
+           "shifted along itself. A cell draws a fraction `f`, and a place inside it for an "
+           "ellipse of `width` by `length`. Its speck is `max(1 - f / density - d^2, 0)`, with `d` "
+           "the distance from that place in the ellipse's radii." KEEPS_ALPHA),
     PXF_OP("snow", snow_params, 0 /*R*/, lower_snow, "Draws falling snowflakes.",
            "As `rain`, with ellipses of `size` by `1.25 size` in cells of `2.5 size` square."),
-    PXF_OP("snow_cover", cover_params, 0, lower_snow_cover,
-           "Whitens the darker parts of a scene, as if snow lay on them.",
-           "The lightness `L` of HSL changes, and hue and saturation stay. With `lift_shadows`, "
-           "`L` is first multiplied by `max(2.5 - 3.825 L, 1)`. "
-           "Then if `L <= threshold` it becomes `min(gain * L, 1)`, except in a sky that is kept: "
-           "a hue from 0.514 to 0.63 of a turn, with a saturation and an `L` of at least 0.196. "
-           "A grey image is its own `L`. Pixels whose `L` is not between 0 and 1, and a declared "
-           "alpha channel, are left as they are."),
+    PXF_OP(
+        "snow_cover", cover_params, 0, lower_snow_cover,
+        "Whitens the darker parts of a scene, as if snow lay on them.",
+        "The lightness `L` of HSL changes, and hue and saturation stay. With `lift_shadows`, `L` "
+        "is first multiplied by `max(2.5 - 3.825 L, 1)`. Then if `L <= threshold` it becomes "
+        "`min(gain * L, 1)`, except in a sky that is kept: a hue from 0.514 to 0.63 of a turn, "
+        "with a saturation and an `L` of at least 0.196. A grey image is its own `L`. Pixels whose "
+        "`L` is not between 0 and 1, and a declared alpha channel, are left as they are."),
     PXF_OP("fog", fog_params, 0 /*R*/, lower_fog,
            "Veils the image in drifting fog, thickest at the top.",
            "`out = tint + (in - tint) * (1 - density) ^ ((1.5 - y / height) * max(1 + patchiness * "
-           "W, 0))`. "
-           "`W` is the sum of eight waves `s[k] = sin(2 pi (p[k] / l[k] + phase[k] + s[k - 1] / "
-           "8))` with weights `0.375 * 0.75^k` and lengths `l[k] = size / 1.4^k`. "
-           "`p[k]` is the part of `(x, 2 y)` along a heading that turns by 0.382 of a turn from "
-           "each wave to the next. The first heading and the phases are random." KEEPS_ALPHA),
+           "W, 0))`. `W` is the sum of eight waves `s[k] = sin(2 pi (p[k] / l[k] + phase[k] + s[k "
+           "- 4] / 4))`, of which the first four lack the last term, with weights `0.375 * 0.75^k` "
+           "and lengths `l[k] = size / 1.4^k`. `p[k]` is the part of `(x, 2 y)` along a heading "
+           "that turns by 0.382 of a turn from each wave to the next. The first heading and the "
+           "phases are random." KEEPS_ALPHA),
     PXF_OP("spatter", spatter_params, 0 /*R*/, lower_spatter, "Splashes the lens with mud.",
            "`out = in + (tint - in) * opacity * (1 - max(1 - 2 S (1 + U V), 0)^2)`. `U` and `V` "
-           "are sums of four waves as in `fog`, over `(x, y)`, of lengths `size / 1.6^k`. "
-           "`S` is a sum of specks as in `rain`: discs of `size` in cells of `2 size` at a random "
-           "angle, each layer 2.5 times finer than the last and 0.875 times as strong, "
+           "are sums of four waves as in `fog`, with `s[k - 2]`, over `(x, y)`, of lengths `size / "
+           "1.6^k`. `S` is a sum of specks as in `rain`: discs of `size` in cells of `2 size` at a "
+           "random angle, each layer 2.5 times finer than the last and 0.875 times as strong, "
            "looked up `U / 16` and `V / 16` of a cell aside." KEEPS_ALPHA),
     {.lower = NULL},
 };

@@ -17,7 +17,7 @@ static const float usual[PXF_EFFECTS][PXF_MAX_MIX_OPERAND] = {
     [PXF_EFFECT_SPECKS] = {0.1F, -0.02F, 0.01F, 0.05F, 5, 3, 1.2F, 0.7F},
     [PXF_EFFECT_FOG] = {-2, 0.01F, 0.5F},
     [PXF_EFFECT_SPATTER] = {0.04F, -0.03F, 0.03F, 0.04F, 4, 4, 1.2F, 0.9F},
-    [PXF_EFFECT_SNOW_COVER] = {255, 140, 2.5F, 1.5F, 0.015F, 50, 0},
+    [PXF_EFFECT_SNOW_COVER] = {255, 140, 2.5F, 1.5F, 0.01F, 50, 1},
 };
 
 static void list_boxes(trial *t)

@@ -3,43 +3,69 @@
 
 #include "plan/shared/effect_math.h"
 
-/* Its numbers are restricted, so that all that is the same along the row leaves the loop. */
-PXF_INLINE void effect_as(int kind, uint8_t *const *restrict out, const uint8_t *const *restrict in,
-                          const pxf_effect_run *restrict run, const float *restrict a,
-                          const float *restrict b, const float *restrict list, size_t count)
+typedef void effect_loop(uint8_t *const *out, const uint8_t *const *in, const pxf_effect_run *run,
+                         size_t vectors);
+
+/* The run is a copy, so that no store can change it and a row's own work leaves the loop. */
+PXF_INLINE void effect_as(int kind, uint8_t *const *out, const uint8_t *const *in,
+                          pxf_effect_run run, size_t vectors)
 {
-    pxf_effect e = {a, b, list, run->effect.key, run->effect.first_channel};
-    pxf_spot_row row = {run->form.rows, run->y};
-    lane_int column = int_from_lane(lane_indices()) * (uint32_t)run->step + (uint32_t)run->x;
-    for (size_t i = 0; i < count; i += VEC_FLOATS, column += VEC_FLOATS * (uint32_t)run->step) {
-        size_t n = count - i < VEC_FLOATS ? count - i : VEC_FLOATS;
+    pxf_spot_row row = {run.form.rows, run.y};
+    lane_int column = int_from_lane(lane_indices()) * (uint32_t)run.step + (uint32_t)run.x;
+    for (size_t i = 0; i < vectors * VEC_FLOATS; i += VEC_FLOATS) {
         pxf_spot spot = {.x = lane_from_int(column), .column = column};
         PXF_FOR_LANES (c, row) {
-            spot.v[c] = load_floats(in[c], i, n);
+            spot.v[c] = load_floats(in[c], i, VEC_FLOATS);
             if (kind == PXF_EFFECT_RADIAL_BLEND)
-                spot.second[c] = load_floats(run->second[c], i, n);
+                spot.second[c] = load_floats(run.second[c], i, VEC_FLOATS);
         }
-        pxf_apply_effect(kind, &e, row, &spot, 1);
+        pxf_apply_effect(kind, &run.effect, row, &spot, 1);
         PXF_FOR_LANES (c, row)
-            store_floats(out[c], i, n, spot.v[c]);
+            store_floats(out[c], i, VEC_FLOATS, spot.v[c]);
+        column += VEC_FLOATS * (uint32_t)run.step;
     }
 }
 
-#define DEFINE_EFFECT(name)                                                                        \
-    static void run_##name(uint8_t *const *out, const uint8_t *const *in,                          \
-                           const pxf_effect_run *run, size_t count)                                \
-    {                                                                                              \
-        effect_as(PXF_EFFECT_##name, out, in, run, run->effect.a, run->effect.b, run->effect.list, \
-                  count);                                                                          \
+#define DEFINE_LOOP(name)                                                  \
+    static void loop_##name(uint8_t *const *out, const uint8_t *const *in, \
+                            const pxf_effect_run *run, size_t vectors)     \
+    {                                                                      \
+        effect_as(PXF_EFFECT_##name, out, in, *run, vectors);              \
     }
-#define LIST_EFFECT(name) run_##name,
-PXF_EACH_EFFECT(DEFINE_EFFECT)
+#define LIST_LOOP(name) loop_##name,
+PXF_EACH_EFFECT(DEFINE_LOOP)
+
+/* The `rest` that follows `done` pixels, through whole vectors on the stack. */
+static void finish(effect_loop *loop, uint8_t *const *out, const uint8_t *const *in,
+                   pxf_effect_run run, size_t done, size_t rest)
+{
+    lane first[PXF_MAX_LANES];
+    lane second[PXF_MAX_LANES];
+    uint8_t *firsts[PXF_MAX_LANES];
+    const uint8_t *seconds[PXF_MAX_LANES];
+    for (int c = 0; c < run.form.rows; c++) {
+        first[c] = load_floats(in[c], done, rest);
+        if (run.form.has_second)
+            second[c] = load_floats(run.second[c], done, rest);
+        firsts[c] = (uint8_t *)&first[c];
+        seconds[c] = (const uint8_t *)&second[c];
+    }
+    run.x += (int32_t)done * run.step;
+    run.second = seconds;
+    loop(firsts, (const uint8_t *const *)firsts, &run, 1);
+    for (int c = 0; c < run.form.rows; c++)
+        store_floats(out[c], done, rest, first[c]);
+}
 
 static void effect(uint8_t *const *out, const uint8_t *const *in, const pxf_effect_run *run,
                    size_t count)
 {
-    static __typeof__(effect) *const loops[] = {PXF_EACH_EFFECT(LIST_EFFECT)};
-    loops[run->form.variant](out, in, run, count);
+    static effect_loop *const loops[] = {PXF_EACH_EFFECT(LIST_LOOP)};
+    effect_loop *loop = loops[run->form.variant];
+    size_t rest = count % VEC_FLOATS;
+    loop(out, in, run, count / VEC_FLOATS);
+    if (rest)
+        finish(loop, out, in, *run, count - rest, rest);
 }
 
 void FILL_SLOTS(effects)(pxf_slots *slots)

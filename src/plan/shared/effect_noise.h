@@ -21,7 +21,8 @@ PXF_INLINE void pxf_draw_normals(const pxf_effect *e, pxf_spot_row row, const px
             radius = lane_quick_sqrt(lane_abs(logarithm) * 1.38629436F); /* 2 ln 2 */
             turns = pxf_one_and_fraction(word * 0x9E3779B9U);
         }
-        normals[c] = radius * lane_quick_sin_turns(turns - (channel & 1 ? 1.25F : 1.5F));
+        float start = channel & 1 ? -1.25F * PXF_SINE_TURN : -1.5F * PXF_SINE_TURN;
+        normals[c] = radius * lane_sine(lane_affine(turns, PXF_SINE_TURN, start));
     }
 }
 

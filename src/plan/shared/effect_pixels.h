@@ -5,6 +5,15 @@
 #include "plan/shared/effects.h"
 #include "plan/shared/random.h"
 
+/* A quick sine in the unit that is cheapest, and with an error that grows as its angle's does. */
+#ifdef PXF_HAS_QUICK_MATH
+#define PXF_SINE_TURN 6.283185307F
+#define lane_sine pxf_quick_sine
+#else
+#define PXF_SINE_TURN 1.0F
+#define lane_sine lane_sin_turns
+#endif
+
 /* In padding that is about to be filled, and past a row's end, it may lie outside the image. */
 typedef struct pxf_spot {
     lane x;

@@ -5,19 +5,22 @@
 #include "plan/shared/effect_pixels.h"
 
 /*
- * A smooth random field, from about -1 to 1. Each wave is bent by the one before, which hides that
- * they are straight. It costs a tenth of what noise on a lattice does in hashes.
+ * A smooth random field, from about -1 to 1, for far less than the hashes of noise on a lattice.
+ * The short half of the waves is bent by the long half, which hides that they are straight.
  */
 PXF_INLINE lane pxf_sum_waves(const float *wave, int count, lane x, float y)
 {
+    lane sines[PXF_WAVES];
     lane sum = lane_splat(0);
-    lane last = lane_splat(0);
     float weight = 0.375F;
     PXF_UNROLL for (int i = 0; i < count; i++)
     {
-        lane turns = lane_affine(x, wave[0], fmaf(y, wave[1], wave[2]));
-        last = lane_quick_sin_turns(i ? lane_fma(last, lane_splat(0.125F), turns) : turns);
-        sum = lane_fma(last, lane_splat(weight), sum);
+        lane angle =
+            lane_affine(x, wave[0] * PXF_SINE_TURN, fmaf(y, wave[1], wave[2]) * PXF_SINE_TURN);
+        if (i >= count / 2)
+            angle = lane_fma(sines[i - count / 2], lane_splat(PXF_SINE_TURN / 4), angle);
+        sines[i] = lane_sine(angle);
+        sum = lane_fma(sines[i], lane_splat(weight), sum);
         weight *= 0.75F;
         wave += PXF_WAVE_NUMBERS;
     }
@@ -90,19 +93,13 @@ PXF_INLINE void pxf_add_spatter(const pxf_effect *e, pxf_spot_row row, pxf_spot 
     pxf_tint(e, row, spot, lane_fma(-clear, clear, lane_splat(1)) * e->a[PXF_SPECKS_OPACITY]);
 }
 
-/* The lightness that a pixel needs if it is to count as sky: infinite unless it has a sky's blue.
- */
-PXF_INLINE lane pxf_sky_lightness(const pxf_effect *e, const lane v[3], lane chroma, lane reach)
+/* Not negative for the hues and saturations of a sky. There, green lies between red and blue. */
+PXF_INLINE lane pxf_sky_margin(const pxf_effect *e, const lane v[3], lane reach)
 {
-    bool blue_first = e->a[PXF_COVER_BLUE_FIRST] != 0;
-    lane red = blue_first ? v[2] : v[0];
-    lane blue = blue_first ? v[0] : v[2];
-    lane hue_margin = lane_min(lane_fma(chroma, lane_splat(0.916F), red - v[1]),
-                               lane_fma(chroma, lane_splat(-0.22F), v[1] - red));
-    lane margin = lane_min(lane_min(hue_margin, blue - v[1]),
-                           lane_fma(reach, lane_splat(-2 * 0.196F), chroma));
-    return lane_select(lane_at_least(margin, lane_splat(0)), lane_splat(e->a[PXF_COVER_SKY]),
-                       lane_from_bits(int_splat(0x7F800000U)));
+    lane chroma = (v[2] - v[0]) * e->a[PXF_COVER_BLUE_SIGN];
+    lane usual_green = lane_fma(chroma, lane_splat(0.068F), (v[0] + v[2]) * 0.5F);
+    return lane_min(lane_fma(chroma, lane_splat(0.348F), -lane_abs(v[1] - usual_green)),
+                    lane_fma(reach, lane_splat(-2 * 0.196F), chroma));
 }
 
 /* A new lightness in HSL. The distance from grey goes with `reach`, that from black or white. */
@@ -111,22 +108,22 @@ PXF_INLINE void pxf_cover_with_snow(const pxf_effect *e, pxf_spot_row row, pxf_s
     const float *a = e->a;
     float white = a[PXF_COVER_WHITE];
     lane *v = spot->v;
-    lane high = row.lanes == 1 ? v[0] : lane_max(lane_max(v[0], v[1]), v[2]);
-    lane low = row.lanes == 1 ? v[0] : lane_min(lane_min(v[0], v[1]), v[2]);
-    lane old = (high + low) * 0.5F;
-    lane reach = lane_min(old, white - old);
-    lane lift = lane_affine(old, -a[PXF_COVER_LIFT_FALL], 1 + a[PXF_COVER_LIFT]);
-    lane light = old * lane_max(lift, lane_splat(1));
-    lane gain = lane_select(lane_greater(light, lane_splat(a[PXF_COVER_THRESHOLD])), lane_splat(1),
-                            lane_splat(a[PXF_COVER_GAIN]));
+    lane old = v[0];
     if (row.lanes > 1)
-        gain = lane_select(lane_at_least(light, pxf_sky_lightness(e, v, high - low, reach)),
-                           lane_splat(1), gain);
-    light = lane_min(light * gain, lane_splat(white));
-    lane spread = lane_quick_div(lane_min(light, white - light), reach);
-    lane_mask changes = lane_greater(lane_min(reach, light - old), lane_splat(1e-30F));
+        old = (lane_max(lane_max(v[0], v[1]), v[2]) + lane_min(lane_min(v[0], v[1]), v[2])) * 0.5F;
+    lane reach = lane_min(old, white - old);
+    lane shadow = lane_saturate(lane_affine(old, -a[PXF_COVER_SHADOW_FALL], 1));
+    lane light = lane_fma(old * a[PXF_COVER_LIFT], shadow, old);
+    lane spared = light - a[PXF_COVER_THRESHOLD];
+    if (row.lanes > 1)
+        spared = lane_max(spared, lane_min(pxf_sky_margin(e, v, reach), light - a[PXF_COVER_SKY]));
+    light = lane_select(lane_greater(spared, lane_splat(0)), light, light * a[PXF_COVER_GAIN]);
+    light = lane_max(lane_min(light, lane_splat(white)), old);
+    lane spread =
+        lane_quick_div(lane_min(light, white - light) - reach, lane_abs(reach) + 1e-30F) + 1.0F;
+    lane offset = lane_fma(-old, spread, light);
     PXF_FOR_LANES (c, row)
-        v[c] = lane_select(changes, lane_fma(v[c] - old, spread, light), v[c]);
+        v[c] = lane_fma(v[c], spread, offset);
 }
 
 #endif

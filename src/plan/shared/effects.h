@@ -109,10 +109,10 @@ enum {
     PXF_COVER_WHITE,
     PXF_COVER_THRESHOLD,
     PXF_COVER_GAIN,
-    PXF_COVER_LIFT, /* a shadow's lightness L is multiplied by 1 + LIFT - L LIFT_FALL */
-    PXF_COVER_LIFT_FALL,
-    PXF_COVER_SKY, /* the least lightness of a sky that is kept; infinite for none */
-    PXF_COVER_BLUE_FIRST,
+    PXF_COVER_LIFT, /* a lightness L gains L LIFT (1 - L SHADOW_FALL), if that is positive */
+    PXF_COVER_SHADOW_FALL,
+    PXF_COVER_SKY,       /* the least lightness of a sky that is kept; infinite for none */
+    PXF_COVER_BLUE_SIGN, /* -1 if blue comes first, or else 1 */
     PXF_COVER_NUMBERS
 };
 

@@ -79,13 +79,13 @@ def snow(image, density=0.5, size=None, opacity=1, tint=None, angle=20):
 
 
 def _waves(chance, x, y, first, count, length, shorter):
-    total = wave = 0
+    waves = []
     for k in range(count):
         heading = 2 * np.pi * (chance.uniform("heading", first) + 0.382 * k)
         turns = (x * np.cos(heading) + y * np.sin(heading)) * shorter**k / length
-        wave = np.sin(2 * np.pi * (turns + chance.uniform("phase", first + k) + wave / 8))
-        total += 0.375 * 0.75**k * wave
-    return total
+        bend = waves[k - count // 2] / 4 if k >= count // 2 else 0
+        waves.append(np.sin(2 * np.pi * (turns + chance.uniform("phase", first + k) + bend)))
+    return sum(0.375 * 0.75**k * wave for k, wave in enumerate(waves))
 
 
 @operation

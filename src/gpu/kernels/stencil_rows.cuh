@@ -162,23 +162,27 @@ struct row_drain {
         put(in_band, run);
     }
 
-    static PXF_METHOD void flush_share(const char *from, char *to, int bytes)
+    /* L2 is limited by its requests, so each store must cover as much of a row as it can. */
+    static constexpr int LAST_CHUNK = buffer_t::PLANE_BYTES - 32;
+    static constexpr int WRITERS = LAST_CHUNK < 8 * 16 ? 8 : BAND > 1 ? 16 : WARP;
+
+    static PXF_METHOD void write_share(const char *from, char *to, int bytes)
     {
+        constexpr int TURNS = LAST_CHUNK / (16 * WRITERS) + 1;
+        int writer = lane_index() & (WRITERS - 1);
         int head = pxf_min((int)(-(uint64_t)to % 16), bytes);
         int body = (bytes - head) & ~15;
-        char *aligned = kept(to + head + 16 * place_in_team());
-        constexpr int LAST = buffer_t::PLANE_BYTES - 32;
-        constexpr int TURNS = LAST / (16 * TEAM) + 1;
-        skewed_words<4> asked[TURNS];
-        FOR_UNROLLED (int i = 0; i < TURNS; i++)
-            ask_for_words(from + pxf_min(16 * (place_in_team() + i * TEAM), LAST), head, asked[i]);
+        char *aligned = kept(to + head + 16 * writer);
         FOR_UNROLLED (int i = 0; i < TURNS; i++) {
+            int at = 16 * (writer + i * WRITERS);
             uint32_t words[4];
-            take_words(asked[i], words);
-            if (16 * (place_in_team() + i * TEAM) < body)
-                store_chunk<4>(aligned + 16 * i * TEAM, words);
+            skewed_words<4> asked;
+            ask_for_words(from + pxf_min(at, LAST_CHUNK), head, asked);
+            take_words(asked, words);
+            if (at < body)
+                store_chunk<4>(aligned + 16 * i * WRITERS, words);
         }
-        FOR_ROLLED (int k = place_in_team(); k < bytes - body; k += TEAM) {
+        FOR_ROLLED (int k = writer; k < bytes - body; k += WRITERS) {
             int at = k < head ? k : k + body;
             to[at] = from[at];
         }
@@ -188,12 +192,15 @@ struct row_drain {
     PXF_METHOD void flush(const job &j, int top, span rows) const
     {
         sync_warp();
-        if (goes_by_pixel(j) || row_in_band() >= BAND || !holds(rows, top + row_in_band()))
-            return;
-        int y = position_of(j, PXF_Y, top + row_in_band());
-        FOR_UNROLLED (int p = 0; p < run_t::PLANES; p++)
-            flush_share(row_buffer_at<RUN * WARP>(row_in_band()).memory + p * buffer_t::PLANE_BYTES,
-                        sample_address<TARGET>(j.target, columns.begin, y, p),
-                        length_of(columns) * format<TARGET>::PIXEL_BYTES);
+        FOR_UNROLLED (int first = 0; first < BAND; first += WARP / WRITERS) {
+            int r = first + (int)((uint32_t)lane_index() / WRITERS);
+            if (goes_by_pixel(j) || r >= BAND || !holds(rows, top + r))
+                continue;
+            int y = position_of(j, PXF_Y, top + r);
+            FOR_UNROLLED (int p = 0; p < run_t::PLANES; p++)
+                write_share(row_buffer_at<RUN * WARP>(r).memory + p * buffer_t::PLANE_BYTES,
+                            sample_address<TARGET>(j.target, columns.begin, y, p),
+                            length_of(columns) * format<TARGET>::PIXEL_BYTES);
+        }
     }
 };

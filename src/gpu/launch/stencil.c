@@ -121,6 +121,20 @@ static uint8_t choose_band(const pxf_launch *launch, int32_t row_runs)
     return (uint8_t)best;
 }
 
+/*
+ * A tile reads rows before its first output, so it should be tall where a row is much work. Where
+ * memory is the limit it should be short: neighbours drift apart, and then write their common
+ * lines at different times.
+ */
+static int32_t tile_rows(const pxf_stencil_form *form)
+{
+    int32_t halo = form->size[PXF_Y] - 1;
+    bool light = form->method == PXF_STENCIL_RUNNING_BOX ||
+                 form->method == PXF_STENCIL_RECTANGLE_EXTREME ||
+                 (form->method == PXF_STENCIL_BYTE_WEIGHTS && halo < 3);
+    return pxf_round_up(pxf_min(light ? 12 + 3 * halo : 12 + 10 * halo, 128), form->band) - halo;
+}
+
 void pxf_tile_stencil(pxf_launch *launch, int64_t multiprocessors)
 {
     const pxf_pass *pass = launch->pass;
@@ -138,10 +152,9 @@ void pxf_tile_stencil(pxf_launch *launch, int64_t multiprocessors)
         .band = 1};
     form->stencil.band = choose_band(launch, layout_of(form).row_runs);
 
-    /* The taller the filter, the more rows a tile reads before its first output. */
     int32_t held_row = holds_rows ? 4 * PXF_WARP_SIZE * row_registers(pass) : 0;
     int32_t rows =
-        holds_rows ? pxf_min(height, MOST_HELD_BYTES / held_row) : pxf_min(16 + 8 * height, 128);
+        holds_rows ? pxf_min(height, MOST_HELD_BYTES / held_row) : tile_rows(&form->stencil);
     launch->warps = 1;
     pxf_cut_into_tiles(launch, form->run * PXF_WARP_SIZE, pxf_max(height / 2, 4), rows,
                        24 * multiprocessors);

@@ -116,7 +116,8 @@ static void sample_tile(warper *self, box tile, uint8_t *out, ptrdiff_t stride)
 /* Of the first tap, in 32.32. */
 static int64_t position(const warper *self, int axis, int32_t x, int32_t y)
 {
-    return pxf_affine_position(self->matrix, axis, x, y) + pxf_to_first_tap(self->patch.filter);
+    return pxf_affine_position(self->matrix, axis, x, y) +
+           (int64_t)(pxf_to_first_tap(self->patch.filter) * 0x1p32);
 }
 
 /* The pixels that a tile reads. Fails if they span more than the reach. */
@@ -317,8 +318,8 @@ static void start_survey(warper *self, const pxf_warp *warp)
     self->maker.band = PXF_SPOT_ROWS;
     self->ahead = TILE_WIDTH * self->input.pixel_size;
     self->patch.spots = self->spots = pxf_slab_take(unit->slab, sizeof *self->spots);
-    self->survey =
-        (pxf_survey){warp->mapping, warp->filter, .numbers = pxf_warp_numbers(warp, unit->image)};
+    self->survey = (pxf_survey){warp->mapping, pxf_to_first_tap(warp->filter),
+                                .numbers = pxf_warp_numbers(warp, unit->image)};
     for (int axis = 0; warp->mapping == PXF_MAPPING_TABLE && axis < 2; axis++) {
         pxf_view view = pxf_surface_view(unit->plan, &warp->tables[axis], unit->image, 0);
         self->survey.tables[axis] = (struct pxf_survey_table){
@@ -328,12 +329,24 @@ static void start_survey(warper *self, const pxf_warp *warp)
 
 static void make_fill_row(warper *self)
 {
-    pxf_input_copy(&self->input, -1, 0, TILE_WIDTH, self->copy);
-    size_t samples = (size_t)TILE_WIDTH * self->patch.lanes;
-    if (self->patch.dtype == self->patch.result)
-        memcpy(self->fill_row, self->copy, samples * PXF_SAMPLE_SIZE(self->patch.dtype));
-    for (size_t i = 0; self->patch.dtype != self->patch.result && i < samples; i++)
-        ((float *)self->fill_row)[i] = self->copy[i];
+    int32_t size = PXF_SAMPLE_SIZE(self->maker.dtype);
+    const pxf_unit *unit = self->unit;
+    for (int32_t c = 0; c < self->patch.lanes; c++) {
+        uint32_t bits =
+            pxf_encode(self->maker.dtype, pxf_operand_at(&unit->pass->step.fill, unit->image,
+                                                         unit->first_channel + c));
+        pxf_copy_strided(self->fill_row + c * size, self->out_pixel_size, (const uint8_t *)&bits, 0,
+                         size, TILE_WIDTH);
+    }
+}
+
+static pxf_dtype choose_dtype(const pxf_unit *unit)
+{
+    pxf_filter filter = unit->pass->step.warp.filter;
+    pxf_dtype exact = pxf_moved_dtype(unit);
+    if (filter == PXF_FILTER_NEAREST || (filter == PXF_FILTER_LINEAR && exact == PXF_U16))
+        return exact;
+    return pxf_input_is_bytes(unit) ? PXF_U8 : PXF_F32;
 }
 
 pxf_maker *pxf_start_warp(const pxf_unit *unit, pxf_request request)
@@ -342,7 +355,7 @@ pxf_maker *pxf_start_warp(const pxf_unit *unit, pxf_request request)
     bool nearest = step->warp.filter == PXF_FILTER_NEAREST;
     if (step->warp.mapping == PXF_MAPPING_GLITCH)
         return pxf_start_glitch(unit, request);
-    pxf_dtype dtype = nearest ? pxf_moved_dtype(unit) : pxf_input_is_bytes(unit) ? PXF_U8 : PXF_F32;
+    pxf_dtype dtype = choose_dtype(unit);
     warper *self = pxf_slab_take(unit->slab, sizeof *self);
     if (!self || !pxf_input_start(&self->input, unit, dtype, NULL))
         return NULL;
@@ -350,7 +363,8 @@ pxf_maker *pxf_start_warp(const pxf_unit *unit, pxf_request request)
     self->request = request;
     self->taps = pxf_warp_taps(step->warp.filter);
     self->slot = unit->slots->warp.sample;
-    self->maker = (pxf_maker){make_warped, .dtype = nearest || request.as_bytes ? dtype : PXF_F32};
+    self->maker = (pxf_maker){
+        make_warped, .dtype = nearest || (request.as_bytes && dtype == PXF_U8) ? dtype : PXF_F32};
     self->out_pixel_size = unit->pass->step_lanes * PXF_SAMPLE_SIZE(self->maker.dtype);
     self->patch = (pxf_patch){.lanes = unit->pass->step_lanes,
                               .dtype = dtype,

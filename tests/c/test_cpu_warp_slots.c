@@ -12,7 +12,8 @@ static pxf_formula formula;
 
 static void start_patch(trial *t, pxf_filter filter, pxf_dtype dtype, int32_t height)
 {
-    bool widens = dtype == PXF_U8 && filter != PXF_FILTER_NEAREST && !t->timed && between(t, 0, 1);
+    bool widens =
+        filter != PXF_FILTER_NEAREST && (dtype != PXF_U8 || (!t->timed && between(t, 0, 1)));
     patch = (pxf_patch){.filter = filter, .dtype = dtype, .result = widens ? PXF_F32 : dtype};
     patch.lanes = t->timed ? 3 : between(t, 1, PXF_MAX_LANES);
     patch.width = 1 + (int32_t)(t->count - 1) % PXF_PATCH_WIDTH;
@@ -62,7 +63,7 @@ static void make_turn(trial *t)
 static void make_survey(trial *t)
 {
     survey = (pxf_survey){PXF_MAPPING_PERSPECTIVE + t->variant,
-                          between(t, 0, PXF_FILTER_CUBIC),
+                          pxf_to_first_tap(between(t, 0, PXF_FILTER_CUBIC)),
                           &formula,
                           {between(t, 0, 9), between(t, 0, 9)},
                           1 + (int32_t)(t->count - 1) % PXF_PATCH_WIDTH,
@@ -71,10 +72,8 @@ static void make_survey(trial *t)
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         numbers[i] = between(t, -1000, 1000) / (between(t, 0, 1) ? 77.0 : 33333.0);
     memcpy(&formula, numbers, sizeof formula);
-    if (survey.mapping == PXF_MAPPING_JITTER) {
-        survey.filter = PXF_FILTER_NEAREST;
+    if (survey.mapping == PXF_MAPPING_JITTER)
         formula.jitter.stray = (pxf_stray){{-3, -127}, {4, 127}};
-    }
     for (int axis = 0; axis < 2; axis++) {
         ptrdiff_t gap = between(t, 1, 3);
         ptrdiff_t row = gap * (survey.corner[PXF_X] + survey.width);
@@ -101,7 +100,7 @@ static void run_survey(const pxf_slots *slots, uint8_t *out)
 
 /* clang-format off */
 #define EACH_SLOT(f) \
-    f(warp, 7, s->warp.sample(*t->out, t->size, &patch)) \
+    f(warp, 8, s->warp.sample(*t->out, t->size, &patch)) \
     f(spotted, 6, s->warp.sample(*t->out, t->size, &patch)) \
     f(turn, 3, s->warp.turn(*t->out, t->size, &patch)) \
     f(survey, 6, run_survey(s, *t->out))

@@ -61,7 +61,9 @@ PXF_INLINE float warp_sample(const pxf_patch *patch, const uint8_t *first, const
     for (int j = 0; j < taps; j++) {
         const uint8_t *row = first + (ptrdiff_t)j * patch->row_stride;
         for (int i = 0; i < taps; i++)
-            across[i] = bytes ? row[i * patch->lanes] : get(PXF_F32, row, i * patch->lanes);
+            across[i] = bytes                     ? row[i * patch->lanes]
+                        : patch->dtype == PXF_U16 ? get(PXF_U16, row, i * patch->lanes)
+                                                  : get(PXF_F32, row, i * patch->lanes);
         down[j] = bytes ? weigh_cubic_bytes(across, past_of(at[PXF_X]))
                         : interpolate(patch->filter, across, past_of(at[PXF_X]));
     }
@@ -120,7 +122,7 @@ static void survey_pixel(const pxf_survey *survey, int32_t x, int32_t y, uint64_
         pxf_map_point(survey->mapping, survey->numbers, p);
     }
     for (int axis = 0; axis < 2; axis++)
-        position[axis] = pxf_fix_position(p[axis]) + (uint64_t)pxf_to_first_tap(survey->filter);
+        position[axis] = pxf_fix_position(p[axis], survey->to_first_tap);
 }
 
 static void survey_spots(pxf_spots *spots, const pxf_survey *survey)

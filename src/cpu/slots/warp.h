@@ -17,15 +17,16 @@ enum {
 /* The positions of a rectangle of pixels in 32.32 fixed point, whose whole part is the first tap.
  */
 typedef struct pxf_spots {
-    int32_t whole[2][PXF_SPOT_ROWS][PXF_PATCH_WIDTH];
-    uint32_t fractions[2][PXF_SPOT_ROWS][PXF_PATCH_WIDTH];
+    /* The spare row keeps the four planes from aliasing in the cache. */
+    int32_t whole[2][PXF_SPOT_ROWS + 1][PXF_PATCH_WIDTH];
+    uint32_t fractions[2][PXF_SPOT_ROWS + 1][PXF_PATCH_WIDTH];
     int32_t least[2], most[2]; /* of the whole parts */
 } pxf_spots;
 
 /* A rectangle of a warp that is not affine, to find the spots of. */
 typedef struct pxf_survey {
     pxf_mapping mapping;
-    pxf_filter filter;
+    double to_first_tap;
     const void *numbers;
     int32_t corner[2], width, height;
     struct pxf_survey_table {
@@ -45,7 +46,8 @@ typedef struct pxf_patch {
     const pxf_spots *spots; /* in place of those, and counting from its least */
     int32_t width, height;
     int32_t ahead; /* bytes from a tap to its like in the next patch, to prefetch */
-    /* Nearest keeps any type. Otherwise each is u8 or f32, and a float never gives a byte. */
+    /* Nearest keeps any type. The others take u8, f32 or, if linear, u16; and give f32, or u8 of
+     * u8. */
     pxf_dtype dtype, result;
     pxf_filter filter;
 } pxf_patch;

@@ -141,18 +141,22 @@ PXF_INLINE void prefetch_taps(const uint8_t *pixels, const int32_t *offsets, int
         prefetch(pixels, (ptrdiff_t)offsets[VEC_FLOATS / 2] + ahead, 1);
 }
 
-/* Each copy but a row's last may run over into the next pixel. */
+/* Each copy of a group may run over into the next pixel. */
 PXF_INLINE void copy_nearest_as(int size, const strip *s)
 {
     const uint8_t *pixels = s->pixels;
-    int32_t width = s->width;
+    size_t width = s->width;
+    ptrdiff_t ahead = s->ahead;
     for (int32_t row = 0; row < s->rows; row++) {
         const int32_t *offsets = s->offsets + row * s->row_vectors * VEC_FLOATS;
         uint8_t *out = s->out + row * s->out_stride;
-        int32_t x = 0;
-        for (; x + 4 < width; x += 4) {
-            prefetch(pixels, (ptrdiff_t)offsets[x] + s->ahead, 1);
-            foreach(k, 4) memcpy(out + (x + k) * size, pixels + offsets[x + k], cell_of(size));
+        prefetch(out, PXF_PATCH_WIDTH * size, PXF_PATCH_WIDTH * size);
+        size_t x = 0;
+        for (; x + 4 + (cell_of(size) > size) <= width; x += 4) {
+            uint8_t cells[4][PXF_WINDOW];
+            prefetch(pixels, offsets[x] + ahead, 1);
+            foreach(k, 4) memcpy(cells[k], pixels + offsets[x + k], cell_of(size));
+            foreach(k, 4) memcpy(out + (x + k) * size, cells[k], cell_of(size));
         }
         for (; x < width; x++)
             memcpy(out + x * size, pixels + offsets[x], size);
@@ -318,28 +322,40 @@ APART void sample_bytes(strip *s, const pxf_patch *patch)
         WITH_LANES(store_sums, patch->lanes, s, false);
 }
 
-/* Floats. One lane has a pixel to each float of a vector, and more have one to each window. */
+/* Floats and words. One lane has a pixel to each float of a vector, and more one to each window. */
 
-PXF_INLINE void weigh_plane(int taps, const strip *s, int32_t v, lane weights[2][4], uint8_t *out)
+/* The first `count` samples at every fourth offset, each in a dword. */
+PXF_INLINE vec load_samples(pxf_dtype dtype, int count, const uint8_t *row, const int32_t *offsets)
+{
+    vec v = count * PXF_SAMPLE_SIZE(dtype) <= 8 ? v_load_half_windows(row, offsets, 4)
+                                                : v_load_windows(row, offsets, 4);
+    return dtype == PXF_U16 ? v_zip_low16(v, v_zero()) : v;
+}
+
+PXF_INLINE lane decode(pxf_dtype dtype, vec samples)
+{
+    return dtype == PXF_U16 ? lane_of_i32(samples) : lane_of_bits(samples);
+}
+
+PXF_INLINE void weigh_plane(int taps, pxf_dtype dtype, const strip *s, int32_t v,
+                            lane weights[2][4], uint8_t *out)
 {
     lane total = lane_splat(0);
     foreach(j, taps)
     {
         const uint8_t *row = s->pixels + (ptrdiff_t)j * s->row_stride;
         vec samples[4];
-        foreach(k, 4) samples[k] =
-            taps == 2 ? v_load_half_windows(row, s->offsets + v * VEC_FLOATS + k, 4)
-                      : v_load_windows(row, s->offsets + v * VEC_FLOATS + k, 4);
+        foreach(k, 4) samples[k] = load_samples(dtype, taps, row, s->offsets + v * VEC_FLOATS + k);
         v_transpose(samples);
         lane sum = total;
-        foreach(i, taps) sum = weigh(i, sum, lane_of_bits(samples[i]), weights[PXF_X][i]);
+        foreach(i, taps) sum = weigh(i, sum, decode(dtype, samples[i]), weights[PXF_X][i]);
         total = weigh(j, total, sum, weights[PXF_Y][j]);
     }
     v_store(out, v_bits(total));
 }
 
-PXF_INLINE void weigh_pixels(int taps, int lanes, const strip *s, int32_t v, lane weights[2][4],
-                             uint8_t *out)
+PXF_INLINE void weigh_pixels(int taps, pxf_dtype dtype, int lanes, const strip *s, int32_t v,
+                             lane weights[2][4], uint8_t *out)
 {
     size_t size = lanes * sizeof(float);
     const uint8_t *pixels = s->pixels;
@@ -352,11 +368,12 @@ PXF_INLINE void weigh_pixels(int taps, int lanes, const strip *s, int32_t v, lan
         foreach(j, taps)
         {
             lane sum = total;
-            foreach(i, taps) sum =
-                weigh(i, sum,
-                      lane_of_bits(v_load_windows(pixels + j * stride + i * size,
-                                                  s->offsets + v * VEC_FLOATS + k, 4)),
-                      lane_of_bits(v_shuffle(v_bits(weights[PXF_X][i]), own)));
+            foreach(i, taps) sum = weigh(
+                i, sum,
+                decode(dtype, load_samples(dtype, lanes,
+                                           pixels + j * stride + i * lanes * PXF_SAMPLE_SIZE(dtype),
+                                           s->offsets + v * VEC_FLOATS + k)),
+                lane_of_bits(v_shuffle(v_bits(weights[PXF_X][i]), own)));
             total = weigh(j, total, sum, lane_of_bits(v_shuffle(v_bits(weights[PXF_Y][j]), own)));
         }
         totals[k] = v_bits(total);
@@ -367,7 +384,7 @@ PXF_INLINE void weigh_pixels(int taps, int lanes, const strip *s, int32_t v, lan
                      lanes < 4 ? v_compact(totals[k], lanes) : totals[k], VEC_WINDOWS * size);
 }
 
-PXF_INLINE void sample_floats_as(int lanes, pxf_filter filter, const strip *s)
+PXF_INLINE void sample_floats_as(int lanes, pxf_filter filter, pxf_dtype dtype, const strip *s)
 {
     float spare[PXF_PATCH_WIDTH * PXF_MAX_LANES];
     size_t pixel_size = lanes * sizeof(float);
@@ -378,9 +395,9 @@ PXF_INLINE void sample_floats_as(int lanes, pxf_filter filter, const strip *s)
             foreach(axis, 2) find_weights(weights[axis], filter, s->fractions[v][axis]);
             prefetch_taps(s->pixels, s->offsets + v * VEC_FLOATS, s->ahead, true);
             if (lanes == 1)
-                weigh_plane(pxf_warp_taps(filter), s, v, weights, out);
+                weigh_plane(pxf_warp_taps(filter), dtype, s, v, weights, out);
             else
-                weigh_pixels(pxf_warp_taps(filter), lanes, s, v, weights, out);
+                weigh_pixels(pxf_warp_taps(filter), dtype, lanes, s, v, weights, out);
         }
         finish_row(s, row, pixel_size, (uint8_t *)spare);
     }
@@ -388,10 +405,12 @@ PXF_INLINE void sample_floats_as(int lanes, pxf_filter filter, const strip *s)
 
 APART void sample_floats(const strip *s, const pxf_patch *patch)
 {
-    if (patch->filter == PXF_FILTER_LINEAR)
-        WITH_LANES(sample_floats_as, patch->lanes, PXF_FILTER_LINEAR, s);
+    if (patch->dtype == PXF_U16)
+        WITH_LANES(sample_floats_as, patch->lanes, PXF_FILTER_LINEAR, PXF_U16, s);
+    else if (patch->filter == PXF_FILTER_LINEAR)
+        WITH_LANES(sample_floats_as, patch->lanes, PXF_FILTER_LINEAR, PXF_F32, s);
     else
-        WITH_LANES(sample_floats_as, patch->lanes, PXF_FILTER_CUBIC, s);
+        WITH_LANES(sample_floats_as, patch->lanes, PXF_FILTER_CUBIC, PXF_F32, s);
 }
 
 static void start_strip(strip *s, const pxf_patch *patch, ptrdiff_t out_stride)

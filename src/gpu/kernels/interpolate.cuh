@@ -182,9 +182,18 @@ PXF_INLINE pixel sample_fill(const job &j)
     return result_of(texel_of(border_fill(j)));
 }
 
-PXF_INLINE bool holds_taps(span s, int first)
+PXF_INLINE spot from_corner(const texel_box &box, spot at)
 {
-    return first >= s.begin && first <= s.end - TAPS;
+    FOR_UNROLLED (int axis = 0; axis < 2; axis++)
+        at.whole[axis] -= box.at[axis].begin;
+    return at;
+}
+
+/* The spot counts from the corner of a box that is not empty. */
+PXF_INLINE bool holds_taps(const texel_box &box, spot at)
+{
+    return ((uint32_t)at.whole[PXF_X] <= (uint32_t)(length_of(box.at[PXF_X]) - TAPS)) &
+           ((uint32_t)at.whole[PXF_Y] <= (uint32_t)(length_of(box.at[PXF_Y]) - TAPS));
 }
 
 PXF_INLINE pixel sample_anywhere(const job &j, const texel_box &box, spot at)
@@ -193,8 +202,8 @@ PXF_INLINE pixel sample_anywhere(const job &j, const texel_box &box, spot at)
         TAPS_IN_WORDS ? 2 : 0; /* pixels that whole words may reach beside the taps */
     int x = at.whole[PXF_X];
     int y = at.whole[PXF_Y];
-    if (holds_taps(box.at[PXF_X], x) && holds_taps(box.at[PXF_Y], y))
-        return interpolate(box_reader{offset_of_position(box, x, y), box.pitch}, at);
+    if (box.pitch && holds_taps(box, from_corner(box, at)))
+        return sample_box(box, from_corner(box, at));
     if (TAPS > 1 && is_inside(j, x - SPARE, y, TAPS + 2 * SPARE, TAPS))
         return interpolate(source_reader<true>{j, x, y}, at);
     if (TAPS > 1 && FORM.fill.column &&

@@ -9,7 +9,8 @@
 
 constexpr int MAPPING = FORM.warp.mapping;
 constexpr bool AFFINE = MAPPING <= PXF_MAPPING_TURN;
-/* Otherwise the box is a guess, and each pixel looks whether its taps are there. */
+constexpr bool STRAYS = MAPPING >= PXF_MAPPING_WATER; /* within known bounds */
+/* Without either, the box is a guess, and each pixel looks whether its taps are there. */
 constexpr bool BOX_IS_SURE = AFFINE && !FORM.warp.numbers.on_device;
 
 struct table_plane {
@@ -79,9 +80,11 @@ PXF_INLINE spot spot_of(const uint64_t position[2])
     return at;
 }
 
-/* In 32.32, with the first tap as the whole part. */
+/* In 32.32, with the first tap as the whole part. If NEAR, it is right only within that reach. */
+template <bool NEAR = false>
 PXF_INLINE void find_position(const mapper &m, int x, int y, uint64_t position[2])
 {
+    const double shift = pxf_to_first_tap(FILTER);
     real p[2] = {(real)x, (real)y};
     if (MAPPING == PXF_MAPPING_TABLE) {
         real entry[2] = {table_entry(m.tables[PXF_X], x, y), table_entry(m.tables[PXF_Y], x, y)};
@@ -90,12 +93,13 @@ PXF_INLINE void find_position(const mapper &m, int x, int y, uint64_t position[2
         pxf_map_point(MAPPING, FORM.warp.numbers.on_device ? &m.homography : m.numbers, p);
     }
     FOR_UNROLLED (int axis = 0; axis < 2; axis++)
-        position[axis] =
-            (AFFINE ? pxf_affine_position(&m.matrix, axis, x, y) : pxf_fix_position(p[axis])) +
-            (uint64_t)pxf_to_first_tap(FILTER);
+        position[axis] = AFFINE ? pxf_affine_position(&m.matrix, axis, x, y) +
+                                      (uint64_t)(int64_t)(shift * 4294967296.0)
+                         : NEAR ? pxf_fix_near_position(p[axis], shift) - PXF_NEAR_ZERO
+                                : pxf_fix_position(p[axis], shift);
 }
 
-PXF_INLINE spot find_spot(const mapper &m, int x, int y)
+template <bool NEAR = false> PXF_INLINE spot find_spot(const mapper &m, int x, int y)
 {
     if (MAPPING == PXF_MAPPING_JITTER) {
         lane_int p[] = {(uint32_t)x, (uint32_t)y};
@@ -103,7 +107,7 @@ PXF_INLINE spot find_spot(const mapper &m, int x, int y)
         return {{(int)p[PXF_X], (int)p[PXF_Y]}};
     }
     uint64_t position[2];
-    find_position(m, x, y, position);
+    find_position<NEAR>(m, x, y, position);
     return spot_of(position);
 }
 
@@ -135,7 +139,7 @@ PXF_INLINE void probe_tile(const mapper &m, const span tile[2], span firsts[2])
 /* The taps of a tile, which is given in the coordinates of the step's result. */
 PXF_INLINE void find_taps(const mapper &m, const span tile[2], span taps[2])
 {
-    if constexpr (MAPPING >= PXF_MAPPING_WATER) {
+    if constexpr (STRAYS) {
         const pxf_stray *stray = (const pxf_stray *)m.numbers;
         FOR_UNROLLED (int axis = 0; axis < 2; axis++)
             taps[axis] = {tile[axis].begin + stray->least[axis] - (TAPS == 4),

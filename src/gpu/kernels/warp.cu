@@ -13,6 +13,9 @@ constexpr int TARGET_PLANES = format<TARGET>::PLANES;
 constexpr int TARGET_BYTES = format<TARGET>::PIXEL_BYTES;
 constexpr bool BUFFERED = !format<TARGET>::STRIDED && format<TARGET>::ALIGNED;
 
+/* Pixels that a thread makes before it stores any: its loads cannot pass a store that may alias. */
+constexpr int GROUP = TAPS == 4 || TEXEL_BYTES > 4 ? 2 : 4;
+
 /* A thread's row of a band. In the buffer it has the skew that it has in the target. */
 struct band_row {
     int left, width, top; /* in the target */
@@ -102,8 +105,6 @@ PXF_INLINE void make_affine_row(const job &j, const mapper &m, const texel_box &
     }
     int offset = texel_offset(box, spot_of(position).whole[PXF_X], spot_of(position).whole[PXF_Y]);
     int whole_step = texel_offset(box, spot_of(step).whole[PXF_X], spot_of(step).whole[PXF_Y]);
-    /* Loads cannot pass the stores before them, which for all that the compiler knows may alias. */
-    constexpr int GROUP = TAPS == 4 || TEXEL_BYTES > 4 ? 2 : 4;
     _Pragma("unroll TAPS == 4 ? 1 : 4") for (int done = 0; done < SIDE; done += GROUP * ACROSS)
     {
         pixel v[GROUP];
@@ -118,25 +119,64 @@ PXF_INLINE void make_affine_row(const job &j, const mapper &m, const texel_box &
     }
 }
 
-PXF_INLINE pixel glitch_pixel(const job &j, const mapper &m, const texel_box &box, int x, int y)
+/* Each lane of a glitch reads a spot of its own. */
+template <bool NEAR> PXF_INLINE spot lane_spot(const mapper &m, int x, int y, int c)
 {
-    const pxf_shift *shifts = pxf_shifts_of(m.numbers) + first_channel();
-    pixel v = {};
-    FOR_UNROLLED (int c = 0; c < STEP_LANES; c++)
-        v.lane[c] =
-            sample_anywhere(j, box, {{x + shifts[c].by[PXF_X], y + shifts[c].by[PXF_Y]}}).lane[c];
-    return v;
+    if (MAPPING != PXF_MAPPING_GLITCH)
+        return find_spot<NEAR>(m, x, y);
+    const int32_t *by = pxf_shifts_of(m.numbers)[first_channel() + c].by;
+    return {{x + by[PXF_X], y + by[PXF_Y]}};
+}
+
+constexpr int SPOTS = MAPPING == PXF_MAPPING_GLITCH ? STEP_LANES : 1;
+
+PXF_INLINE void take_lanes(pixel &v, const pixel &from, int c)
+{
+    if (SPOTS == 1)
+        v = from;
+    else
+        v.lane[c] = from.lane[c];
+}
+
+/* A group of pixels at once, unless some of their taps are not in the box. */
+PXF_INLINE bool make_group(const job &j, const mapper &m, const texel_box &box, const band_row &row,
+                           int done)
+{
+    spot at[GROUP][SPOTS];
+    bool boxed = true;
+    FOR_UNROLLED (int k = 0; k < GROUP * SPOTS; k++) {
+        spot &own = at[k / SPOTS][k % SPOTS];
+        own = from_corner(box, lane_spot<true>(m, coordinate_in(j, row, done + k / SPOTS * ACROSS),
+                                               row.y, k % SPOTS));
+        boxed &= STRAYS || holds_taps(box, own);
+    }
+    if (!boxed)
+        return false;
+    pixel v[GROUP] = {};
+    FOR_UNROLLED (int k = 0; k < GROUP * SPOTS; k++)
+        take_lanes(v[k / SPOTS], sample_box(box, at[k / SPOTS][k % SPOTS]), k % SPOTS);
+    FOR_UNROLLED (int k = 0; k < GROUP; k++)
+        put_result(j, row, done + k * ACROSS, v[k]);
+    return true;
 }
 
 PXF_INLINE void make_any_row(const job &j, const mapper &m, const texel_box &box,
                              const band_row &row)
 {
-    FOR_ROLLED (int done = 0; done < row.width - first_column(); done += ACROSS) {
-        int x = coordinate_in(j, row, done);
-        if constexpr (MAPPING == PXF_MAPPING_GLITCH)
-            put_result(j, row, done, glitch_pixel(j, m, box, x, row.y));
-        else
-            put_result(j, row, done, sample_anywhere(j, box, find_spot(m, x, row.y)));
+    int end = row.width - first_column();
+    FOR_ROLLED (int first = 0; first < end; first += GROUP * ACROSS) {
+        if (!BOX_IS_SURE && box.pitch && first + (GROUP - 1) * ACROSS < end &&
+            make_group(j, m, box, row, first))
+            continue;
+        FOR_ROLLED (int done = first; done < pxf_min(first + GROUP * ACROSS, end); done += ACROSS) {
+            pixel v = {};
+            FOR_UNROLLED (int c = 0; c < SPOTS; c++)
+                take_lanes(v,
+                           sample_anywhere(
+                               j, box, lane_spot<false>(m, coordinate_in(j, row, done), row.y, c)),
+                           c);
+            put_result(j, row, done, v);
+        }
     }
 }
 
@@ -153,7 +193,16 @@ PXF_INLINE bool is_all_fill(const job &j, const span taps[2])
                                           2 - length_of(taps[PXF_X]), 2 - length_of(taps[PXF_Y]));
 }
 
-KERNEL(THREADS, ON_BYTES &&TAPS < 4 && AFFINE && STAGES == 0 ? 5 : 3)(BY_VALUE launch l)
+PXF_INLINE bool is_near(const span taps[2])
+{
+    return AFFINE || (pxf_min(taps[PXF_X].begin, taps[PXF_Y].begin) > 32 - PXF_NEAR_REACH &&
+                      pxf_max(taps[PXF_X].end, taps[PXF_Y].end) < PXF_NEAR_REACH - 32);
+}
+
+KERNEL(THREADS, TAPS == 4 || STAGES > 0 || TEXEL_BYTES > 4 ? 3
+                : BOX_IS_SURE                              ? 5
+                                                           : 4)
+(BY_VALUE launch l)
 {
     job j;
     read_job(l, j);
@@ -167,7 +216,7 @@ KERNEL(THREADS, ON_BYTES &&TAPS < 4 && AFFINE && STAGES == 0 ? 5 : 3)(BY_VALUE l
     span taps[2];
     find_taps(m, made, taps);
     bool all_fill = is_all_fill(j, taps);
-    texel_box box = all_fill ? texel_box{} : box_around(l, j, taps);
+    texel_box box = all_fill || !is_near(taps) ? texel_box{} : box_around(l, j, taps);
     if (box.pitch)
         copy_box(j, box);
 

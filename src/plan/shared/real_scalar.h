@@ -8,6 +8,8 @@ typedef double real;
 typedef uint64_t real_bits;
 
 /* clang-format off */
+PXF_INLINE real real_splat(double value) { return value; }
+PXF_INLINE real real_fma(real a, real b, real c) { return fma(a, b, c); }
 PXF_INLINE real real_sqrt(real a) { return sqrt(a); }
 /* Each gives `bound` for NaN. */
 PXF_INLINE real real_at_least(real a, double bound) { return a > bound ? a : bound; }

@@ -96,12 +96,10 @@ PXF_INLINE int pxf_warp_taps(int filter)
     return filter == PXF_FILTER_CUBIC ? 4 : filter == PXF_FILTER_LINEAR ? 2 : 1;
 }
 
-/* From a position to one whose whole part is the first tap, in 32.32. */
-PXF_INLINE int64_t pxf_to_first_tap(int filter)
+/* From a position to one whose whole part is the first tap. */
+PXF_INLINE double pxf_to_first_tap(int filter)
 {
-    return filter == PXF_FILTER_NEAREST ? 0x80000000LL
-           : filter == PXF_FILTER_CUBIC ? -0x100000000LL
-                                        : 0;
+    return filter == PXF_FILTER_NEAREST ? 0.5 : filter == PXF_FILTER_CUBIC ? -1 : 0;
 }
 
 /* Beyond the reach it wraps, since a matrix from the device has not been checked. */

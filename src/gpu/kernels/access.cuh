@@ -3,6 +3,12 @@
 
 #include "gpu/kernels/job.cuh"
 
+/* The warp's index, in a way that tells the compiler that a branch on it cannot part the warp. */
+PXF_INLINE int uniform_warp_index()
+{
+    return (int)from_lane(warp_index(), 0);
+}
+
 template <int WORDS> struct alignas(4 * WORDS) chunk {
     uint32_t word[WORDS];
 };
@@ -66,6 +72,17 @@ template <int WORDS> PXF_INLINE void take_words(skewed_words<WORDS> asked, uint3
         words[k] = wide[k];
 }
 
+/* 4:2:2: a row is made of groups of four samples, two of luma and one of each chroma. */
+template <int S> constexpr bool IN_GROUPS = format<S>::FORM_OF.arrangement == PXF_CHROMA_PACKED;
+
+/* From one sample of a lane to the next in its row. */
+template <int S> static constexpr int sample_step(int lane)
+{
+    typedef format<S> F;
+    int samples = IN_GROUPS<S> ? (lane > 0 ? 4 : 2) : F::INTERLEAVED_CHROMA && lane > 0 ? 2 : 1;
+    return samples * F::PIXEL_BYTES;
+}
+
 /* A `beyond` that is known when compiling costs nothing: it adds that many pixels to x. */
 template <int S>
 PXF_INLINE char *sample_address(const surface &s, int x, int y, int lane, int beyond = 0)
@@ -76,7 +93,7 @@ PXF_INLINE char *sample_address(const surface &s, int x, int y, int lane, int be
                             : advance(s.plane[plane], y, (int)s.row_stride[plane]);
     if (F::STRIDED)
         return row + (x + beyond) * s.pixel_stride;
-    int pixel_bytes = lane > 0 && F::INTERLEAVED_CHROMA ? 2 * F::SIZE : F::PIXEL_BYTES;
+    int pixel_bytes = sample_step<S>(lane);
     return advance(row, x, pixel_bytes) + (beyond * pixel_bytes + (lane - plane) * F::SIZE);
 }
 
@@ -103,6 +120,11 @@ constexpr uint32_t TWO_TO_23_BITS = 0x4B000000;
 PXF_INLINE float small_to_float(uint32_t number)
 {
     return pxf_bits_to_float(number | TWO_TO_23_BITS) - 8388608.0F;
+}
+
+PXF_INLINE uint32_t float_to_small(float whole_number)
+{
+    return pxf_float_to_bits(whole_number + 8388608.0F) - TWO_TO_23_BITS;
 }
 
 template <int S> PXF_INLINE float decode_sample(uint32_t bits)
@@ -153,9 +175,9 @@ PXF_INLINE uint32_t gather_bytes(const uint32_t *words, int first, int stride)
 /* N neighbouring pixels as they lie in memory. Of 4:2:0, the luma alone. */
 template <int S, int N> struct raw_run {
     static constexpr int PLANES = format<S>::SUBSAMPLED ? 1 : format<S>::PLANES;
-    static constexpr int WORDS = N * format<S>::PIXEL_BYTES / 4;
+    static constexpr int WORDS = N * sample_step<S>(0) / 4;
     /* How many pixels beyond the run, on either side, its aligned accesses may touch. */
-    static constexpr int OVERREACH = (4 * granule_of(WORDS) - 2) / format<S>::PIXEL_BYTES + 1;
+    static constexpr int OVERREACH = (4 * granule_of(WORDS) - 2) / sample_step<S>(0) + 1;
     uint32_t words[PLANES][WORDS];
 };
 
@@ -163,14 +185,27 @@ template <int S, int N> struct asked_run {
     skewed_words<raw_run<S, N>::WORDS> planes[raw_run<S, N>::PLANES];
 };
 
+template <int S> PXF_INLINE bool chroma_comes_first(const surface &s)
+{
+    return IN_GROUPS<S> && s.plane[1] < s.plane[0];
+}
+
+template <int WORDS>
+PXF_INLINE void ask_for_words_at(const char *address, skewed_words<WORDS> &asked,
+                                 int beyond_bytes = 0)
+{
+    int skew = (int)((uint64_t)address % (4 * granule_of(WORDS)));
+    ask_for_words(address - skew + beyond_bytes, skew, asked);
+}
+
 /* `beyond` is a number of pixels that makes whole runs. */
 template <int S, int N>
 PXF_INLINE void ask_for_run(const surface &s, int x, int y, asked_run<S, N> &asked, int beyond = 0)
 {
     FOR_UNROLLED (int p = 0; p < raw_run<S, N>::PLANES; p++) {
-        const char *address = sample_address<S>(s, x, y, p);
-        int skew = (int)((uint64_t)address % (4 * granule_of(raw_run<S, N>::WORDS)));
-        ask_for_words(address - skew + beyond * format<S>::PIXEL_BYTES, skew, asked.planes[p]);
+        const char *address =
+            sample_address<S>(s, x, y, p) - (chroma_comes_first<S>(s) ? format<S>::SIZE : 0);
+        ask_for_words_at(address, asked.planes[p], beyond * sample_step<S>(0));
     }
 }
 
@@ -180,6 +215,11 @@ template <int S, int N> PXF_INLINE raw_run<S, N> take_run(const asked_run<S, N> 
     FOR_UNROLLED (int p = 0; p < run.PLANES; p++)
         take_words(asked.planes[p], run.words[p]);
     return run;
+}
+
+template <int S, int N> PXF_INLINE raw_run<S, N> take_run(const raw_run<S, N> &taken)
+{
+    return taken;
 }
 
 template <int S, int N> PXF_INLINE raw_run<S, N> load_run(const surface &s, int x, int y)

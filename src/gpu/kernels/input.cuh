@@ -1,9 +1,12 @@
 /* The step's input: the source, seen through its frame and the stages before the step. */
 #pragma once
 
+#include "gpu/kernels/chroma.cuh"
 #include "gpu/kernels/stages.cuh"
 
 constexpr bool SUBSAMPLED = format<SOURCE>::SUBSAMPLED;
+constexpr int WHOLE_LANES =
+    SUBSAMPLED ? 1 : format<SOURCE>::LANES; /* with a sample for each pixel */
 /* The source's bytes are the input as they stand. */
 constexpr bool RAW_BYTES = ON_BYTES && STAGES_BEFORE == 0;
 
@@ -25,44 +28,41 @@ PXF_INLINE place locate(const job &j, int axis, int position)
     return {pxf_axis_fold(frame, FORM.before.border, coordinate), false};
 }
 
-PXF_INLINE float between(float first, float second, float fraction)
+/* A pixel's samples as they were loaded. Asking and taking are apart, so that several can be on
+ * their way. */
+struct asked_pixel {
+    uint32_t bits[WHOLE_LANES];
+    asked_chroma chroma[2];
+};
+
+constexpr int ASKED_PIXEL_WORDS = WHOLE_LANES + SUBSAMPLED * 2 * CHROMA_COLUMNS * CHROMA_ROWS;
+
+PXF_INLINE asked_pixel ask_for_pixel(const surface &s, place x, place y)
 {
-    return fmaf(second - first, fraction, first);
+    asked_pixel asked = {};
+    if (x.in_padding || y.in_padding)
+        return asked;
+    FOR_UNROLLED (int c = 0; c < WHOLE_LANES; c++)
+        asked.bits[c] = load_bits<SOURCE>(s, x.at, y.at, c, x.beyond);
+    FOR_UNROLLED (int c = 0; c < 2 && SUBSAMPLED; c++)
+        ask_for_chroma(s, x.at + x.beyond, y.at, 1 + c, asked.chroma[c]);
+    return asked;
 }
 
-PXF_INLINE float chroma_column(const surface &s, int x, pxf_chroma_taps rows, int lane)
+PXF_INLINE pixel take_pixel(const job &j, const asked_pixel &asked, place x, place y)
 {
-    float upper = load_sample<SOURCE>(s, x, rows.first, lane);
-    if (FORM.siting == PXF_SITING_REPEAT)
-        return upper;
-    return between(upper, load_sample<SOURCE>(s, x, rows.second, lane),
-                   0.25F * (float)rows.quarters);
-}
-
-PXF_INLINE void load_source_pixel(const surface &s, place x, int y, pixel &v)
-{
-    FOR_UNROLLED (int c = 0; c < (SUBSAMPLED ? 1 : format<SOURCE>::LANES); c++)
-        v.lane[c] = load_sample<SOURCE>(s, x.at, y, c, x.beyond);
-    if constexpr (SUBSAMPLED) {
-        pxf_chroma_taps columns = pxf_chroma_taps_at(FORM.siting, PXF_X, x.at + x.beyond, s.width);
-        pxf_chroma_taps rows = pxf_chroma_taps_at(FORM.siting, PXF_Y, y, s.height);
-        FOR_UNROLLED (int c = 1; c < 3; c++) {
-            v.lane[c] = chroma_column(s, columns.first, rows, c);
-            if (FORM.siting != PXF_SITING_REPEAT)
-                v.lane[c] = between(v.lane[c], chroma_column(s, columns.second, rows, c),
-                                    0.25F * (float)columns.quarters);
-        }
-    }
+    pixel v = {};
+    whereabouts at = {x.at + x.beyond, y.at, {}, x.in_padding || y.in_padding};
+    FOR_UNROLLED (int c = 0; c < format<SOURCE>::LANES; c++)
+        v.lane[c] = SUBSAMPLED && c > 0 ? take_chroma(j.source, asked.chroma[c - 1], at.x, at.y)
+                                        : decode_sample<SOURCE>(asked.bits[c]);
+    apply_before<1>(j, at, &v);
+    return v;
 }
 
 PXF_INLINE pixel input_at(const job &j, place x, place y)
 {
-    pixel v = {};
-    whereabouts at = {x.at + x.beyond, y.at, {}, x.in_padding || y.in_padding};
-    if (!at.in_padding)
-        load_source_pixel(j.source, x, y.at, v);
-    apply_before<1>(j, at, &v);
-    return v;
+    return take_pixel(j, ask_for_pixel(j.source, x, y), x, y);
 }
 
 PXF_INLINE pixel input_inside(const job &j, int x, int y)
@@ -118,37 +118,24 @@ PXF_INLINE bool runs_can_start_at(int column)
     return !format<SOURCE>::STRIDED && !(SUBSAMPLED && column % 2 != 0);
 }
 
-/* The chroma of N pixels from an even column on. */
-template <int N> PXF_INLINE void add_chroma(const surface &s, int x, int y, pixel v[N])
-{
-    pxf_chroma_taps rows = pxf_chroma_taps_at(FORM.siting, PXF_Y, y, s.height);
-    FOR_UNROLLED (int c = 1; c < 3; c++) {
-        float columns[N / 2 + 2];
-        FOR_UNROLLED (int k = 0; k < N / 2 + 2; k++)
-            columns[k] =
-                chroma_column(s, pxf_clamp((x >> 1) - 1 + k, 0, (s.width - 1) >> 1), rows, c);
-        FOR_UNROLLED (int k = 0; k < N; k++) {
-            pxf_chroma_taps taps = pxf_chroma_taps_at(FORM.siting, PXF_X, k + 2, 2 * N + 4);
-            v[k].lane[c] = taps.quarters ? between(columns[taps.first], columns[taps.second],
-                                                   0.25F * (float)taps.quarters)
-                                         : columns[taps.first];
-        }
-    }
-}
-
-/* The N pixels of the run at the source's (x, y), in the order of their positions. */
-template <int N>
-PXF_INLINE void input_run(const job &j, const raw_run<SOURCE, N> &run, int x, int y, pixel v[N])
+/*
+ * The N pixels of the run at the source's (x, y), in the order of their positions. A run that has
+ * only been asked for is taken once its chroma is on the way too.
+ */
+template <int N, class Run>
+PXF_INLINE void input_run(const job &j, const Run &asked, int x, int y, pixel v[N])
 {
     pxf_axis frame = j.geometry.before[PXF_X];
-
-    FOR_UNROLLED (int k = 0; k < N; k++) {
+    FOR_UNROLLED (int k = 0; k < N; k++)
         v[k] = {};
-        FOR_UNROLLED (int c = 0; c < (SUBSAMPLED ? 1 : format<SOURCE>::LANES); c++)
-            v[k].lane[c] = sample_in(run, k, c);
+    if constexpr (SUBSAMPLED) {
+        read_subsampled_run<N>(j.source, asked, x, y, v);
+    } else {
+        raw_run<SOURCE, N> run = take_run(asked);
+        FOR_UNROLLED (int k = 0; k < N * WHOLE_LANES; k++)
+            v[k / WHOLE_LANES].lane[k % WHOLE_LANES] =
+                sample_in(run, k / WHOLE_LANES, k % WHOLE_LANES);
     }
-    if constexpr (SUBSAMPLED)
-        add_chroma<N>(j.source, x, y, v);
     apply_before<N>(j, {x, y, coordinates_of(frame, real_positions(FORM.before, frame)), false}, v);
     if (frame.step < 0) {
         FOR_UNROLLED (int k = 0; k < N / 2; k++) {
@@ -162,7 +149,10 @@ PXF_INLINE void input_run(const job &j, const raw_run<SOURCE, N> &run, int x, in
 /* Asks early for what is real of some columns of a row. `threads` take turns at its cache lines. */
 PXF_INLINE void prefetch_input(const job &j, span positions, int row, int thread, int threads)
 {
-    constexpr int LINE_PIXELS = 128 / format<SOURCE>::PIXEL_BYTES;
+    constexpr int LINE_PIXELS = 128 / sample_step<SOURCE>(0);
+    constexpr int PLANES = IN_GROUPS<SOURCE>                    ? 1
+                           : format<SOURCE>::INTERLEAVED_CHROMA ? 2
+                                                                : format<SOURCE>::PLANES;
     const pxf_axis *frame = j.geometry.before;
     positions = intersection(positions, real_positions(FORM.before, frame[PXF_X]));
     if (format<SOURCE>::STRIDED || length_of(positions) <= 0 ||
@@ -172,7 +162,10 @@ PXF_INLINE void prefetch_input(const job &j, span positions, int row, int thread
     int y = pxf_axis_coordinate(frame[PXF_Y], row);
     FOR_ROLLED (int x = columns.begin + thread * LINE_PIXELS; x < columns.end + LINE_PIXELS - 1;
                 x += threads * LINE_PIXELS) {
-        FOR_UNROLLED (int p = 0; p < raw_run<SOURCE, 4>::PLANES; p++)
-            prefetch(sample_address<SOURCE>(j.source, pxf_min(x, columns.end - 1), y, p));
+        FOR_UNROLLED (int p = 0; p < PLANES; p++) {
+            int halved = SUBSAMPLED && p > 0;
+            prefetch(sample_address<SOURCE>(j.source, pxf_min(x, columns.end - 1) >> halved,
+                                            y >> halved, p));
+        }
     }
 }

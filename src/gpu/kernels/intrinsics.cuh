@@ -48,13 +48,6 @@ PXF_INLINE uint32_t swap_if_equal(uint32_t *word, uint32_t expected, uint32_t re
     return atomicCAS(word, expected, replacement);
 }
 
-/* Within 2 units in the last place, and 0 in place of a subnormal. */
-PXF_INLINE float quick_exp2(float power)
-{
-    asm("ex2.approx.ftz.f32 %0, %0;" : "+f"(power));
-    return power;
-}
-
 PXF_INLINE void prefetch(const char *address)
 {
     asm volatile("prefetch.global.L2 [%0];" ::"l"(__cvta_generic_to_global(address)));

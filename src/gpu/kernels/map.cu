@@ -5,42 +5,55 @@
 constexpr int RUN = FORM.run;
 constexpr int SEGMENT = RUN * WARP;
 
-PXF_INLINE void map_by_pixel(const job &j, span columns, int y, place row)
+/* The part of some columns that can be read in runs. Its last run may reach past it. */
+PXF_INLINE span part_for_runs(const job &j, span columns, place row)
 {
-    FOR_IN_TWOS (int x = columns.begin + lane_index(); x < columns.end; x += WARP)
-        store_pixel(j, x, y, input_at(j, locate(j, PXF_X, x), row));
+    pxf_axis frame = j.geometry.before[PXF_X];
+    span readable = positions_of(frame, columns_for_runs<RUN>(j.source, row.at));
+    span part = intersection(intersection(columns, readable), real_positions(FORM.before, frame));
+    part.begin += !runs_can_start_at(coordinates_of(frame, {part.begin, part.begin + RUN}).begin);
+    int most = (readable.end - part.begin) & -RUN;
+    if (format<SOURCE>::STRIDED || row.in_padding || length_of(part) <= 0 || most <= 0)
+        return {columns.end, columns.end};
+    return {part.begin, pxf_min(part.end, part.begin + most)};
+}
+
+PXF_INLINE void map_runs(const job &j, span columns, int y, place row)
+{
+    /* Threads past the end repeat the last run, which keeps the warp together. */
+    int x = columns.begin + pxf_min(RUN * lane_index(), (length_of(columns) - 1) & -RUN);
+    x = coordinates_of(j.geometry.before[PXF_X], {x, x + RUN}).begin;
+    pixel v[RUN];
+    asked_run<SOURCE, RUN> asked;
+    ask_for_run(j.source, x, row.at, asked);
+    input_run<RUN>(j, asked, x, row.at, v);
+    store_runs<RUN>(j, columns, y, v, false);
 }
 
 PXF_INLINE void map_segment(const job &j, span columns, int y)
 {
-    pxf_axis frame = j.geometry.before[PXF_X];
     place row = locate(j, PXF_Y, y);
-    span real = real_positions(FORM.before, frame);
-    span in_runs = {columns.begin, columns.begin + pxf_round_up(length_of(columns), RUN)};
-    bool all_real = !row.in_padding && columns.begin >= real.begin && columns.end <= real.end;
-    span read = coordinates_of(frame, in_runs);
-    span readable = columns_for_runs<RUN>(j.source, row.at);
-    if (!all_real || !runs_can_start_at(read.begin) || read.begin < readable.begin ||
-        read.end > readable.end) {
-        map_by_pixel(j, columns, y, row);
-        return;
+    span runs = part_for_runs(j, columns, row);
+    if (length_of(runs) > 0)
+        map_runs(j, runs, y, row);
+    FOR_IN_TWOS (int left = columns.begin + lane_index(); left < columns.end - length_of(runs);
+                 left += WARP) {
+        int x = left < runs.begin ? left : left + length_of(runs);
+        store_pixel(j, x, y, input_at(j, locate(j, PXF_X, x), row));
     }
-    /* Threads past the end repeat the last run, which keeps the warp together. */
-    int x = pxf_min(columns.begin + RUN * lane_index(), in_runs.end - RUN);
-    pixel v[RUN];
-    x = coordinates_of(frame, {x, x + RUN}).begin;
-    input_run<RUN>(j, load_run<SOURCE, RUN>(j.source, x, row.at), x, row.at, v);
-    store_runs<RUN>(j, columns, y, v, false);
 }
 
+/* Left alone, the compiler spends so many registers on chroma that too few loads are under way. */
+constexpr int BLOCKS = !SUBSAMPLED || STAGES > 3 ? 0 : CHROMA_COLUMNS == 1 ? 8 : 6;
+
 /* Here the header's tile_rows is the number of segments that each warp takes. */
-KERNEL(PXF_MAP_WARPS *WARP, 0)(BY_VALUE launch l)
+KERNEL(PXF_MAP_WARPS *WARP, BLOCKS)(BY_VALUE launch l)
 {
     job j;
     read_job(l, j);
     int width = j.geometry.before[PXF_X].size;
     uint32_t across = (uint32_t)pxf_ceil_div(width, SEGMENT);
-    uint32_t first = (blockIdx.x * PXF_MAP_WARPS + warp_index()) * l.header.tile_rows;
+    uint32_t first = (blockIdx.x * PXF_MAP_WARPS + uniform_warp_index()) * l.header.tile_rows;
     uint32_t y = first / across;
     int x = (int)(first - y * across) * SEGMENT;
     FOR_ROLLED (int i = 0; i < l.header.tile_rows && y < (uint32_t)j.geometry.before[PXF_Y].size;

@@ -83,11 +83,61 @@ PXF_INLINE void store_columns_directly(const job &j, span columns, int y, const 
     }
 }
 
-/* For a whole warp, in which each thread has the pixels at lane, lane + WARP and so on. */
+PXF_INLINE void store_three_bytes(char *address, uint32_t bytes)
+{
+    FOR_UNROLLED (int k = 0; k < 3; k++)
+        address[k] = (char)(bytes >> 8 * k);
+}
+
+/* Each aligned word of such a row starts in one pixel and ends in the next, whose thread lends it.
+ */
+template <int N>
+PXF_INLINE void store_columns_of_three_bytes(char *row, int count, const pixel v[N])
+{
+    int lane = lane_index();
+    uint32_t bytes[N];
+    FOR_UNROLLED (int k = 0; k < N; k++)
+        bytes[k] = encode_two_bytes(v[k].lane[0], v[k].lane[1],
+                                    encode_two_bytes(v[k].lane[2], v[k].lane[2], 0));
+    uint64_t next_pixel = (uint64_t)row + (uint32_t)(3 * lane + 3);
+    char *words = global_memory(next_pixel & ~3ULL);
+    uint32_t own_bytes = (uint32_t)next_pixel % 4; /* of this thread's pixel, in the word */
+    uint32_t selector = 0x7654210U >> (12 - 4 * own_bytes) & 0x7777;
+    FOR_UNROLLED (int k = 0; k < N; k++) {
+        uint32_t next = from_lane(lane == 0 ? bytes[pxf_min(k + 1, N - 1)] : bytes[k], lane + 1);
+        if (own_bytes > 0 && lane + k * WARP < count - 1)
+            *(uint32_t *)(words + 3 * WARP * k) = pick_bytes(bytes[k], next, selector);
+    }
+    if (((uint32_t)(uint64_t)row | count) % 4 != 0 && (lane == 0 || lane == WARP - 1))
+        store_three_bytes(row + (lane ? 3 * (count - 1) : 0), lane ? bytes[N - 1] : bytes[0]);
+}
+
+template <int N> PXF_INLINE void store_columns_of_words(char *row, int count, const pixel v[N])
+{
+    uint32_t *first = (uint32_t *)kept(row + 4 * lane_index());
+    FOR_UNROLLED (int k = 0; k < N; k++)
+        if (lane_index() + k * WARP < count)
+            first[k * WARP] = encode_word(v + k, 0, 0);
+}
+
+/*
+ * For a whole warp, in which each thread has the pixels at lane, lane + WARP and so on. Those past
+ * the end repeat the last.
+ */
 template <int N> PXF_INLINE void store_columns(const job &j, span columns, int y, const pixel v[N])
 {
     if (STORES_DIRECTLY) {
         store_columns_directly<N>(j, columns, y, v);
+        return;
+    }
+    typedef format<TARGET> F;
+    char *row = sample_address<TARGET>(j.target, columns.begin, y, 0);
+    if constexpr (F::PIXEL_BYTES == 3 && F::DTYPE == PXF_U8) {
+        store_columns_of_three_bytes<N>(row, length_of(columns), v);
+        return;
+    }
+    if (F::PACKED && F::PIXEL_BYTES == 4 && (uint64_t)row % 4 == 0) {
+        store_columns_of_words<N>(row, length_of(columns), v);
         return;
     }
     row_buffer<N *WARP> buffer = row_buffer_at<N * WARP>(warp_index());

@@ -1,13 +1,15 @@
 /*
- * A resize with any number of taps, or a large blur. The input streams through shared memory a
- * warp's worth of rows at a time. Across, each thread takes a row and the warp one output column,
- * so they share their weights and never meet in a bank. The sums go into a ring, from which each
- * warp takes an output row as soon as its taps are there.
+ * A resize with any number of taps, or a large blur. The input is filtered across a warp's worth of
+ * rows at a time. The sums go into a ring, from which each warp takes an output row as soon as its
+ * taps are there.
+ *
+ * A resize of bytes goes across in bands. All else goes through a tile, of which each thread takes
+ * a row and the warp one output column, so they share their weights and never meet in a bank.
  *
  * Where Pillow filters down first, the axes change places: "across" is then y.
  */
+#include "gpu/kernels/bands.cuh"
 #include "gpu/kernels/output.cuh"
-#include "gpu/kernels/tile.cuh"
 #include "gpu/kernels/weights.cuh"
 
 constexpr int WARPS = PXF_SEPARABLE_WARPS;
@@ -56,11 +58,6 @@ PXF_INLINE pxf_weight weight_at(const direction &d, const pxf_taps &taps, int k)
     return IS_BLUR ? d.blur_weights[k] : pxf_tap_weight(FORM.resample, d.scale, taps, k);
 }
 
-PXF_INLINE uint32_t final_weight(bool across, pxf_weight weight, pxf_weight sum)
-{
-    return weight_bits(across, IS_BLUR ? weight : weight / sum);
-}
-
 /* What a block works on at a time, and where it keeps it. */
 struct piece {
     bool swapped;
@@ -75,103 +72,140 @@ PXF_INLINE window *windows_of(const piece &p, int down)
     return (window *)(p.memory + p.at.windows[down]);
 }
 
-/*
- * Across bytes, slot 0 is the first pixel of the first tap's cell. Each four integer weights are
- * split into a word of their low bytes, one of the middle and one of the high, for dot products.
- */
-PXF_INLINE void put_weight(uint32_t *weights, bool across, int slot, uint32_t bits)
+PXF_INLINE span span_of(const window *windows, int count)
 {
-    if (!(across && INTEGERS_ACROSS)) {
-        weights[slot] = bits;
-        return;
-    }
-    FOR_UNROLLED (int digit = 0; digit < 3; digit++)
-        ((uint8_t *)(weights + (slot & ~3) + digit))[slot & 3] = (uint8_t)(bits >> 8 * digit);
+    return {windows[0].first, windows[count - 1].first + windows[count - 1].count};
 }
 
-/* A team of threads shares each output's taps. Up to its size, it sums them in the walk kernel's
- * order. */
-template <int DOWN> PXF_INLINE void find_weights(const piece &p, const direction &d, int tile_left)
+/* Runs start at multiples of their length in the source, where its rows are likely aligned. */
+PXF_INLINE int start_of_run(const job &j, int position)
 {
-    constexpr int TEAM = 16;
-    int member = thread_index() % TEAM;
-    pxf_weight *parts = (pxf_weight *)(p.memory + p.at.sums) + (thread_index() - member);
+    pxf_axis frame = j.geometry.before[PXF_X];
+    int phase = pxf_axis_coordinate(frame, position) & (TILE_RUN - 1);
+    return position - (frame.step > 0 ? phase : TILE_RUN - 1 - phase);
+}
+
+/* Teams of threads take an output each, and call put(index, taps, k, bits) for its weights. */
+template <int DOWN, class Put>
+PXF_INLINE void weigh_outputs(const piece &p, const direction &d, Put put)
+{
+    constexpr int TEAM = DOWN ? 4 : THREADS / PXF_SEPARABLE_WIDTH;
     int count = length_of(p.outputs[DOWN]);
     FOR_ROLLED (int base = warp_index() * (WARP / TEAM); base < count; base += THREADS / TEAM) {
         int index = base + lane_index() / TEAM;
         pxf_taps taps = taps_at(d, p.outputs[DOWN].begin + pxf_min(index, count - 1));
-        pxf_weight sum = 0;
-        FOR_ROLLED (int k = member; k < taps.count && !IS_BLUR; k += TEAM)
-            sum += weight_at(d, taps, k);
-        sync_warp();
-        parts[member] = sum;
-        sync_warp();
-        sum = 0;
-        FOR_UNROLLED (int k = 0; k < TEAM; k++)
-            sum += parts[k];
         if (index >= count)
-            continue;
-        if (member == 0)
+            taps.count = 0;
+        else if (lane_index() % TEAM == 0)
             windows_of(p, DOWN)[index] = {taps.first, taps.count};
-        bool in_cells = !DOWN && ON_BYTES;
-        int lead = in_cells ? (taps.first - tile_left) & 3 : 0;
-        uint32_t *weights = p.memory + p.at.weights[DOWN] + index * p.at.slots[DOWN];
-        FOR_ROLLED (int slot = member;
-                    slot < (in_cells ? (lead + taps.count + 3) & ~3 : taps.count); slot += TEAM) {
-            int k = slot - lead;
-            put_weight(weights, !DOWN, slot,
-                       k >= 0 && k < taps.count ? final_weight(!DOWN, weight_at(d, taps, k), sum)
-                                                : 0);
-        }
+        FOR_ROLLED (int k = lane_index() % TEAM; IS_BLUR && k < taps.count; k += TEAM)
+            put(index, taps, k, pxf_float_to_bits(d.blur_weights[k]));
+        if (!IS_BLUR)
+            weigh_taps<TEAM>(d.scale, taps, !DOWN,
+                             [&](int k, uint32_t bits) { put(index, taps, k, bits); });
     }
 }
 
-PXF_INLINE void filter_bytes_across(const uint32_t *cells, const uint32_t *weights, int count,
-                                    across_t sums[STEP_LANES])
+/* Across, the weights start where their band does, or else at the first pixel of a cell. */
+PXF_INLINE void find_weights(const job &j, const piece &p, const direction &across,
+                             const direction &down, int left)
 {
-    int digits[3][STEP_LANES] = {};
-    FOR_IN_TWOS (int cell = 0; cell < count; cell++) {
-        uint32_t w[4];
-        load_chunk<4>((const char *)(weights + 4 * cell), w);
-        FOR_UNROLLED (int c = 0; c < STEP_LANES; c++) {
-            uint32_t bytes = cells[cell * STEP_LANES + c];
-            if constexpr (INTEGERS_ACROSS) {
-                digits[0][c] = dot_unsigned(bytes, w[0], digits[0][c]);
-                digits[1][c] = dot_unsigned(bytes, w[1], digits[1][c]);
-                digits[2][c] = dot_signed(bytes, w[2], digits[2][c]);
-            } else {
-                FOR_UNROLLED (int k = 0; k < 4; k++)
-                    sums[c] =
-                        add_tap(sums[c], sample_in<PXF_U8>(&bytes, k), pxf_bits_to_float(w[k]));
-            }
-        }
+    uint32_t *weights = p.memory + p.at.weights[0];
+    if (ON_BYTES) {
+        const uint32_t zeros[4] = {};
+        FOR_ROLLED (int at = 4 * thread_index(); at < p.at.weights[1] - p.at.weights[0];
+                    at += 4 * THREADS)
+            store_chunk<4>((char *)(weights + at), zeros);
+        sync_block();
     }
-    FOR_UNROLLED (int c = 0; c < STEP_LANES && INTEGERS_ACROSS; c++)
-        sums[c] = (int)((uint32_t)digits[0][c] + ((uint32_t)digits[1][c] << 8) +
-                        ((uint32_t)digits[2][c] << 16));
+    int second = p.outputs[0].begin + PXF_BAND_OUTPUTS;
+    int second_left = INTEGERS_ACROSS && second < p.outputs[0].end
+                          ? start_of_run(j, taps_at(across, second).first)
+                          : 0;
+    weigh_outputs<0>(p, across, [&](int index, const pxf_taps &taps, int k, uint32_t bits) {
+        int band = index / PXF_BAND_OUTPUTS;
+        if (INTEGERS_ACROSS)
+            put_in_band(weights + band * p.at.slots[0], index % PXF_BAND_OUTPUTS,
+                        taps.first + k - (band ? second_left : left), bits);
+        else
+            weights[index * p.at.slots[0] + (taps.first - left) % CELL_PIXELS + k] = bits;
+    });
+    weigh_outputs<1>(p, down, [&](int index, const pxf_taps &, int k, uint32_t bits) {
+        p.memory[p.at.weights[1] + index * p.at.slots[1] + k] = bits;
+    });
+    sync_block();
 }
 
-PXF_INLINE void filter_across(const piece &p, const tile &t, int first_row)
+/* The input rows that are filtered together, and the ring's row for the first of them. */
+struct row_group {
+    span rows;
+    int slot;
+};
+
+/* `offset` rows from the group's first: fewer than the ring holds, either way. */
+PXF_INLINE int slot_in_ring(const piece &p, const row_group &r, int offset)
+{
+    int slot = r.slot + offset;
+    return slot < 0 ? slot + p.at.ring_rows : slot < p.at.ring_rows ? slot : slot - p.at.ring_rows;
+}
+
+PXF_INLINE down_t *ring_at(const piece &p, int slot, int column)
+{
+    return (down_t *)(p.memory + p.at.ring) + slot * p.at.ring_row_words + column * RING_LANES;
+}
+
+/* Each warp takes some rows of the group, in one of two bands. */
+PXF_INLINE void filter_bands(const job &j, const piece &p, const row_group &r)
+{
+    static_assert(PXF_SEPARABLE_WIDTH == 2 * PXF_BAND_OUTPUTS && WARPS / 2 * BAND_ROWS == WARP);
+    uint32_t warp = uniform_warp_index();
+    int column = warp % 2 * PXF_BAND_OUTPUTS;
+    int row = warp / 2 * BAND_ROWS;
+    int count = pxf_min(length_of(p.outputs[0]) - column, PXF_BAND_OUTPUTS);
+    if (count <= 0 || row >= length_of(r.rows))
+        return;
+    span pixels = span_of(windows_of(p, 0) + column, count);
+    int output = (uint32_t)lane_index() / 4;
+    int sums[STEP_LANES][4] = {};
+    filter_band(j, p.memory + p.at.weights[0] + warp % 2 * p.at.slots[0],
+                {start_of_run(j, pixels.begin), pixels.end},
+                pxf_min(r.rows.begin + row + output, r.rows.end - 1), p.swapped, sums);
+    down_t *ring = ring_at(p, slot_in_ring(p, r, row) + (lane_index() & 3) * 2, column + output);
+    FOR_UNROLLED (int k = 0; k < 4; k++) {
+        FOR_UNROLLED (int c = 0; c < STEP_LANES; c++)
+            if (output + k / 2 * 8 < count)
+                ring[k % 2 * p.at.ring_row_words + k / 2 * 8 * RING_LANES + c] =
+                    finish_across((across_t)sums[c][k]);
+    }
+}
+
+PXF_INLINE void filter_cells(const uint32_t *cells, const uint32_t *weights, int count,
+                             across_t sums[STEP_LANES])
+{
+    constexpr int DTYPE = ON_BYTES ? PXF_U8 : PXF_F32;
+    FOR_IN_FOURS (int cell = 0; cell < count; cell++) {
+        uint32_t w[CELL_PIXELS];
+        load_chunk<CELL_PIXELS>((const char *)(weights + CELL_PIXELS * cell), w);
+        FOR_UNROLLED (int c = 0; c < STEP_LANES; c++) {
+            uint32_t word = cells[cell * STEP_LANES + c];
+            FOR_UNROLLED (int k = 0; k < CELL_PIXELS; k++)
+                sums[c] = add_tap(sums[c], sample_in<DTYPE>(&word, k), pxf_bits_to_float(w[k]));
+        }
+    }
+}
+
+PXF_INLINE void filter_tile(const piece &p, const tile &t, const row_group &r)
 {
     const uint32_t *row = t.words + lane_index() * t.row_words;
-    down_t *ring = (down_t *)(p.memory + p.at.ring) +
-                   ((first_row + lane_index()) & (p.at.ring_rows - 1)) * p.at.ring_row_words;
-    FOR_ROLLED (int i = warp_index(); i < length_of(p.outputs[0]); i += WARPS) {
+    down_t *ring = ring_at(p, slot_in_ring(p, r, lane_index()), 0);
+    FOR_ROLLED (int i = warp_index();
+                i < length_of(p.outputs[0]) && lane_index() < length_of(r.rows); i += WARPS) {
         window w = windows_of(p, 0)[i];
-        const uint32_t *weights = p.memory + p.at.weights[0] + i * p.at.slots[0];
-        int column = w.first - t.left;
+        uint32_t column = w.first - t.left;
         across_t sums[STEP_LANES] = {};
-        if constexpr (ON_BYTES) {
-            filter_bytes_across(row + (column >> 2) * STEP_LANES, weights,
-                                ((column & 3) + w.count + 3) >> 2, sums);
-        } else {
-            FOR_IN_FOURS (int k = 0; k < w.count; k++) {
-                FOR_UNROLLED (int c = 0; c < STEP_LANES; c++)
-                    sums[c] =
-                        add_tap(sums[c], pxf_bits_to_float(row[(column + k) * STEP_LANES + c]),
-                                pxf_bits_to_float(weights[k]));
-            }
-        }
+        filter_cells(row + column / CELL_PIXELS * STEP_LANES,
+                     p.memory + p.at.weights[0] + i * p.at.slots[0],
+                     (column % CELL_PIXELS + w.count + CELL_PIXELS - 1) / CELL_PIXELS, sums);
         FOR_UNROLLED (int c = 0; c < STEP_LANES; c++)
             ring[i * RING_LANES + c] = finish_across(sums[c]);
     }
@@ -196,19 +230,28 @@ PXF_INLINE void store_result(const job &j, const piece &p, const down_t sums[STE
                 finish_sums(j, p, sums, x, y));
 }
 
-PXF_INLINE void filter_down(const job &j, const piece &p, int index, window w)
+PXF_INLINE void add_ring_rows(const piece &p, const down_t *row, const uint32_t *weights, int count,
+                              down_t sums[STEP_LANES])
+{
+    FOR_IN_FOURS (int k = 0; k < count; k++, row += p.at.ring_row_words) {
+        FOR_UNROLLED (int c = 0; c < STEP_LANES; c++)
+            sums[c] = add_tap(sums[c], row[c], from_bits<down_t>(weights[k]));
+    }
+}
+
+PXF_INLINE void filter_down(const job &j, const piece &p, const row_group &r, int index, window w)
 {
     int count = length_of(p.outputs[0]);
     bool mirrored = j.geometry.after[PXF_X].step < 0;
     int column = pxf_min(lane_index(), count - 1);
     column = mirrored ? count - 1 - column : column;
-    const down_t *ring = (const down_t *)(p.memory + p.at.ring) + column * RING_LANES;
     const uint32_t *weights = p.memory + p.at.weights[1] + index * p.at.slots[1];
     down_t sums[STEP_LANES] = {};
-    FOR_IN_FOURS (int k = 0; k < w.count; k++) {
-        const down_t *row = ring + ((w.first + k) & (p.at.ring_rows - 1)) * p.at.ring_row_words;
-        FOR_UNROLLED (int c = 0; c < STEP_LANES; c++)
-            sums[c] = add_tap(sums[c], row[c], from_bits<down_t>(weights[k]));
+    FOR_ROLLED (int slot = slot_in_ring(p, r, w.first - r.rows.begin); w.count > 0; slot = 0) {
+        int part = pxf_min(w.count, p.at.ring_rows - slot);
+        add_ring_rows(p, ring_at(p, slot, column), weights, part, sums);
+        weights += part;
+        w.count -= part;
     }
     int across = p.outputs[0].begin + column;
     int down = p.outputs[1].begin + index;
@@ -222,54 +265,47 @@ PXF_INLINE void filter_down(const job &j, const piece &p, int index, window w)
     store_columns<1>(j, {left, left + count}, position_of(j, PXF_Y, down), &v);
 }
 
-PXF_INLINE void load_swapped_tile(const job &j, const tile &t, span columns, span rows)
+PXF_INLINE void prefetch_group(const job &j, const piece &p, span columns, span rows)
 {
-    FOR_ROLLED (int y = columns.begin + warp_index();
-                y < columns.end && lane_index() < length_of(rows); y += WARPS)
-        put_in_tile(t.words + lane_index() * t.row_words, y - t.left,
-                    input_inside(j, rows.begin + lane_index(), y));
-    sync_block();
+    int y = rows.begin + thread_index() / WARPS;
+    if (y < rows.end && !p.swapped)
+        prefetch_input(j, columns, y, thread_index() % WARPS, WARPS);
 }
 
-PXF_INLINE span span_of(const window *windows, int count)
+PXF_INLINE span inputs_of(const direction &d, span outputs)
 {
-    return {windows[0].first, windows[count - 1].first + windows[count - 1].count};
+    pxf_taps last = taps_at(d, outputs.end - 1);
+    return {taps_at(d, outputs.begin).first, last.first + last.count};
 }
 
 PXF_INLINE void filter_piece(const job &j, const piece &p, const direction &across,
                              const direction &down)
 {
-    /* Runs start at multiples of their length in the source, where its rows are likely aligned. */
-    int first = taps_at(across, p.outputs[0].begin).first;
-    pxf_axis frame = j.geometry.before[PXF_X];
-    int phase = pxf_axis_coordinate(frame, first) & (TILE_RUN - 1);
-    tile t = {p.memory + p.at.tile, p.at.tile_row_words,
-              first - (frame.step > 0 ? phase : TILE_RUN - 1 - phase)};
-    find_weights<0>(p, across, t.left);
-    find_weights<1>(p, down, 0);
-    sync_block();
+    span columns = inputs_of(across, p.outputs[0]);
+    span rows = inputs_of(down, p.outputs[1]);
+    tile t = {p.memory + p.at.tile, p.at.tile_row_words, start_of_run(j, columns.begin)};
+    prefetch_group(j, p, columns, rows);
+    find_weights(j, p, across, down, t.left);
 
-    const window *row_windows = windows_of(p, 1);
-    span columns = span_of(windows_of(p, 0), length_of(p.outputs[0]));
-    span all_rows = span_of(row_windows, length_of(p.outputs[1]));
-    int next = warp_index();
-    FOR_ROLLED (int y = all_rows.begin; y < all_rows.end; y += WARP) {
-        span rows = {y, pxf_min(y + WARP, all_rows.end)};
-        if (p.swapped) {
-            load_swapped_tile(j, t, columns, rows);
+    const window *windows = windows_of(p, 1);
+    int next = uniform_warp_index();
+    FOR_ROLLED (row_group r = {{0, rows.begin}, 0}; r.rows.end < rows.end;
+                r.slot = slot_in_ring(p, r, WARP)) {
+        r.rows = {r.rows.end, pxf_min(r.rows.end + WARP, rows.end)};
+        prefetch_group(j, p, columns, {r.rows.end, rows.end});
+        if constexpr (INTEGERS_ACROSS) {
+            filter_bands(j, p, r);
         } else {
-            load_tile<WARPS>(j, t, columns, rows);
-            int ahead = rows.end + thread_index() / WARPS;
-            if (ahead < all_rows.end)
-                prefetch_input(j, columns, ahead, thread_index() % WARPS, WARPS);
+            load_tile<WARPS>(j, t, columns, r.rows);
+            filter_tile(p, t, r);
         }
-        if (lane_index() < length_of(rows))
-            filter_across(p, t, y);
         sync_block();
         FOR_ROLLED (; next < length_of(p.outputs[1]) &&
-                      row_windows[next].first + row_windows[next].count <= rows.end;
+                      windows[next].first + windows[next].count <= r.rows.end;
                     next += WARPS)
-            filter_down(j, p, next, row_windows[next]);
+            filter_down(j, p, r, next, windows[next]);
+        if (INTEGERS_ACROSS) /* loading a tile has a barrier of its own */
+            sync_block();
     }
 }
 
@@ -328,7 +364,7 @@ PXF_INLINE void filter_one_output(const job &j, const piece &p, const direction 
     store_result(j, p, result, p.outputs[0].begin, p.outputs[1].begin);
 }
 
-KERNEL(THREADS, 4)(BY_VALUE launch l)
+KERNEL(THREADS, pxf_separable_blocks(INTEGERS_ACROSS, STEP_LANES))(BY_VALUE launch l)
 {
     job j;
     read_job(l, j);
@@ -349,8 +385,9 @@ KERNEL(THREADS, 4)(BY_VALUE launch l)
 
     /* Sizes differ within a batch, and may be known only here, so the block cuts its own tile. */
     int words = (l.header.shared_bytes - WARPS * row_buffer<WARP>::BYTES) / 4;
-    p.at = pxf_fit_separable(FORM.arithmetic, STEP_LANES, reach_of(across), reach_of(down),
-                             pxf_min(length_of(all[0]), WARP), length_of(all[1]), words);
+    p.at = pxf_fit_separable({FORM.arithmetic, INTEGERS_ACROSS, STEP_LANES}, reach_of(across),
+                             reach_of(down), pxf_min(length_of(all[0]), WARP), length_of(all[1]),
+                             words);
     FOR_ROLLED (int v = all[1].begin; v < all[1].end; v += p.at.size[1]) {
         FOR_ROLLED (int u = all[0].begin; u < all[0].end; u += p.at.size[0]) {
             p.outputs[0] = {u, pxf_min(u + p.at.size[0], all[0].end)};

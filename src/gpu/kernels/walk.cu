@@ -2,12 +2,10 @@
  * A resize with a few taps. Each thread keeps some columns and walks down the output, with the
  * last rows that it filtered across in registers, so no source row is read or filtered twice.
  */
-#include "gpu/kernels/input.cuh"
+#include "gpu/kernels/few_taps.cuh"
 #include "gpu/kernels/output.cuh"
-#include "gpu/kernels/weights.cuh"
 
 constexpr int WARPS = PXF_WALK_WARPS;
-constexpr int TAPS = FORM.walk.taps;
 constexpr int COLUMNS = FORM.run;
 constexpr int WIDTH = COLUMNS * WARP;
 
@@ -19,11 +17,19 @@ struct alignas(16) walk_taps {
 
 static_assert(sizeof(walk_taps) == pxf_walk_taps_bytes(TAPS), "the host sizes shared memory");
 
+PXF_INLINE int end_of(const walk_taps &taps)
+{
+    return taps.first + taps.count;
+}
+
+typedef either<FORM.walk.in_words, taps_in_words, taps_by_pixel>::type row_filter;
+
 /* How far a column's taps must start early, for all of them to lie in the source's row. */
 PXF_INLINE int lead_of(const job &j, int first)
 {
-    return FORM.walk.adjacent_taps ? pxf_max(locate(j, PXF_X, first).at + TAPS - j.source.width, 0)
-                                   : 0;
+    int at = locate(j, PXF_X, first).at;
+    int room = j.geometry.before[PXF_X].step > 0 ? j.source.width - at : at + 1;
+    return FORM.walk.adjacent_taps ? pxf_max(TAPS - room, 0) : 0;
 }
 
 PXF_INLINE void find_opencv_taps(const job &j, int axis, int coordinate, walk_taps &found)
@@ -43,93 +49,61 @@ PXF_INLINE void find_taps(const job &j, int axis, int coordinate, walk_taps &fou
         find_opencv_taps(j, axis, coordinate, found);
         return;
     }
+    bool across = axis == PXF_X;
     pxf_scale scale = scale_of(j, axis);
     pxf_taps taps = pxf_taps_at(FORM.resample, scale, coordinate);
-    int lead = axis == PXF_X ? lead_of(j, taps.first) : TAPS - taps.count;
-    found = {taps.first - (axis == PXF_X ? lead : 0), taps.count + (axis == PXF_X ? lead : 0), {}};
-    pxf_weight sum = 0;
-    FOR_ROLLED (int k = 0; k < taps.count; k++) {
-        pxf_weight weight = pxf_tap_weight(FORM.resample, scale, taps, k);
-        found.weights[lead + k] = pxf_float_to_bits((float)weight);
-        sum += weight;
-    }
-    FOR_ROLLED (int k = 0; k < taps.count; k++) {
-        uint32_t &bits = found.weights[lead + k];
-        pxf_weight weight =
-            AS_PILLOW ? pxf_tap_weight(FORM.resample, scale, taps, k) : pxf_bits_to_float(bits);
-        bits = weight_bits(axis == PXF_X, weight / sum);
-    }
+    int lead = across ? lead_of(j, taps.first) : TAPS - taps.count;
+    found = {taps.first - (across ? lead : 0), taps.count + (across ? lead : 0), {}};
+    if (TAPS == 1)
+        return;
+    weigh_taps<1>(
+        scale, taps, across,
+        [&](int k, uint32_t bits) {
+            /* Sums of short weights come out 256 times too small, which the way down makes good. */
+            if (row_filter::SHORTENS_WEIGHTS)
+                bits = across ? (uint32_t)((int)bits >> 8)
+                              : pxf_float_to_bits(pxf_bits_to_float(bits) * 256);
+            found.weights[lead + k] = bits;
+        },
+        found.weights + lead);
 }
 
-constexpr int ROW_SAMPLES = COLUMNS * TAPS * STEP_LANES;
-/*
- * A row's samples can be on their way while the row before is worked on. That is worth their
- * registers when shrinking, which with so few taps means with no antialiasing.
- */
-constexpr bool READS_AHEAD =
-    STAGES_BEFORE == 0 && !FORM.before.padded && !FORM.resample.antialias && ROW_SAMPLES <= 24;
+/* A row's samples can be on their way while the row before is worked on, if registers allow. */
+constexpr bool READS_AHEAD = COLUMNS * row_filter::ASKED_WORDS <= 24;
 
 struct column {
     int coordinate; /* in the result */
-    place taps[TAPS];
-    across_t weights[TAPS];
-    uint32_t asked[TAPS][STEP_LANES]; /* the next row's samples, if READS_AHEAD */
-    down_t rows[TAPS][STEP_LANES];    /* filtered across; the newest is last */
+    row_filter across;
+    row_filter::asked_taps asked;
+    down_t rows[TAPS][STEP_LANES]; /* filtered across; the newest is last */
 };
-
-PXF_INLINE void start_column(const job &j, const walk_taps &taps, column &c)
-{
-    FOR_UNROLLED (int k = 0; k < TAPS; k++) {
-        c.taps[k] = FORM.walk.adjacent_taps
-                        ? place{locate(j, PXF_X, taps.first).at, false, k}
-                        : locate(j, PXF_X, taps.first + pxf_min(k, taps.count - 1));
-        c.weights[k] = from_bits<across_t>(taps.weights[k]);
-    }
-}
 
 PXF_INLINE void ask_for_row(const job &j, int position, column columns[COLUMNS])
 {
-    int y = locate(j, PXF_Y, position).at;
-    FOR_UNROLLED (int i = 0; i < COLUMNS * TAPS && READS_AHEAD; i++) {
-        column &c = columns[i / TAPS];
-        FOR_UNROLLED (int lane = 0; lane < STEP_LANES; lane++)
-            c.asked[i % TAPS][lane] =
-                load_bits<SOURCE>(j.source, c.taps[i % TAPS].at, y, lane, c.taps[i % TAPS].beyond);
+    place row = locate(j, PXF_Y, position);
+    if (row_filter::needs_care(j, row)) {
+        FOR_UNROLLED (int k = 0; k < COLUMNS; k++)
+            columns[k].asked = columns[k].across.ask_with_care(j, row);
+        return;
     }
+    FOR_UNROLLED (int k = 0; k < COLUMNS; k++)
+        columns[k].asked = columns[k].across.ask(j, row);
 }
 
-PXF_INLINE void read_tap(const job &j, const column &c, int k, place row,
-                         across_t samples[STEP_LANES])
+PXF_INLINE void add_row(const job &j, int position, column columns[COLUMNS])
 {
-    constexpr bool RAW_INTEGERS = RAW_BYTES && INTEGERS_ACROSS;
-    pixel v = READS_AHEAD || RAW_INTEGERS ? pixel{} : input_at(j, c.taps[k], row);
-    FOR_UNROLLED (int lane = 0; lane < STEP_LANES; lane++) {
-        if (READS_AHEAD)
-            samples[lane] = RAW_INTEGERS ? (across_t)c.asked[k][lane]
-                                         : (across_t)decode_sample<SOURCE>(c.asked[k][lane]);
-        else
-            samples[lane] = RAW_INTEGERS
-                                ? (across_t)load_bits<SOURCE>(j.source, c.taps[k].at, row.at, lane,
-                                                              c.taps[k].beyond)
-                                : (across_t)v.lane[lane];
-    }
-}
-
-PXF_INLINE void add_row(const job &j, place row, column &c)
-{
-    across_t sums[STEP_LANES] = {};
-    FOR_UNROLLED (int k = 0; k < TAPS; k++) {
-        across_t samples[STEP_LANES];
-        read_tap(j, c, k, row, samples);
+    if (!READS_AHEAD)
+        ask_for_row(j, position, columns);
+    place row = locate(j, PXF_Y, position);
+    FOR_UNROLLED (int i = 0; i < COLUMNS; i++) {
+        column &c = columns[i];
+        across_t sums[STEP_LANES] = {};
+        c.across.add(j, row, c.asked, sums);
         FOR_UNROLLED (int lane = 0; lane < STEP_LANES; lane++) {
-            if (ON_BYTES || c.weights[k] != 0) /* a float that is no tap may be infinite */
-                sums[lane] = add_tap(sums[lane], samples[lane], c.weights[k]);
+            FOR_UNROLLED (int k = 0; k < TAPS - 1; k++)
+                c.rows[k][lane] = c.rows[k + 1][lane];
+            c.rows[TAPS - 1][lane] = finish_across(sums[lane]);
         }
-    }
-    FOR_UNROLLED (int lane = 0; lane < STEP_LANES; lane++) {
-        FOR_UNROLLED (int k = 0; k < TAPS - 1; k++)
-            c.rows[k][lane] = c.rows[k + 1][lane];
-        c.rows[TAPS - 1][lane] = finish_across(sums[lane]);
     }
 }
 
@@ -148,18 +122,6 @@ PXF_INLINE float filter_down(const column &c, int lane, const walk_taps &taps)
     }
 }
 
-/* A thread needs one row at a time, so it would otherwise wait for memory at each. */
-PXF_INLINE void prefetch_rows(const job &j, const walk_taps &left, const walk_taps &right,
-                              const walk_taps &row, int rows_before)
-{
-    constexpr int SPARSE = 64 / format<SOURCE>::PIXEL_BYTES * WIDTH; /* most lines hold no tap */
-    span columns = {pxf_min(left.first, right.first),
-                    pxf_max(left.first + left.count, right.first + right.count)};
-    FOR_ROLLED (int y = pxf_max(row.first, rows_before);
-                y < row.first + row.count && length_of(columns) < SPARSE; y++)
-        prefetch_input(j, columns, y, 0, 1);
-}
-
 PXF_INLINE void finish_row(const job &j, span positions, int y, const column columns[COLUMNS],
                            pixel v[COLUMNS])
 {
@@ -168,43 +130,97 @@ PXF_INLINE void finish_row(const job &j, span positions, int y, const column col
     store_columns<COLUMNS>(j, positions, position_of(j, PXF_Y, y), v);
 }
 
-/* Each warp takes a share of the tile's rows. Their taps follow those of the columns. */
-PXF_INLINE void walk_rows(const job &j, const span tile[2], const walk_taps *column_taps,
+PXF_INLINE void make_row(const job &j, span positions, int y, const walk_taps &taps,
+                         const column columns[COLUMNS])
+{
+    pixel v[COLUMNS] = {};
+    FOR_UNROLLED (int k = 0; k < COLUMNS; k++) {
+        FOR_UNROLLED (int lane = 0; lane < STEP_LANES; lane++)
+            v[k].lane[lane] = filter_down(columns[k], lane, taps);
+    }
+    finish_row(j, positions, y, columns, v);
+}
+
+/* A warp's share of the tile, and how far it has come. */
+struct progress {
+    const walk_taps *row_taps; /* by the tile's row; those of its columns end here */
+    span positions;            /* of the tile's columns in the target */
+    int top;                   /* the coordinate of the tile's first row */
+    span outputs;              /* the rows still to make */
+    int next_input, last_input;
+    int due; /* the first of `outputs` needs the inputs before this one */
+};
+
+/* The inputs of 2^shift outputs from `first` on, as far as those before them have not had them. */
+PXF_INLINE void prefetch_rows(const job &j, const progress &p, int first, int shift)
+{
+    constexpr int SPARSE = 64 / sample_step<SOURCE>(0) * WIDTH; /* most lines hold no tap */
+    const walk_taps &left = p.row_taps[-length_of(p.positions)];
+    const walk_taps &right = p.row_taps[-1];
+    span columns = {pxf_min(left.first, right.first), pxf_max(end_of(left), end_of(right))};
+    int team = WARP >> shift;
+    int i = first + (lane_index() << shift >> 5);
+    if (i >= p.outputs.end || length_of(columns) >= SPARSE)
+        return;
+    int had = i > p.outputs.begin ? end_of(p.row_taps[i - 1]) : 0;
+    FOR_ROLLED (int y = pxf_max(p.row_taps[i].first, had), end = end_of(p.row_taps[i]); y < end;
+                y++)
+        prefetch_input(j, columns, y, lane_index() & (team - 1), team);
+}
+
+/* Takes STEPS rows of the input, and makes the outputs that they complete. False after the last. */
+template <int STEPS> PXF_INLINE bool take_steps(const job &j, progress &p, column columns[COLUMNS])
+{
+    add_row(j, p.next_input++, columns);
+    int filtered = p.next_input;
+    if (!FORM.resample.antialias && filtered >= p.due &&
+        length_of(p.outputs) > 1) /* pass over rows that no output needs */
+        p.next_input = pxf_max(filtered, p.row_taps[p.outputs.begin + 1].first);
+    if (READS_AHEAD)
+        ask_for_row(j, pxf_min(p.next_input, p.last_input), columns);
+    while (filtered >= p.due) {
+        int i = p.outputs.begin++;
+        walk_taps taps = p.row_taps[i];
+        p.due = end_of(p.row_taps[i + 1]); /* past the last, there is room but no meaning */
+        make_row(j, p.positions, p.top + i, taps, columns);
+        if (length_of(p.outputs) == 0)
+            return false;
+    }
+    if constexpr (STEPS > 1)
+        return take_steps<STEPS - 1>(j, p, columns);
+    return true;
+}
+
+/* After TAPS steps each filtered row is back in its register, so unrolling saves moving them. */
+constexpr int STEPS_AT_ONCE = FORM.walk.in_words && TAPS <= 6 && STAGES <= 3 ? TAPS : 1;
+
+PXF_INLINE void walk_rows(const job &j, const span tile[2], const walk_taps *row_taps,
                           column columns[COLUMNS])
 {
-    const walk_taps *row_taps = column_taps + length_of(tile[PXF_X]);
     span rows = coordinates_of(j.geometry.after[PXF_Y], tile[PXF_Y]);
     int share = pxf_ceil_div(length_of(rows), WARPS);
-    span mine = {warp_index() * share, pxf_min((warp_index() + 1) * share, length_of(rows))};
-    if (length_of(mine) <= 0)
+    int first = uniform_warp_index() * share;
+    progress p = {
+        row_taps, tile[PXF_X], rows.begin, {first, pxf_min(first + share, length_of(rows))}};
+    if (length_of(p.outputs) <= 0)
         return;
-    int ahead = mine.begin + lane_index();
-    if (ahead < mine.end)
-        prefetch_rows(j, column_taps[0], row_taps[-1], row_taps[ahead],
-                      ahead ? row_taps[ahead - 1].first + row_taps[ahead - 1].count : 0);
-
-    int next_row = row_taps[mine.begin].first;
-    int last_row = row_taps[mine.end - 1].first + row_taps[mine.end - 1].count - 1;
-    ask_for_row(j, next_row, columns);
-    FOR_ROLLED (int i = mine.begin; i < mine.end; i++) {
-        walk_taps taps = row_taps[i];
-        int end = taps.first + taps.count;
-        while (next_row < end) {
-            place row = locate(j, PXF_Y, next_row++);
-            FOR_UNROLLED (int k = 0; k < COLUMNS; k++)
-                add_row(j, row, columns[k]);
-            if (next_row == end && i + 1 < mine.end) /* rows that no output needs are passed over */
-                next_row = pxf_max(end, row_taps[i + 1].first);
-            if (next_row <= last_row)
-                ask_for_row(j, next_row, columns);
+    p.next_input = row_taps[first].first;
+    p.last_input = end_of(row_taps[p.outputs.end - 1]) - 1;
+    p.due = end_of(row_taps[first]);
+    if (READS_AHEAD)
+        ask_for_row(j, p.next_input, columns);
+    /* A thread needs one row at a time, so it would wait for memory at each. But what all warps
+     * have prefetched must fit the cache, which allows each only a few rows. */
+    int shift = j.geometry.made[PXF_Y] > j.geometry.before[PXF_Y].size ? 4 : 2;
+    int prefetched = first;
+    int covered = 0; /* the inputs before this one */
+    do {
+        while (covered <= p.next_input + STEPS_AT_ONCE + 1) {
+            prefetch_rows(j, p, prefetched, shift);
+            prefetched += 1 << shift;
+            covered = prefetched < p.outputs.end ? end_of(row_taps[prefetched - 1]) : 1 << 30;
         }
-        pixel v[COLUMNS] = {};
-        FOR_UNROLLED (int k = 0; k < COLUMNS; k++) {
-            FOR_UNROLLED (int lane = 0; lane < STEP_LANES; lane++)
-                v[k].lane[lane] = filter_down(columns[k], lane, taps);
-        }
-        finish_row(j, tile[PXF_X], rows.begin + i, columns, v);
-    }
+    } while (take_steps<STEPS_AT_ONCE>(j, p, columns));
 }
 
 /* With one tap there is nothing to keep from row to row, so several rows are read at once. */
@@ -219,7 +235,7 @@ PXF_INLINE void pick_rows(const job &j, const span tile[2], const walk_taps *row
         FOR_UNROLLED (int r = 0; r < AT_ONCE; r++) {
             place row = locate(j, PXF_Y, row_taps[pxf_min(first + r, length_of(rows) - 1)].first);
             FOR_UNROLLED (int k = 0; k < COLUMNS; k++)
-                v[r][k] = input_at(j, columns[k].taps[0], row);
+                v[r][k] = input_at(j, columns[k].across.first_tap(), row);
         }
         FOR_UNROLLED (int r = 0; r < AT_ONCE; r++)
             if (first + r < length_of(rows))
@@ -227,7 +243,13 @@ PXF_INLINE void pick_rows(const job &j, const span tile[2], const walk_taps *row
     }
 }
 
-KERNEL(WARPS *WARP, ROW_SAMPLES <= 24 && STAGES_BEFORE == 0 ? 6 : 0)(BY_VALUE launch l)
+constexpr int ROW_SAMPLES = COLUMNS * TAPS * STEP_LANES;
+
+KERNEL(WARPS *WARP, STAGES_BEFORE > 0   ? 0
+                    : ROW_SAMPLES <= 24 ? 6
+                    : ROW_SAMPLES <= 48 ? 4
+                                        : 0)
+(BY_VALUE launch l)
 {
     job j;
     read_job(l, j);
@@ -250,10 +272,11 @@ KERNEL(WARPS *WARP, ROW_SAMPLES <= 24 && STAGES_BEFORE == 0 ? 6 : 0)(BY_VALUE la
     FOR_UNROLLED (int k = 0; k < COLUMNS; k++) {
         int index = pxf_min(lane_index() + k * WARP, width - 1);
         columns[k].coordinate = pxf_axis_coordinate(frame[PXF_X], tile[PXF_X].begin + index);
-        start_column(j, column_taps[index], columns[k]);
+        const walk_taps &taps = column_taps[index];
+        columns[k].across.start(j, taps.first, taps.count, taps.weights);
     }
-    if (TAPS == 1)
+    if constexpr (TAPS == 1)
         pick_rows(j, tile, row_taps, columns);
     else
-        walk_rows(j, tile, column_taps, columns);
+        walk_rows(j, tile, row_taps, columns);
 }

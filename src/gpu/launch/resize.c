@@ -28,7 +28,8 @@ size_t pxf_kernel_choices(const pxf_pass *pass, pxf_kernel_choice choices[PXF_MO
     if (!taps_grow || !pass->device_crop.boxes.values) {
         choices[count++] = (pxf_kernel_choice){PXF_KERNEL_WALK, taps};
         if (taps_grow && taps <= 4) /* for shrinking a little */
-            choices[count++] = (pxf_kernel_choice){PXF_KERNEL_WALK, 2 * taps + 2};
+            choices[count++] =
+                (pxf_kernel_choice){PXF_KERNEL_WALK, pxf_most_walk_taps(rule.filter)};
     }
     if (taps_grow)
         choices[count++] = (pxf_kernel_choice){PXF_KERNEL_SEPARABLE, 0};
@@ -57,25 +58,35 @@ void pxf_tile_map(pxf_launch *launch, int64_t multiprocessors)
         16 / pxf_max(PXF_SAMPLE_SIZE(form->source.dtype), PXF_SAMPLE_SIZE(form->target.dtype));
     bool many_samples = (form->source.lanes > 1 || form->target.lanes > 1) &&
                         form->source.arrangement < PXF_CHROMA_INTERLEAVED;
-    form->run = (uint8_t)(many_samples ? pxf_min(run, 8) : run);
+    form->run = (uint8_t)many_samples ? pxf_min(run, 8) : run;
     int32_t width = form->run * PXF_WARP_SIZE;
     int64_t segments = pxf_count_tiles(launch, width, 1);
-    int32_t each = segments * pxf_planes_of(launch) < 256 * multiprocessors ? 1 : 2;
+    int32_t each = segments * pxf_planes_of(launch) < 256 * multiprocessors ? 1
+                   : form->source.arrangement >= PXF_CHROMA_INTERLEAVED     ? 4
+                                                                            : 2;
     launch->warps = PXF_MAP_WARPS;
     launch->header.tile_rows = each;
     launch->header.shared_bytes = PXF_MAP_WARPS * pxf_row_buffer_bytes(launch->form.target, width);
     launch->blocks = (uint32_t)((segments - 1) / (each * PXF_MAP_WARPS) + 1);
 }
 
-static bool has_adjacent_taps(const pxf_launch *launch)
+static bool resizes_bytes(const pxf_pass *pass)
+{
+    return pass->step.kind == PXF_STEP_RESAMPLE && pass->step.arithmetic != PXF_ARITHMETIC_FLOAT &&
+           pass->step.resample.filter != PXF_FILTER_NEAREST;
+}
+
+static void choose_how_taps_are_read(const pxf_launch *launch, pxf_walk_form *walk)
 {
     const pxf_pass *pass = launch->pass;
-    bool adjacent = !pass->before.flipped && !pass->before.padded;
-    for (int32_t i = 0; i < pass->before.stage_count; i++) /* a second image ends with the region */
-        adjacent = adjacent && pass->before.stages[i].form.kind != PXF_STAGE_BLEND;
+    bool in_words = resizes_bytes(pass) && pass->before.stage_count == 0 &&
+                    pass->source.arrangement <= PXF_PLANAR;
+    bool adjacent = (in_words || !pass->before.flipped) && !pass->before.padded &&
+                    !pxf_side_is_placed(&pass->before);
     for (int32_t i = 0; i < pxf_view_count(&pass->source, launch->plan->count); i++)
-        adjacent = adjacent && pass->source.views[i].width >= launch->form.walk.taps;
-    return adjacent;
+        adjacent = adjacent && pass->source.views[i].width >= walk->taps;
+    walk->adjacent_taps = adjacent;
+    walk->in_words = adjacent && in_words;
 }
 
 void pxf_tile_walk(pxf_launch *launch, int64_t multiprocessors)
@@ -83,17 +94,21 @@ void pxf_tile_walk(pxf_launch *launch, int64_t multiprocessors)
     int32_t taps = launch->form.walk.taps;
     bool narrow = pxf_count_tiles(launch, 2 * PXF_WARP_SIZE, PXF_MAX_SIDE) == 1;
     launch->form.run = taps > 6 ? 1 : taps > 4 || narrow ? 2 : 4;
-    /* A tile prefetches all of its source rows, which must stay in the cache until their use. */
+    /* Tall tiles pay for their weights once, but short ones keep DRAM's pages open for each other.
+     */
     const pxf_geometry *first = launch->pass->geometry;
-    double growth = (double)first->made[PXF_Y] / first->before[PXF_Y].size;
-    int32_t rows = taps == 1 ? 32 : pxf_nearest_within(48 * growth, 16, 128);
+    double growth = launch->pass->device_crop.boxes.values
+                        ? 1
+                        : (double)first->made[PXF_Y] / first->before[PXF_Y].size;
+    int32_t rows =
+        taps == 1 ? 32 : pxf_nearest_within(growth > 1 ? 108 * growth : 64 * growth, 16, 216);
     int32_t width = launch->form.run * PXF_WARP_SIZE;
-    launch->form.walk.adjacent_taps = has_adjacent_taps(launch);
+    choose_how_taps_are_read(launch, &launch->form.walk);
     launch->warps = PXF_WALK_WARPS;
     pxf_cut_into_tiles(launch, width, PXF_WALK_WARPS, rows, 12 * multiprocessors);
     launch->header.shared_bytes =
         PXF_WALK_WARPS * pxf_row_buffer_bytes(launch->form.target, width) +
-        (width + launch->header.tile_rows) * pxf_walk_taps_bytes(taps);
+        (width + launch->header.tile_rows + 1) * pxf_walk_taps_bytes(taps);
 }
 
 /*
@@ -108,12 +123,34 @@ static int32_t separable_words(const pxf_launch *launch, const pxf_geometry *geo
     bool swapped = find_reach(pass, geometry, reach);
     int32_t rows = swapped ? PXF_SEPARABLE_WIDTH : launch->header.tile_rows;
     int32_t usual = (PXF_USUAL_SHARED_BYTES - buffer_bytes) / 4;
-    int32_t words = pxf_fit_separable(pass->step.arithmetic, pass->step_lanes, reach[0], reach[1],
-                                      PXF_SEPARABLE_WIDTH, rows, usual)
-                        .words;
+    pxf_separable_input input = {pass->step.arithmetic, resizes_bytes(pass), pass->step_lanes};
+    int32_t words =
+        pxf_fit_separable(input, reach[0], reach[1], PXF_SEPARABLE_WIDTH, rows, usual).words;
     if (words > usual)
         return (PXF_MOST_SHARED_BYTES - buffer_bytes) / 4;
     return pass->device_crop.boxes.values ? usual : words;
+}
+
+/* Blocks are few and long, so their number decides how full the last wave of them is. */
+static int32_t rows_for_full_waves(const pxf_launch *launch, int64_t resident_blocks)
+{
+    enum {
+        MOST_ROWS = 128,
+        SET_UP_ROWS = 8 /* a tile's weights and halo take about as long as this many rows */
+    };
+    int32_t height = (int32_t)pxf_count_tiles(launch, PXF_MAX_SIDE, 1);
+    int64_t strips =
+        pxf_count_tiles(launch, PXF_SEPARABLE_WIDTH, PXF_MAX_SIDE) * pxf_planes_of(launch);
+    int32_t best = MOST_ROWS;
+    int64_t least = INT64_MAX;
+    for (int32_t most = MOST_ROWS; most >= PXF_SEPARABLE_WARPS; most -= most / 5) {
+        int32_t tiles = pxf_ceil_div(height, most);
+        int32_t rows = pxf_ceil_div(height, tiles);
+        int64_t cost = ((strips * tiles - 1) / resident_blocks + 1) * (rows + SET_UP_ROWS);
+        best = cost < least ? rows : best;
+        least = cost < least ? cost : least;
+    }
+    return best;
 }
 
 void pxf_tile_separable(pxf_launch *launch, int64_t multiprocessors)
@@ -121,7 +158,9 @@ void pxf_tile_separable(pxf_launch *launch, int64_t multiprocessors)
     int32_t buffer_bytes =
         PXF_SEPARABLE_WARPS * pxf_row_buffer_bytes(launch->form.target, PXF_WARP_SIZE);
     launch->warps = PXF_SEPARABLE_WARPS;
-    pxf_cut_into_tiles(launch, PXF_SEPARABLE_WIDTH, PXF_SEPARABLE_WARPS, 128, 6 * multiprocessors);
+    int32_t each = pxf_separable_blocks(resizes_bytes(launch->pass), launch->pass->step_lanes);
+    int32_t rows = rows_for_full_waves(launch, each * multiprocessors);
+    pxf_cut_into_tiles(launch, PXF_SEPARABLE_WIDTH, rows, rows, 0);
     int32_t words = 0;
     for (int32_t i = 0; i < pxf_distinct_geometries(launch->plan, launch->pass); i++)
         words = pxf_max(words, separable_words(launch, &launch->pass->geometry[i], buffer_bytes));

@@ -10,6 +10,7 @@ static const kernel_case few_taps[] = {
     {"crop box=each:280,5,21,31/0,0,90,40/0,0,9,9 outside=clip resize width=33 height=14 flip", RGB,
      CHW(F32, 3), FRACTION, .width = 300, .least_width = 10},
     {"resize width=130 height=30 filter=cubic match=pillow", GRAY, GRAY, EXACT, .least_width = 10},
+    {FLIPS "resize width=170 height=40", CHW(U8, 3), HWC(U8, 3), LEVEL, .least_width = 6},
     {"resize width=333 height=41 match=opencv", RGB, RGB, EXACT, .least_width = 2},
     {"resize width=333 height=41 filter=lanczos", HWC(F16, 2), HWC(F32, 2), FLOAT,
      .least_width = 6},

@@ -76,8 +76,6 @@ PXF_INLINE uint32_t swap_if_equal(uint32_t *word, uint32_t expected, uint32_t re
     return held;
 }
 
-#define quick_exp2 exp2f
-
 /* A read, so that an address outside the image is found. */
 PXF_INLINE void prefetch(const char *address)
 {

@@ -5,8 +5,6 @@
 #include "ops/op.h"
 #include "plan/shared/effects.h"
 
-#define PXF_FULL_TURN 6.283185307179586
-
 /* A parameter of one number, which may differ between images. */
 #define PXF_NUMBER(name, min, max, usual, doc) \
     PXF_FLOATS(name, PXF_PARAM_EACH, 1, min, max, usual, doc)
@@ -36,6 +34,15 @@ static inline double pxf_number_or(const pxf_argument *arg, int32_t image, int32
 static inline double pxf_shorter_side(const pxf_builder *b, int32_t image)
 {
     return pxf_min(pxf_build_size(b, image, PXF_X), pxf_build_size(b, image, PXF_Y));
+}
+
+/* The directions of the x and the y axis, once turned anticlockwise. */
+static inline void pxf_turned_axes(double degrees, double directions[2][2])
+{
+    double angle = fmod(degrees, 360) * (M_PI / 180);
+    directions[PXF_X][PXF_X] = directions[PXF_Y][PXF_Y] = cos(angle);
+    directions[PXF_X][PXF_Y] = -sin(angle);
+    directions[PXF_Y][PXF_X] = sin(angle);
 }
 
 /* From 0 up to 1: draw number `index` of those that an operation makes for `purpose`. */

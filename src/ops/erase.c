@@ -306,8 +306,8 @@ static void gridmask_numbers(const pxf_builder *b, const pxf_argument *args, int
                              float *a)
 {
     double period = pxf_number_or(&args[GRIDMASK_PERIOD], image, 0, pxf_shorter_side(b, image) / 4);
-    double angle = fmod(pxf_number(&args[GRIDMASK_ANGLE], image, 0), 360) * (PXF_FULL_TURN / 360);
-    double directions[2][2] = {{cos(angle), -sin(angle)}, {sin(angle), cos(angle)}};
+    double directions[2][2];
+    pxf_turned_axes(pxf_number(&args[GRIDMASK_ANGLE], image, 0), directions);
     for (int axis = 0; axis < 2; axis++, a += PXF_GRID_AXIS) {
         double drawn = period * pxf_draw_share(b, image, "offset", axis);
         set_grid_axis(a, directions[axis], period,
@@ -395,40 +395,37 @@ static pxf_status lower_channel_dropout(pxf_builder *b, const pxf_argument *args
 }
 
 const pxf_op_def pxf_erase_ops[] = {
-    PXF_OP("erase", erase_params, 0 /*R*/, lower_erase, "Fills boxes with a colour or with noise.",
-           "Inside a box, `out = fill + white * noise * n`, with `n` as in `gaussian_noise`. "
-           "Edges round to the nearest pixel and are clipped to the image. A box may be empty, and "
-           "a later one covers an earlier one."),
-    PXF_OP("random_erase", random_params, 0 /*R*/, lower_random_erase,
+    PXF_OP("erase", erase_params, PXF_OP_RANDOM, lower_erase,
+           "Fills boxes with a colour or with noise.",
+           "Inside a box, `out = fill + white * noise * n`, with `n` as in `gaussian_noise`. Edges "
+           "round to the nearest pixel and are clipped to the image. A box may be empty, and a "
+           "later one covers an earlier one."),
+    PXF_OP("random_erase", random_params, PXF_OP_RANDOM, lower_random_erase,
            "Erases a random box, as torchvision's `RandomErasing` does.",
            "The area `A` is uniform within `scale`, and the logarithm of the aspect `r` within "
-           "those of `ratio`. "
-           "The box is `round(sqrt(A / r))` wide and `round(sqrt(A r))` high. The first of ten "
-           "such that is both narrower and lower than the image "
-           "is erased, at a uniformly drawn place. Its `x`, `y`, `width` and `height` can be asked "
-           "for. "
+           "those of `ratio`. The box is `round(sqrt(A / r))` wide and `round(sqrt(A r))` high. "
+           "The first of ten such that is both narrower and lower than the image is erased, at a "
+           "uniformly drawn place. Its `x`, `y`, `width` and `height` can be asked for. "
            "torchvision's default is `probability=0.5`, and its `value=\"random\"` is `noise=1`."),
-    PXF_OP("coarse_dropout", coarse_params, 0 /*R*/, lower_coarse_dropout,
-           "Erases several small random boxes.",
-           "Each side of each hole is a share of the image's, uniform within `size`, and rounded "
-           "to at least one pixel. "
-           "The hole is erased at a uniformly drawn place inside the image."),
-    PXF_OP("gridmask", gridmask_params, 0 /*R*/, lower_gridmask,
-           "Erases a square in each cell of a grid, which may be turned.",
-           "With `x, y` a pixel's centre, measured from the image's corner, `u = x cos(angle) - y "
-           "sin(angle) - offset[0]` and "
-           "`v = x sin(angle) + y cos(angle) - offset[1]`. The pixel becomes `fill` if both `u mod "
-           "period` and `v mod period` are less than `ratio * period`."),
-    PXF_OP("grid_dropout", dropout_params, 0 /*R*/, lower_grid_dropout,
+    PXF_OP(
+        "coarse_dropout", coarse_params, PXF_OP_RANDOM, lower_coarse_dropout,
+        "Erases several small random boxes.",
+        "Each side of each hole is a share of the image's, uniform within `size`, and rounded to "
+        "at least one pixel. The hole is erased at a uniformly drawn place inside the image."),
+    PXF_OP(
+        "gridmask", gridmask_params, PXF_OP_RANDOM, lower_gridmask,
+        "Erases a square in each cell of a grid, which may be turned.",
+        "With `x, y` a pixel's centre, measured from the image's corner, `u = x cos(angle) - y "
+        "sin(angle) - offset[0]` and `v = x sin(angle) + y cos(angle) - offset[1]`. The pixel "
+        "becomes `fill` if both `u mod period` and `v mod period` are less than `ratio * period`."),
+    PXF_OP("grid_dropout", dropout_params, PXF_OP_RANDOM, lower_grid_dropout,
            "Divides the image into cells, and erases a box in each.",
            "Along each axis, a hole covers `ratio` of its cell and starts `offset * (1 - ratio)` "
-           "into it. "
-           "A pixel becomes `fill` if its centre is in a hole."),
-    PXF_OP("channel_dropout", channel_params, PXF_OP_ANY_SIZE | 0 /*R*/, lower_channel_dropout,
-           "Erases whole channels.",
+           "into it. A pixel becomes `fill` if its centre is in a hole."),
+    PXF_OP("channel_dropout", channel_params, PXF_OP_ANY_SIZE | PXF_OP_RANDOM,
+           lower_channel_dropout, "Erases whole channels.",
            "In a dropped channel, `out = 0 * in + fill`. Without `drop`, each channel draws a "
-           "number from 0 to 1 and is dropped if that is below `rate`; "
-           "but the one that draws the highest is always kept. A declared alpha channel is left as "
-           "it is."),
+           "number from 0 to 1 and is dropped if that is below `rate`; but the one that draws the "
+           "highest is always kept." PXF_KEEPS_ALPHA),
     {.lower = NULL},
 };

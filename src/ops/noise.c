@@ -95,27 +95,23 @@ static pxf_status lower_salt_and_pepper(pxf_builder *b, const pxf_argument *args
 }
 
 const pxf_op_def pxf_noise_ops[] = {
-    PXF_OP("gaussian_noise", gaussian_params, 0 /*R*/, lower_gaussian_noise,
+    PXF_OP("gaussian_noise", gaussian_params, PXF_OP_RANDOM, lower_gaussian_noise,
            "Adds normal noise, drawn afresh for each sample.",
            "`out = in + white * (mean + sigma * n)`, where `n` is standard normal, as in "
-           "torchvision's `GaussianNoise`; but floats are not clipped. "
-           "With `kind=signal` the noise is multiplied by `sqrt(max(in, 0) / white)`. "
-           "Channel `c` takes the pixel's random word `w` of stream `c // 2`: `n = -sqrt(-2 ln(1 - "
-           "f(w))) * g(2 pi f(0x9E3779B9 w))`, "
-           "where `f` is a word's fraction and `g` is the sine for an even channel and the cosine "
-           "for an odd one. "
-           "A declared alpha channel is left as it is."),
-    PXF_OP("shot_noise", shot_params, 0 /*R*/, lower_shot_noise,
+           "torchvision's `GaussianNoise`; but floats are not clipped. With `kind=signal` the "
+           "noise is multiplied by `sqrt(max(in, 0) / white)`. Channel `c` takes the pixel's "
+           "random word `w` of stream `c // 2`: `n = -sqrt(-2 ln(1 - f(w))) * g(2 pi f(0x9E3779B9 "
+           "w))`, where `f` is a word's fraction and `g` is the sine for an even channel and the "
+           "cosine for an odd one." PXF_KEEPS_ALPHA),
+    PXF_OP("shot_noise", shot_params, PXF_OP_RANDOM, lower_shot_noise,
            "Adds the noise of counting photons, drawn afresh for each sample.",
            "`out = white * k / photons`, where `k` is a Poisson number of mean `photons * in / "
-           "white`: "
-           "the least count whose cumulative probability, computed to 1e-5, exceeds the fraction "
-           "of the pixel's random word of stream `c`, for channel `c`. "
-           "Samples below black and a declared alpha channel are left as they are."),
-    PXF_OP("salt_and_pepper", salt_params, 0 /*R*/, lower_salt_and_pepper,
+           "white`: the least count whose cumulative probability, computed to 1e-5, exceeds the "
+           "fraction of the pixel's random word of stream `c`, for channel `c`. Samples below "
+           "black and a declared alpha channel are left as they are."),
+    PXF_OP("salt_and_pepper", salt_params, PXF_OP_RANDOM, lower_salt_and_pepper,
            "Turns random pixels white or black.",
            "With `f` the fraction of the pixel's random word, all of its channels become `salt` if "
-           "`f < amount * salt_share`, "
-           "and otherwise `pepper` if `f < amount`. A declared alpha channel is left as it is."),
+           "`f < amount * salt_share`, and otherwise `pepper` if `f < amount`." PXF_KEEPS_ALPHA),
     {.lower = NULL},
 };

@@ -1,7 +1,6 @@
 /* Operations that fade with the distance from a point. */
 #include "ops/effect.h"
 
-#define LOG2_E 1.4426950408889634
 #define CENTER                                                                     \
     PXF_FLOATS(                                                                    \
         "center", PXF_PARAM_EACH, 2, -PXF_MAX_SIDE, 2.0 * PXF_MAX_SIDE, PXF_UNSET, \
@@ -14,7 +13,7 @@ static void radial_numbers(const pxf_builder *b, const pxf_argument *center, int
     for (int axis = 0; axis < 2; axis++)
         a[PXF_RADIAL_X + axis] =
             (float)pxf_number_or(center, image, axis, (pxf_build_size(b, image, axis) - 1) / 2.0);
-    a[PXF_RADIAL_FALL] = (float)(-fall * LOG2_E);
+    a[PXF_RADIAL_FALL] = (float)(-fall * M_LOG2E);
 }
 
 enum {
@@ -77,8 +76,7 @@ static pxf_status lower_radial_blend(pxf_builder *b, const pxf_argument *args)
 const pxf_op_def pxf_radial_ops[] = {
     PXF_OP("vignette", vignette_params, 0, lower_vignette, "Darkens the image towards its corners.",
            "`out = in * exp(-strength * r^2 / R^2)`, where `r` is the distance from `center` and "
-           "`R` is half of the image's diagonal. "
-           "A declared alpha channel is left as it is."),
+           "`R` is half of the image's diagonal." PXF_KEEPS_ALPHA),
     PXF_OP("radial_blend", blend_params, 0, lower_radial_blend,
            "Fades from each image at its centre to a second one around it.",
            "`out = other + (in - other) * exp(-r^2 / (2 sigma^2))`, where `r` is the distance from "

@@ -40,15 +40,15 @@ static void draw_waves(const pxf_builder *b, int32_t image, int32_t first, int32
     double heading = pxf_draw_share(b, image, "heading", first);
     for (int32_t k = first; k < first + count; k++) {
         float *wave = list + (ptrdiff_t)k * PXF_WAVE_NUMBERS;
-        wave[0] = (float)(cos(PXF_FULL_TURN * heading) / length);
-        wave[1] = (float)(sin(PXF_FULL_TURN * heading) / length);
+        wave[0] = (float)(cos(2 * M_PI * heading) / length);
+        wave[1] = (float)(sin(2 * M_PI * heading) / length);
         wave[2] = (float)pxf_draw_share(b, image, "phase", k);
         heading += 0.382;
         length /= shorter;
     }
 }
 
-/* The first five are the same for rain, snow and spatter, which has no angle. */
+/* Rain, snow and spatter have these in the same order, as far as each goes. */
 enum {
     SPECKS_DENSITY,
     SPECKS_SIZE,
@@ -66,8 +66,8 @@ typedef struct speck_shape {
 
 static void speck_numbers(const pxf_argument *args, int32_t image, speck_shape shape, float *a)
 {
-    double angle = fmod(shape.degrees, 360) * (PXF_FULL_TURN / 360);
-    double directions[2][2] = {{cos(angle), -sin(angle)}, {sin(angle), cos(angle)}};
+    double directions[2][2];
+    pxf_turned_axes(shape.degrees, directions);
     for (int axis = 0; axis < 2; axis++) {
         for (int k = 0; k < 2; k++)
             a[PXF_SPECKS_MATRIX + 2 * axis + k] =
@@ -250,17 +250,15 @@ static pxf_status lower_snow_cover(pxf_builder *b, const pxf_argument *args)
     return pxf_finish_effect(b, stage, PXF_ALL_BUT_ALPHA);
 }
 
-#define KEEPS_ALPHA " A declared alpha channel is left as it is."
-
 const pxf_op_def pxf_weather_ops[] = {
-    PXF_OP("rain", rain_params, 0 /*R*/, lower_rain, "Draws streaks of rain.",
+    PXF_OP("rain", rain_params, PXF_OP_RANDOM, lower_rain, "Draws streaks of rain.",
            "`out = in + (tint - in) * opacity * min(S, 1)`, where `S` is the sum of three layers "
            "of specks, each 1.5 times finer than the last and 0.75 times as strong. The first has "
            "cells of `2.5 width` by `1.25 length`, turned by `angle`, and each column of cells is "
            "shifted along itself. A cell draws a fraction `f`, and a place inside it for an "
            "ellipse of `width` by `length`. Its speck is `max(1 - f / density - d^2, 0)`, with `d` "
-           "the distance from that place in the ellipse's radii." KEEPS_ALPHA),
-    PXF_OP("snow", snow_params, 0 /*R*/, lower_snow, "Draws falling snowflakes.",
+           "the distance from that place in the ellipse's radii." PXF_KEEPS_ALPHA),
+    PXF_OP("snow", snow_params, PXF_OP_RANDOM, lower_snow, "Draws falling snowflakes.",
            "As `rain`, with ellipses of `size` by `1.25 size` in cells of `2.5 size` square."),
     PXF_OP(
         "snow_cover", cover_params, 0, lower_snow_cover,
@@ -270,19 +268,19 @@ const pxf_op_def pxf_weather_ops[] = {
         "`min(gain * L, 1)`, except in a sky that is kept: a hue from 0.514 to 0.63 of a turn, "
         "with a saturation and an `L` of at least 0.196. A grey image is its own `L`. Pixels whose "
         "`L` is not between 0 and 1, and a declared alpha channel, are left as they are."),
-    PXF_OP("fog", fog_params, 0 /*R*/, lower_fog,
+    PXF_OP("fog", fog_params, PXF_OP_RANDOM, lower_fog,
            "Veils the image in drifting fog, thickest at the top.",
            "`out = tint + (in - tint) * (1 - density) ^ ((1.5 - y / height) * max(1 + patchiness * "
            "W, 0))`. `W` is the sum of eight waves `s[k] = sin(2 pi (p[k] / l[k] + phase[k] + s[k "
            "- 4] / 4))`, of which the first four lack the last term, with weights `0.375 * 0.75^k` "
            "and lengths `l[k] = size / 1.4^k`. `p[k]` is the part of `(x, 2 y)` along a heading "
            "that turns by 0.382 of a turn from each wave to the next. The first heading and the "
-           "phases are random." KEEPS_ALPHA),
-    PXF_OP("spatter", spatter_params, 0 /*R*/, lower_spatter, "Splashes the lens with mud.",
+           "phases are random." PXF_KEEPS_ALPHA),
+    PXF_OP("spatter", spatter_params, PXF_OP_RANDOM, lower_spatter, "Splashes the lens with mud.",
            "`out = in + (tint - in) * opacity * (1 - max(1 - 2 S (1 + U V), 0)^2)`. `U` and `V` "
            "are sums of four waves as in `fog`, with `s[k - 2]`, over `(x, y)`, of lengths `size / "
            "1.6^k`. `S` is a sum of specks as in `rain`: discs of `size` in cells of `2 size` at a "
            "random angle, each layer 2.5 times finer than the last and 0.875 times as strong, "
-           "looked up `U / 16` and `V / 16` of a cell aside." KEEPS_ALPHA),
+           "looked up `U / 16` and `V / 16` of a cell aside." PXF_KEEPS_ALPHA),
     {.lower = NULL},
 };

@@ -49,12 +49,13 @@ static pxf_status launch_kernel(const pxf_gpu_visit *visit, void *kernel, const 
 static pxf_status upload(const pxf_gpu_visit *visit, void *kernel, const char *table, size_t size,
                          uint64_t address, parameters *values)
 {
-    for (size_t done = 0; done < size; done += sizeof values->table) {
-        size_t piece = size - done < sizeof values->table ? size - done : sizeof values->table;
-        values->header = (pxf_launch_header){.table_address = address + done,
-                                             .tile_rows = (int32_t)(piece / sizeof *values->table)};
-        memcpy(values->table, table + done, piece);
-        uint32_t blocks = (uint32_t)pxf_ceil_div(values->header.tile_rows, PXF_WARP_SIZE);
+    const size_t room = sizeof values->table - sizeof(pxf_upload_record);
+    values->header = (pxf_launch_header){0};
+    for (size_t done = 0; done < size; done += room) {
+        size_t bytes = size - done < room ? size - done : room;
+        pxf_upload_record piece = {address + done, bytes / sizeof(uint64_t)};
+        memcpy(mempcpy(values->table, &piece, sizeof piece), table + done, bytes);
+        uint32_t blocks = (uint32_t)pxf_ceil_div((int32_t)piece.words, PXF_WARP_SIZE);
         PXF_TRY(launch_kernel(visit, kernel, (uint32_t[]){blocks, 1, 1}, 1, values));
     }
     return PXF_OK;

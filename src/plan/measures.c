@@ -82,10 +82,12 @@ pxf_status pxf_build_last_measure(pxf_builder *b, pxf_measure measure)
     return PXF_OK;
 }
 
+/* Only once, though a pass and its bypass share their stages. */
 static void place_operand(pxf_operand *operand, uintptr_t scratch)
 {
     if (operand->measured)
         operand->values = (const void *)(scratch + (uintptr_t)operand->values);
+    operand->measured = false;
 }
 
 static void place_side(pxf_side *side, uintptr_t scratch)

@@ -74,6 +74,13 @@ def test_only_some_images_are_measured(device, rng, text):
     assert_same(device.call(Pipeline(f"{text} probability=each:1/0/1"), images), want)
 
 
+def test_a_measure_serves_the_images_that_skip_a_later_step(device, rng):
+    images = dull(rng, (2, 31, 45, 3))
+    got = device.call(Pipeline("autocontrast box_blur probability=each:1/0"), images)
+    assert_same(got[0], device.call(Pipeline("autocontrast box_blur"), images[0]))
+    assert_same(got[1], device.call(pixfuse.autocontrast, images[1]))
+
+
 def test_a_narrow_range_of_deep_samples_is_stretched_exactly(device):
     got = device.call(pixfuse.autocontrast, row(60000, 60001, 60002, 60003, dtype=np.uint16))
     assert got.tolist() == [[0, 21845, 43690, 65535]]

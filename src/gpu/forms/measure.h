@@ -19,10 +19,4 @@ typedef struct pxf_measure_form {
     pxf_operand_form factor;
 } pxf_measure_form;
 
-/* The counters that a bin needs at the least: one for each lane, and a power of two. */
-PXF_CONSTANT int32_t pxf_counters_of_bin(int32_t lanes)
-{
-    return lanes == 3 ? 4 : lanes;
-}
-
 #endif

@@ -1,7 +1,6 @@
 /* What blocks need of a particular GPU to add to one tally. See intrinsics.cuh. */
 #pragma once
 
-#ifdef __CUDACC_RTC__
 PXF_INLINE void pxf_tally_add(uint64_t *word, uint64_t amount)
 {
     atomicAdd(word, amount);
@@ -23,21 +22,3 @@ PXF_INLINE uint64_t check_in(uint64_t *arrivals)
     __threadfence();
     return earlier;
 }
-#else
-/* For the host, where one thread runs at a time. */
-PXF_INLINE void pxf_tally_add(uint64_t *word, uint64_t amount)
-{
-    *word += amount;
-}
-
-PXF_INLINE void pxf_tally_raise(uint64_t *word, uint64_t value)
-{
-    if (value > *word)
-        *word = value;
-}
-
-PXF_INLINE uint64_t check_in(uint64_t *arrivals)
-{
-    return (*arrivals)++;
-}
-#endif

@@ -16,10 +16,11 @@ constexpr int THREADS = PXF_MEASURE_WARPS * WARP;
 /* Ranges and sums stay in registers until the tile is done. */
 struct summer {
     static constexpr int QUANTITIES = TALLY == PXF_TALLY_SUM ? 1 : 2;
+    static constexpr int BUSY_THREADS = WARP; /* of each warp */
     static constexpr bool RANGE = TALLY == PXF_TALLY_RANGE;
     typename either<OF_BYTES || RANGE, uint32_t, double>::type found[STEP_LANES][2];
 
-    __device__ void start(const pxf_measure &, uint64_t *)
+    PXF_METHOD void start(const pxf_measure &, uint64_t *)
     {
         FOR_UNROLLED (int c = 0; c < STEP_LANES; c++) {
             found[c][0] = RANGE ? ~0U : 0;
@@ -28,7 +29,7 @@ struct summer {
     }
 
     /* The high byte of a half decides its order, so each byte is put there once. */
-    template <int PIXELS> __device__ void add_bytes(const uint32_t *words)
+    template <int PIXELS> PXF_METHOD void add_bytes(const uint32_t *words)
     {
         FOR_UNROLLED (int c = 0; c < STEP_LANES; c++) {
             uint32_t word = RANGE && PIXELS == 1 ? words[c] * 0x01010101U : words[c];
@@ -43,7 +44,7 @@ struct summer {
         }
     }
 
-    __device__ void add_pixel(const pixel &v)
+    PXF_METHOD void add_pixel(const pixel &v)
     {
         FOR_UNROLLED (int c = 0; c < STEP_LANES; c++) {
             uint32_t key = pxf_key_of(v.lane[c]);
@@ -58,7 +59,7 @@ struct summer {
         }
     }
 
-    __device__ double part(int c, int quantity) const
+    PXF_METHOD double part(int c, int quantity) const
     {
         if (!RANGE)
             return found[c][quantity];
@@ -69,7 +70,7 @@ struct summer {
         return quantity ? key : ~key;
     }
 
-    static __device__ double join(const double *parts, int count, int stride)
+    static PXF_METHOD double join(const double *parts, int count, int stride)
     {
         double all = parts[0];
         FOR_UNROLLED (int k = 1; k < count; k++)
@@ -78,7 +79,7 @@ struct summer {
     }
 
     /* A warp for each quantity of each lane joins the threads' parts, always in one order. */
-    __device__ void finish(const pxf_measure &m, uint64_t *tallies) const
+    PXF_METHOD void finish(const pxf_measure &m, uint64_t *tallies) const
     {
         double *parts = (double *)shared_memory();
         FOR_UNROLLED (int k = 0; k < STEP_LANES * QUANTITIES; k++)
@@ -104,13 +105,20 @@ struct summer {
  * two ever meet in a bank, whatever the pixels are. Bytes are counted by level, and binned later.
  */
 struct counter {
-    static constexpr int TURNS = pxf_counters_of_bin(STEP_LANES);
+    static constexpr int LANES = STEP_LANES;
     static constexpr bool IN_SHARED = !FORM.measure.many_bins;
+    static constexpr int BUSY_THREADS = IN_SHARED ? WARP - WARP % LANES : WARP;
     pxf_measure measure;
     uint64_t *tallies;
-    int row_size;
+    int row_size, groups; /* a group has a counter for each lane */
+    uint32_t *columns[LANES];
 
-    __device__ void start(const pxf_measure &m, uint64_t *own_tallies)
+    static PXF_METHOD int lane_at(int turn)
+    {
+        return (lane_index() + turn) % LANES;
+    }
+
+    PXF_METHOD void start(const pxf_measure &m, uint64_t *own_tallies)
     {
         measure = m;
         tallies = own_tallies;
@@ -118,75 +126,73 @@ struct counter {
             return;
         for (row_size = WARP; !OF_BYTES && m.bins * row_size > PXF_SHARED_COUNTERS;)
             row_size /= 2;
+        groups = row_size / LANES;
+        FOR_UNROLLED (int turn = 0; turn < LANES; turn++)
+            columns[turn] =
+                (uint32_t *)shared_memory() + lane_index() / LANES % groups * LANES + lane_at(turn);
         const uint32_t zeros[4] = {};
         FOR_UNROLLED (int i = 0; i < PXF_SHARED_COUNTERS; i += 4 * THREADS)
             store_chunk<4>(shared_memory() + 4 * (i + 4 * thread_index()), zeros);
         sync_block();
     }
 
-    /* Puts the value of lane `turn ^ thread` at `turn`. */
-    static __device__ void take_turns(uint32_t values[TURNS])
+    /* Puts the value of lane_at(turn) at `turn`. */
+    static PXF_METHOD void take_turns(uint32_t values[LANES])
     {
-        FOR_UNROLLED (int bit = 1; bit < TURNS; bit *= 2) {
-            FOR_UNROLLED (int k = 0; k < TURNS; k++) {
-                if (k & bit)
-                    continue;
-                uint32_t first = values[k];
-                values[k] = lane_index() & bit ? values[k + bit] : first;
-                values[k + bit] = lane_index() & bit ? first : values[k + bit];
-            }
+        FOR_UNROLLED (int bit = 1; bit < LANES; bit *= 2) {
+            uint32_t from[LANES];
+            FOR_UNROLLED (int k = 0; k < LANES; k++)
+                from[k] = values[k];
+            FOR_UNROLLED (int k = 0; k < LANES; k++)
+                values[k] = lane_at(0) & bit ? from[(k + bit) % LANES] : from[k];
         }
     }
 
-    __device__ void count(uint32_t bin, int turn) const
+    template <int PIXELS> PXF_METHOD void add_bytes(uint32_t *words) const
     {
-        uint32_t *column = (uint32_t *)shared_memory() + ((lane_index() ^ turn) & (row_size - 1));
-        add_atomically(column + bin * row_size, 1);
+        take_turns(words);
+        FOR_UNROLLED (int k = 0; k < LANES * PIXELS; k++)
+            add_atomically(columns[k / PIXELS] +
+                               WARP * pick_bytes(words[k / PIXELS], 0, 0x4440 + k % PIXELS),
+                           1);
     }
 
-    /* Of three lanes, the fourth turn counts zeros that nobody reads. */
-    template <int PIXELS> __device__ void add_bytes(const uint32_t *words) const
+    PXF_METHOD void add_pixel(const pixel &v) const
     {
-        uint32_t turned[TURNS];
-        FOR_UNROLLED (int c = 0; c < TURNS; c++)
-            turned[c] = c < STEP_LANES ? words[c] : 0;
-        take_turns(turned);
-        FOR_UNROLLED (int k = 0; k < TURNS * PIXELS; k++)
-            count(pick_bytes(turned[k / PIXELS], 0, 0x4440 + k % PIXELS), k / PIXELS);
-    }
-
-    __device__ void add_pixel(const pixel &v) const
-    {
-        uint32_t bins[TURNS];
-        FOR_UNROLLED (int c = 0; c < TURNS; c++)
-            bins[c] = c < STEP_LANES ? pxf_bin_of(&measure, v.lane[c]) : measure.bins;
+        uint32_t bins[LANES];
+        FOR_UNROLLED (int c = 0; c < LANES; c++)
+            bins[c] = pxf_bin_of(&measure, v.lane[c]);
         if (IN_SHARED)
             take_turns(bins);
-        FOR_UNROLLED (int k = 0; k < TURNS; k++) {
+        FOR_UNROLLED (int k = 0; k < LANES; k++) {
             if (bins[k] < measure.bins && IN_SHARED)
-                count(bins[k], k);
+                add_atomically(columns[k] + row_size * bins[k], 1);
             else if (bins[k] < measure.bins)
                 pxf_tally_add(tallies + k * pxf_tally_words(&measure) + bins[k], 1);
         }
     }
 
-    /* Each thread starts at another place in its row, which keeps them to different banks. */
-    __device__ void finish_row(int row) const
+    /* Each thread starts at its own columns here too. */
+    PXF_METHOD void finish_row(int row) const
     {
         const uint32_t *counters = (const uint32_t *)shared_memory() + row * row_size;
-        uint32_t totals[TURNS] = {};
-        FOR_IN_FOURS (int first = 0; first < row_size; first += TURNS) {
-            FOR_UNROLLED (int k = 0; k < TURNS; k++)
-                totals[k] += counters[((first + k) ^ lane_index()) & (row_size - 1)];
+        uint32_t totals[LANES] = {};
+        int group = lane_index() / LANES % groups;
+        FOR_IN_FOURS (int i = 0; i < groups; i++, group = group + 1 < groups ? group + 1 : 0) {
+            FOR_UNROLLED (int turn = 0; turn < LANES; turn++)
+                totals[turn] += counters[group * LANES + lane_at(turn)];
         }
-        take_turns(totals);
         int bin = OF_BYTES ? pxf_bin_of(&measure, (float)row) : row;
-        FOR_UNROLLED (int c = 0; c < STEP_LANES; c++)
-            if (totals[c] && bin < measure.bins)
-                pxf_tally_add(tallies + c * pxf_tally_words(&measure) + bin, totals[c]);
+        FOR_UNROLLED (int c = 0; c < LANES; c++) {
+            uint32_t total = 0;
+            FOR_UNROLLED (int turn = 0; turn < LANES; turn++)
+                total = lane_at(turn) == c ? totals[turn] : total;
+            if (total && bin < measure.bins)
+                pxf_tally_add(tallies + c * pxf_tally_words(&measure) + bin, total);
+        }
     }
 
-    __device__ void finish(const pxf_measure &, uint64_t *) const
+    PXF_METHOD void finish(const pxf_measure &, uint64_t *) const
     {
         if (!IN_SHARED)
             return;

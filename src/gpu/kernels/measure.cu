@@ -70,12 +70,14 @@ PXF_INLINE void add_run_at(gatherer &g, const job &j, int x, int y)
 /* The threads take the cells of a grid in turn, row after row. */
 template <class Visit> PXF_INLINE void share_cells(int across, span rows, Visit visit)
 {
-    if (across == 0)
+    constexpr int SHARERS = PXF_MEASURE_WARPS * gatherer::BUSY_THREADS;
+    if (across == 0 || lane_index() >= gatherer::BUSY_THREADS)
         return;
-    int x = thread_index() % across;
-    FOR_ROLLED (int y = rows.begin + thread_index() / across; y < rows.end; y += THREADS / across) {
+    int first = warp_index() * gatherer::BUSY_THREADS + lane_index();
+    int x = first % across;
+    FOR_ROLLED (int y = rows.begin + first / across; y < rows.end; y += SHARERS / across) {
         visit(x, y);
-        x += THREADS % across;
+        x += SHARERS % across;
         if (x >= across) {
             x -= across;
             y++;
@@ -163,7 +165,9 @@ PXF_INLINE void store_results(const launch &l, const pxf_measure &m, pxf_tallies
     }
 }
 
-KERNEL(THREADS, 0)(BY_VALUE launch l)
+/* A plain loop over one lane needs few registers and many threads, whatever the results need. */
+KERNEL(THREADS, !OF_BYTES && STEP_LANES == 1 && STAGES == 0 && TALLY != PXF_TALLY_COUNTS ? 8 : 0)
+(BY_VALUE launch l)
 {
     job j;
     read_job(l, j);

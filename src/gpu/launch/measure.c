@@ -27,18 +27,21 @@ static int32_t choose_rows(const pxf_launch *launch, int64_t multiprocessors)
     pxf_tally_kind kind = pxf_tally_for(rule.kind);
     if (!pxf_is_integer(rule.dtype) && (kind == PXF_TALLY_SUM || kind == PXF_TALLY_SQUARES))
         return LEAST_ROWS;
-    int64_t wanted = 16 * multiprocessors;
-    int64_t rows = LEAST_ROWS * count_tiles(launch, LEAST_ROWS) * pxf_planes_of(launch) / wanted;
-    return rows < LEAST_ROWS ? LEAST_ROWS : rows > MOST_ROWS ? MOST_ROWS : (int32_t)rows;
+    /* Each block ends by adding to the tallies, so there are only enough to keep memory busy. */
+    int64_t rows_each =
+        LEAST_ROWS * count_tiles(launch, LEAST_ROWS) * pxf_planes_of(launch) / multiprocessors;
+    int32_t rows = rows_each < INT32_MAX ? (int32_t)rows_each : INT32_MAX;
+    return pxf_clamp(pxf_max(pxf_min(rows / 2, 2 * LEAST_ROWS), rows / 6), LEAST_ROWS, MOST_ROWS);
 }
 
 void pxf_tile_measure(pxf_launch *launch, int64_t multiprocessors)
 {
     const pxf_pass *pass = launch->pass;
     bool counts = pxf_tally_for(pass->measure.rule.kind) == PXF_TALLY_COUNTS;
+    /* A bin's row of counters is a power of two. */
     launch->form.measure.many_bins =
         counts && pass->measure.rule.dtype != PXF_U8 &&
-        pass->measure.bins * pxf_counters_of_bin(pass->step_lanes) > PXF_SHARED_COUNTERS;
+        pass->measure.bins * (pass->step_lanes == 3 ? 4 : pass->step_lanes) > PXF_SHARED_COUNTERS;
     launch->warps = PXF_MEASURE_WARPS;
     launch->header.tile_rows = choose_rows(launch, multiprocessors);
     launch->header.shared_bytes = counts && !launch->form.measure.many_bins

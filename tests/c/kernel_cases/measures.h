@@ -10,5 +10,6 @@ static const kernel_case measures[] = {
     {"crop " BOXES "std", RGB, HWC(F32, 3), EXACT, true},
     {"histogram bins=50 low=7 high=200", RGB, CHW(U16, 3), EXACT},
     {"histogram bins=700 per_channel=false", HWC(I16, 3), HWC(U16, 1), EXACT},
+    {"yuv_to_rgb equalize luma=true probability=each:1/0/1", YUV(U8, NV12), RGB, LEVEL},
     {"min", SKEWED(F32, 5), HWC(F32, 5), EXACT},
 };

@@ -94,6 +94,11 @@ PXF_CONSTANT int32_t pxf_table_bytes(int size_class)
                              : 8;
 }
 
+/* The upload kernel's table is this, and then the 64-bit words that go to the address. */
+typedef struct pxf_upload_record {
+    uint64_t address, words;
+} pxf_upload_record;
+
 /* A surface's record is a pxf_plane_record for each of its planes, then a pxf_surface_record. */
 typedef struct pxf_plane_record {
     uint64_t address;

@@ -20,7 +20,7 @@ enum {
 enum {
     PXF_CELL_BITS = 4,
     PXF_CELL_RIDGES = (1 << PXF_CELL_BITS) - 1,
-    PXF_MAX_CELLS = 1 << (31 - PXF_CELL_BITS)
+    PXF_MAX_CELLS = 125000000 /* so that a number fits an `ints` beside those bits */
 };
 
 typedef struct pxf_gradient {

@@ -46,6 +46,19 @@ PXF_INLINE bool pxf_jpeg_repeats_chroma(int variant, int32_t width)
     return variant & PXF_JPEG_REPEATS_CHROMA || width <= 4;
 }
 
+/* A coordinate in the pair of pixels that is next nearest, or else in the pixel's own. */
+PXF_INLINE int32_t pxf_jpeg_next_nearest(int32_t coordinate, int32_t size)
+{
+    return pxf_clamp(coordinate + (coordinate & 1 ? 1 : -1), 0, size - 1);
+}
+
+/* The whole blocks of chroma that some pixels depend on, from reach[0] up to reach[1] in pixels. */
+PXF_INLINE void pxf_jpeg_reach(int32_t begin, int32_t end, int32_t size, int32_t reach[2])
+{
+    reach[0] = pxf_max(begin - 1, 0) & ~15;
+    reach[1] = (pxf_min(end + 1, size) + 15) & ~15;
+}
+
 PXF_INLINE ints pxf_byte_in(const ints *words, int index)
 {
     return words[index / 4] >> index % 4 * 8 & 255;

@@ -1,0 +1,31 @@
+/* Colour from a sensor's mosaic. */
+#include "ops/op.h"
+
+/* In the order that pxf_bayer_row_at counts. */
+static const pxf_param_info demosaic_params[] = {
+    PXF_CHOICE("pattern", PXF_PARAM_REQUIRED, PXF_WORDS("rggb", "grbg", "gbrg", "bggr"), PXF_UNSET,
+               "The colours of the first two pixels of the first two rows."),
+};
+
+static pxf_status lower_demosaic(pxf_builder *b, const pxf_argument *args)
+{
+    if (b->channels != 1)
+        return pxf_refuse("a mosaic has 1 channel, but the image has %d", b->channels);
+    PXF_TRY(pxf_build_room_for_step(b));
+    pxf_step *step = pxf_build_step(b, PXF_STEP_DEMOSAIC);
+    step->stencil = (pxf_stencil){.size = {3, 3}};
+    step->border = PXF_BORDER_REFLECT_101; /* the one that keeps to the pattern */
+    step->made_lanes = b->channels = 3;
+    b->color = PXF_COLOR_RGB;
+    PXF_TRY(pxf_operand_from(b, args, &step->numbers));
+    return pxf_build_settle(b);
+}
+
+const pxf_op_def pxf_demosaic_ops[] = {
+    PXF_OP("demosaic", demosaic_params, PXF_OP_MOVES_PIXELS, lower_demosaic,
+           "Makes RGB of a Bayer mosaic, by bilinear interpolation.",
+           "Each colour that a pixel lacks is the mean of its 2 or 4 nearest samples, with the "
+           "border `reflect_101`. The pattern starts at the first pixel of what comes in, so after "
+           "a crop at the region's."),
+    {.lower = NULL},
+};

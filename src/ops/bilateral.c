@@ -19,7 +19,7 @@ enum {
 };
 
 static const pxf_param_info bilateral_params[] = {
-    PXF_INT("size", PXF_PARAM_EACH, 1, MAX_SIZE, PXF_UNSET,
+    PXF_INT("size", PXF_PARAM_EACH | PXF_PARAM_ODD, 1, MAX_SIZE, PXF_UNSET,
             "The window's diameter, an odd number; by default `2 max(round(1.5 sigma_space), 1) + "
             "1`, as in OpenCV."),
     PXF_FLOATS("sigma_space", PXF_PARAM_REQUIRED | PXF_PARAM_EACH, 1, 1e-6, 1e6, PXF_UNSET,

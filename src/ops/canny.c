@@ -16,7 +16,7 @@ static const pxf_param_info canny_params[] = {
                "The strength above which an edge goes on, in the image's own units."),
     PXF_FLOATS("high", PXF_PARAM_REQUIRED | PXF_PARAM_EACH, 1, 0, 1e15, PXF_UNSET,
                "The strength above which one starts."),
-    PXF_INT("size", 0, 3, 5, 3, "That of Sobel's kernels, 3 or 5."),
+    PXF_INT("size", PXF_PARAM_ODD, 3, 5, 3, "That of Sobel's kernels, 3 or 5."),
     PXF_CHOICE("norm", 0, PXF_WORDS("l1", "l2"), 0,
                "Whether a strength is `|dx| + |dy|` or `sqrt(dx^2 + dy^2)`."),
 };
@@ -115,6 +115,8 @@ static pxf_status lower_canny(pxf_builder *b, const pxf_argument *args)
                                 : b->color == PXF_COLOR_BGRA ? PXF_COLOR_BGR
                                                              : PXF_COLOR_RGB));
     PXF_TRY(pxf_build_round(b));
+    if (b->active) /* the other images go through the passes whole, in place of cells */
+        PXF_TRY(pxf_build_vary(b));
     const pxf_geometry *input = b->pass->geometry;
     pxf_dtype dtype = b->dtype;
     PXF_TRY(find_ridges(b, args));

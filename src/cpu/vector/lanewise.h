@@ -14,7 +14,6 @@ PXF_INLINE lane ints_to_lane(ints v) { return lane_of_i32((vec)v); }
 PXF_INLINE ints ints_of_bits(lane a) { return (ints)a; }
 PXF_INLINE lane ints_as_bits(ints v) { return (lane)v; }
 PXF_INLINE ints ints_shl(ints v, int bits) { return (ints)v_shl32((vec)v, bits); }
-PXF_INLINE lane lane_size(lane a) { return (lane)((ints)a & INT32_MAX); }
 PXF_INLINE ints ints_indices(void) { return (ints)v_indices(); }
 PXF_INLINE ints load_ints(const void *from) { return (ints)v_load(from); }
 PXF_INLINE lane load_lane(const void *from) { return (lane)v_load(from); }

@@ -35,7 +35,7 @@ struct mean {
             v.lane[c] -= middle.lane[c];
         FOR_UNROLLED (int first = 0; first < STEP_LANES; first += GROUP) {
             float weight =
-                quick_exp2(pxf_bilateral_power(GROUP, v.lane + first, level_factor, space));
+                lane_quick_exp2(pxf_bilateral_power(GROUP, v.lane + first, level_factor, space));
             totals[first / GROUP] += weight;
             FOR_UNROLLED (int c = first; c < first + GROUP; c++)
                 sums.lane[c] = fmaf(v.lane[c], weight, sums.lane[c]);

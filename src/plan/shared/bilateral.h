@@ -30,9 +30,9 @@ PXF_INLINE int32_t pxf_bilateral_reach(int variant, int32_t radius, int32_t dy)
 PXF_INLINE lane pxf_bilateral_power(int lanes, const lane *differences, lane level_factor,
                                     lane space)
 {
-    lane distance = lanes == 1 ? differences[0] : lane_size(differences[0]);
+    lane distance = lanes == 1 ? differences[0] : lane_abs(differences[0]);
     for (int c = 1; c < lanes; c++)
-        distance = lane_add(distance, lane_size(differences[c]));
+        distance = lane_add(distance, lane_abs(differences[c]));
     return lane_fma(lane_mul(distance, level_factor), distance, space);
 }
 

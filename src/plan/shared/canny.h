@@ -57,7 +57,7 @@ PXF_INLINE pxf_gradient pxf_gradient_of(int variant, const lane *slopes, const l
 {
     lane dx = pxf_sobel_smooth(pxf_sobel_size(variant), slopes);
     lane dy = pxf_sobel_slope(pxf_sobel_size(variant), smooths);
-    pxf_gradient gradient = {dx, dy, lane_add(lane_size(dx), lane_size(dy))};
+    pxf_gradient gradient = {dx, dy, lane_add(lane_abs(dx), lane_abs(dy))};
     if (variant & PXF_CANNY_LONG_SQUARES)
         gradient.strength = pxf_long_strength(ints_nearest(dx) * ints_nearest(dx) +
                                               ints_nearest(dy) * ints_nearest(dy));
@@ -85,8 +85,8 @@ PXF_INLINE lane pxf_ridge(lane dx, lane dy, const lane *above, const lane *row, 
 {
     const float tangent = 13573.0F / 32768; /* of 22.5 degrees, as OpenCV has it */
     lane zero = lane_splat(0);
-    lane run = lane_size(dx);
-    lane fall = lane_sub(zero, lane_size(dy));
+    lane run = lane_abs(dx);
+    lane fall = lane_sub(zero, lane_abs(dy));
     lane_mask across = lane_greater(lane_fma(run, lane_splat(tangent), fall), zero);
     lane_mask down = lane_greater(zero, lane_fma(run, lane_splat(tangent + 2), fall));
     lane aslant = lane_select(lane_greater(zero, lane_mul(dx, dy)), lane_max(above[2], below[0]),

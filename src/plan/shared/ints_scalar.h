@@ -18,7 +18,6 @@ PXF_INLINE ints ints_of_bits(lane a) { return (int32_t)pxf_float_to_bits(a); }
 PXF_INLINE lane ints_as_bits(ints v) { return pxf_bits_to_float((uint32_t)v); }
 PXF_INLINE ints ints_shl(ints v, int bits) { return (int32_t)((uint32_t)v << bits); }
 PXF_INLINE ints ints_clamp_to_byte(ints v) { return pxf_clamp(v, 0, 255); }
-PXF_INLINE lane lane_size(lane a) { return fabsf(a); }
 /* clang-format on */
 
 #endif

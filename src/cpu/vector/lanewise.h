@@ -2,7 +2,7 @@
 #ifndef PXF_CPU_VECTOR_LANEWISE_H
 #define PXF_CPU_VECTOR_LANEWISE_H
 
-#include "cpu/vector/vocabulary.h"
+#include "cpu/vector/lanes.h"
 
 #define FOR_UNROLLED UNROLLED for
 

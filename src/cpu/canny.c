@@ -1,36 +1,127 @@
-/* Canny's three steps, which plan/shared/canny.h describes. */
+/*
+ * Canny's three steps. Ridges are bits, so that hysteresis floods 64 pixels at a time. The first
+ * step floods each strip on its own, and the second has only to go on from the seams between them.
+ */
 #include "cpu/planes.h"
 
 #include "plan/shared/ints_scalar.h"
 
-static inline uint32_t read_cell(const uint32_t *cell)
+#include "plan/shared/canny.h"
+
+/* PXF_STRETCH pixels of a row. Those of an image lie in the memory of its cells, which is enough.
+ */
+typedef struct stretch {
+    uint64_t edges, weak;
+    struct stretch *next; /* of those that wait for a visit */
+    bool waits;
+    bool has_left, has_right, has_above, has_below; /* no neighbour counts across a seam */
+} stretch;
+
+_Static_assert(2 * sizeof(stretch) <= PXF_CELL_UNIT * sizeof(float), "two rows fit a row of cells");
+
+static stretch *stretches_of(const pxf_unit *unit, const pxf_surface *cells, ptrdiff_t *pitch)
 {
-    return __atomic_load_n(cell, __ATOMIC_RELAXED);
+    pxf_view view = pxf_surface_view(unit->plan, cells, unit->image, 0);
+    *pitch = pxf_ceil_div(2 * view.width, PXF_STRETCH);
+    return (stretch *)view.address[0];
 }
 
-/* NOLINTNEXTLINE(readability-non-const-parameter): the builtin writes to it */
-static inline void write_cell(uint32_t *cell, uint32_t value)
+/* Hysteresis. */
+
+static inline uint64_t widened(uint64_t bits)
 {
-    __atomic_store_n(cell, value, __ATOMIC_RELAXED);
+    return bits | bits << 1 | bits >> 1;
 }
 
-static inline uint32_t swap_if_equal(uint32_t *cell, uint32_t expected, uint32_t replacement)
+static inline uint64_t edges_of_column(const stretch *s, ptrdiff_t up, ptrdiff_t down)
 {
-    return __sync_val_compare_and_swap(cell, expected, replacement);
+    return s[up].edges | s->edges | s[down].edges;
 }
 
-#include "plan/shared/canny_forest.h"
+/* The runs of `weak` that hold one of `seeds`. */
+static inline uint64_t whole_runs(uint64_t seeds, uint64_t weak)
+{
+    seeds |= ((weak + seeds) ^ weak) & weak; /* a carry goes up a run */
+    for (int shift = 1; shift < PXF_STRETCH; shift *= 2) {
+        seeds |= seeds >> shift & weak;
+        weak &= weak >> shift;
+    }
+    return seeds;
+}
+
+static inline void alert(stretch *s, uint64_t touched, stretch **waiting)
+{
+    if (!(s->weak & touched) || s->waits)
+        return;
+    s->waits = true;
+    s->next = *waiting;
+    *waiting = s;
+}
+
+static inline void alert_column(stretch *s, ptrdiff_t up, ptrdiff_t down, uint64_t touched,
+                                stretch **waiting)
+{
+    alert(s + up, touched, waiting);
+    alert(s, touched, waiting);
+    alert(s + down, touched, waiting);
+}
+
+/* Weak ridges that touch an edge become edges, and alert those that they touch in turn. */
+static inline void visit(stretch *s, ptrdiff_t pitch, stretch **waiting)
+{
+    ptrdiff_t up = s->has_above ? -pitch : 0;
+    ptrdiff_t down = s->has_below ? pitch : 0;
+    uint64_t touched = widened(edges_of_column(s, up, down)) |
+                       (s->has_left ? edges_of_column(s - 1, up, down) >> 63 : 0) |
+                       (s->has_right ? edges_of_column(s + 1, up, down) << 63 : 0);
+    if (!(s->weak & touched))
+        return;
+    uint64_t won = whole_runs(s->weak & touched, s->weak);
+    s->edges |= won;
+    s->weak &= ~won;
+    alert_column(s, up, down, widened(won), waiting);
+    if (won << 63 && s->has_left)
+        alert_column(s - 1, up, down, won << 63, waiting);
+    if (won >> 63 && s->has_right)
+        alert_column(s + 1, up, down, won >> 63, waiting);
+}
+
+static void flood_from(stretch *first, ptrdiff_t count, ptrdiff_t pitch)
+{
+    for (stretch *start = first; start < first + count; start++) {
+        for (stretch *waiting = start->weak ? start : NULL; waiting;) {
+            stretch *s = waiting;
+            waiting = s->waits ? s->next : NULL;
+            s->waits = false;
+            visit(s, pitch, &waiting);
+        }
+    }
+}
+
+/* The unit with an image's first row does it all. */
+bool pxf_link_ridges(const pxf_unit *unit)
+{
+    ptrdiff_t pitch;
+    stretch *all = stretches_of(unit, &unit->pass->source, &pitch);
+    int32_t height = unit->top == 0 ? 2 * unit->geometry->made[PXF_Y] : 0;
+    for (stretch *row = all + 2 * pitch; row < all + height * pitch; row += 2 * pitch) {
+        if (row->has_above)
+            continue;
+        for (ptrdiff_t x = 0; x < pitch; x++)
+            row[x].has_above = row[x - pitch].has_below = true;
+        flood_from(row - pitch, 2 * pitch, pitch);
+    }
+    return true;
+}
+
+/* Ridges. */
 
 typedef struct ridges_run {
-    pxf_maker maker;
     pxf_plane_reader reader;
     pxf_ring pixels, gradients;
     const pxf_canny_slots *slots;
-    const float *thresholds;
     int32_t variant;
-    size_t count; /* of pixels in a row, in whole units */
-    float *ridges;
-    int32_t *cells;
+    size_t count; /* of pixels in a row, in whole stretches */
 } ridges_run;
 
 /* Beyond the image, strengths are 0. */
@@ -52,102 +143,67 @@ static const float *gradients_of(ridges_run *self, int32_t y)
     return row;
 }
 
-static void find_ridges(ridges_run *self, int32_t y, float *out)
+static void find_row(ridges_run *self, int32_t y, stretch *row, ptrdiff_t pitch)
 {
-    pxf_gradient_rows rows = {{0}, self->reader.stride, self->thresholds[0], self->thresholds[1]};
+    const pxf_unit *unit = self->reader.input.unit;
+    const float *thresholds = pxf_operand_values(&unit->pass->step.numbers, unit->image);
+    pxf_gradient_rows rows = {{0}, self->reader.stride, thresholds[0], thresholds[1]};
     for (int32_t j = 0; j < 3; j++)
         rows.rows[j] = gradients_of(self, y - 1 + j);
-    self->slots->ridges(out, &rows, self->count);
-}
-
-static void make_cells(pxf_maker *maker, int32_t y, int32_t rows, uint8_t *out, ptrdiff_t stride)
-{
-    ridges_run *self = (ridges_run *)maker;
-    int32_t width = self->reader.input.unit->geometry->made[PXF_X];
-    float *lower = self->ridges + self->reader.stride;
-    for (int32_t end = y + rows; y < end; y++, out += stride) {
-        find_ridges(self, 2 * y, self->ridges);
-        find_ridges(self, 2 * y + 1, lower);
-        self->slots->cells(self->cells, self->ridges, lower, y * width + 1, self->count);
-        memcpy(out, self->cells, width * sizeof *self->cells);
+    for (ptrdiff_t x = 0; x < pitch; x++) {
+        uint64_t bits[2];
+        self->slots->ridges(bits, &rows, x * PXF_STRETCH);
+        row[x] = (stretch){.edges = bits[1],
+                           .weak = bits[0] & ~bits[1],
+                           .has_left = x > 0,
+                           .has_right = x + 1 < pitch,
+                           .has_above = y > 2 * unit->top,
+                           .has_below = y + 1 < 2 * unit->bottom};
     }
 }
 
-/* Nothing follows this step in its pass, so whole rows are wanted. */
-pxf_maker *pxf_start_ridges(const pxf_unit *unit)
+bool pxf_find_ridges(const pxf_unit *unit)
 {
-    const pxf_step *step = &unit->pass->step;
     int32_t width = unit->geometry->before[PXF_X].size;
-    int32_t taps = pxf_sobel_size(step->variant);
-    ridges_run *self = pxf_slab_take(unit->slab, sizeof *self);
-    if (!self ||
-        !pxf_plane_reader_start(&self->reader, unit, -taps / 2, width + taps / 2, PXF_PLANE_UNIT))
-        return NULL;
-    self->maker = (pxf_maker){make_cells, PXF_F32, 1};
-    self->slots = &unit->slots->canny;
-    self->thresholds = pxf_operand_values(&step->numbers, unit->image);
-    self->variant = step->variant;
-    self->count = pxf_whole_units(width, PXF_PLANE_UNIT);
-    self->ridges = pxf_take_planes(&self->reader, 2, PXF_F32);
-    self->cells = pxf_take_planes(&self->reader, 1, PXF_F32);
-    bool ready =
-        pxf_start_plane_ring(&self->reader, &self->pixels, taps, self->reader.lanes, PXF_F32) &&
-        pxf_start_plane_ring(&self->reader, &self->gradients, 3, PXF_GRADIENT_PLANES, PXF_F32);
-    return ready ? &self->maker : NULL;
-}
-
-static uint32_t *cells_of(const pxf_unit *unit)
-{
-    return (uint32_t *)pxf_unit_source(unit).view.address[0];
-}
-
-bool pxf_link_ridges(const pxf_unit *unit)
-{
-    uint32_t *cells = cells_of(unit);
-    int32_t width = unit->geometry->made[PXF_X];
-    int32_t height = unit->geometry->made[PXF_Y];
-    for (int32_t y = unit->top; y < unit->bottom; y++) {
-        for (int32_t x = 0; x < width; x++) {
-            uint32_t cell = read_cell(cells + y * width + x);
-            if (pxf_cell_is_in_doubt(cell))
-                pxf_link_cell(cells, width, height, x, y, cell);
-        }
-    }
+    ridges_run run = {.slots = &unit->slots->canny,
+                      .variant = unit->pass->step.variant,
+                      .count = pxf_whole_units(width, PXF_STRETCH)};
+    int32_t taps = pxf_sobel_size(run.variant);
+    if (!pxf_plane_reader_start(&run.reader, unit, -taps / 2, width + taps / 2, PXF_STRETCH) ||
+        !pxf_start_plane_ring(&run.reader, &run.pixels, taps, run.reader.lanes, PXF_F32) ||
+        !pxf_start_plane_ring(&run.reader, &run.gradients, 3, PXF_GRADIENT_PLANES, PXF_F32))
+        return false;
+    ptrdiff_t pitch;
+    stretch *all = stretches_of(unit, &unit->pass->target, &pitch);
+    for (int32_t y = 2 * unit->top; y < 2 * unit->bottom; y++)
+        find_row(&run, y, all + y * pitch, pitch);
+    flood_from(all + 2 * pitch * unit->top, 2 * pitch * (unit->bottom - unit->top), pitch);
     return true;
 }
 
+/* Drawing. */
+
 typedef struct edges_run {
     pxf_maker maker;
-    uint32_t *cells;
-    int32_t cell_width;
+    const stretch *all;
+    ptrdiff_t pitch;
     pxf_request request;
-    int32_t drawn;    /* the row of cells that `rows` holds */
-    uint8_t *rows[2]; /* from the image's first column */
+    uint8_t *row; /* from the image's first column */
+    uint8_t pixels_of[256][8];
 } edges_run;
-
-static void draw_cells(edges_run *self, int32_t y)
-{
-    static const uint8_t pairs[4][2] = {{0, 0}, {255, 0}, {0, 255}, {255, 255}};
-    uint32_t *cells = self->cells;
-    const uint32_t *row = cells + y * self->cell_width;
-    uint8_t *upper = self->rows[0];
-    uint8_t *lower = self->rows[1];
-    for (int32_t x = self->request.left / 2, end = (self->request.right + 1) / 2; x < end; x++) {
-        uint32_t edges = pxf_edges_of(cells, read_cell(row + x));
-        memcpy(upper + 2 * x, pairs[edges & 3], 2);
-        memcpy(lower + 2 * x, pairs[edges >> 2], 2);
-    }
-    self->drawn = y;
-}
 
 static void make_edges(pxf_maker *maker, int32_t y, int32_t rows, uint8_t *out, ptrdiff_t stride)
 {
     edges_run *self = (edges_run *)maker;
+    pxf_request shown = self->request;
+    uint8_t *row = self->row;
     for (int32_t end = y + rows; y < end; y++, out += stride) {
-        if (self->drawn != y / 2)
-            draw_cells(self, y / 2);
-        memcpy(out, self->rows[y % 2] + self->request.left,
-               (size_t)(self->request.right - self->request.left));
+        for (int32_t x = shown.left / PXF_STRETCH; x * PXF_STRETCH < shown.right; x++) {
+            uint64_t bits = self->all[y * self->pitch + x].edges;
+            for (int k = 0; k < PXF_STRETCH; k += 8)
+                memcpy(row + x * PXF_STRETCH + k, self->pixels_of[bits >> k & 255], 8);
+        }
+        memcpy(out, row + shown.left, (size_t)(shown.right - shown.left));
     }
 }
 
@@ -156,9 +212,12 @@ pxf_maker *pxf_start_edges(const pxf_unit *unit, pxf_request request)
     edges_run *self = pxf_slab_take(unit->slab, sizeof *self);
     if (!self)
         return NULL;
-    int32_t width = unit->geometry->before[PXF_X].size;
-    *self = (edges_run){{make_edges, PXF_U8, 1}, cells_of(unit), width, request, -1, {0}};
-    for (int j = 0; j < 2; j++)
-        self->rows[j] = pxf_slab_take(unit->slab, 2 * (size_t)width);
-    return unit->slab->exhausted ? NULL : &self->maker;
+    self->maker = (pxf_maker){make_edges, PXF_U8, 1};
+    self->all = stretches_of(unit, &unit->pass->source, &self->pitch);
+    self->request = request;
+    self->row = pxf_slab_take(unit->slab, self->pitch * PXF_STRETCH);
+    for (int bits = 0; bits < 256; bits++)
+        for (int k = 0; k < 8; k++)
+            self->pixels_of[bits][k] = bits >> k & 1 ? UINT8_MAX : 0;
+    return self->row ? &self->maker : NULL;
 }

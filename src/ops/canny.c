@@ -48,16 +48,17 @@ static pxf_status set_thresholds(pxf_builder *b, const pxf_argument *args, pxf_s
 static pxf_status make_room_for_cells(pxf_builder *b)
 {
     for (int32_t i = 0; i < pxf_build_distinct(b); i++) {
-        int32_t cells[2] = {pxf_ceil_div(pxf_build_size(b, i, PXF_X), 2),
+        int32_t cells[2] = {pxf_ceil_div(pxf_build_size(b, i, PXF_X), 2 * PXF_CELL_UNIT) *
+                                PXF_CELL_UNIT,
                             pxf_ceil_div(pxf_build_size(b, i, PXF_Y), 2)};
-        if ((int64_t)cells[PXF_X] * cells[PXF_Y] > PXF_MAX_CELLS)
-            return pxf_fail(PXF_ERROR_UNSUPPORTED, "image %d has over 500 million pixels; crop it",
+        if ((int64_t)cells[PXF_X] * cells[PXF_Y] >= PXF_MAX_CELLS)
+            return pxf_fail(PXF_ERROR_UNSUPPORTED, "image %d is too large; crop it to 2^29 pixels",
                             i);
         PXF_TRY(pxf_build_made(b, i, cells));
     }
     b->channels = 1;
     b->color = PXF_COLOR_GRAY;
-    b->dtype = PXF_F32; /* for its size: a cell's bits are only ever copied */
+    b->dtype = PXF_F32; /* for its size alone */
     return pxf_build_next_pass(b);
 }
 

@@ -39,40 +39,33 @@ static void gradients(float *out, const pxf_sobel_rows *sobel, size_t count)
         gradients_as(sobel->variant & PXF_CANNY_SQUARES, out, *sobel, count);
 }
 
-static void ridges(float *out, const pxf_gradient_rows *rows, size_t count)
+PXF_INLINE lane ridge_at(const pxf_gradient_rows *g, size_t at)
 {
-    pxf_gradient_rows g = *rows;
+    lane around[3][3];
+    FOR_UNROLLED (int k = 0; k < 9; k++)
+        around[k / 3][k % 3] = load_lane(g->rows[k / 3] + at + k % 3 - 1);
+    lane dx = load_lane(g->rows[1] + PXF_GRADIENT_DX * g->plane_stride + at);
+    lane dy = load_lane(g->rows[1] + PXF_GRADIENT_DY * g->plane_stride + at);
+    return pxf_ridge(dx, dy, around[0], around[1], around[2]);
+}
+
+static void ridges(uint64_t bits[2], const pxf_gradient_rows *g, size_t first)
+{
+    lane strongest = lane_splat(0);
+    for (size_t i = 0; i < PXF_STRETCH; i += VEC_FLOATS)
+        strongest = lane_max(load_lane(g->rows[1] + first + i), strongest);
+    uint64_t above_low = 0;
+    uint64_t above_high = 0;
+    size_t count = lane_any(lane_greater(strongest, lane_splat(g->low))) ? PXF_STRETCH : 0;
     for (size_t i = 0; i < count; i += VEC_FLOATS) {
-        lane around[3][3];
-        FOR_UNROLLED (int y = 0; y < 3; y++)
-            FOR_UNROLLED (int x = 0; x < 3; x++)
-                around[y][x] = load_lane(g.rows[y] + i + x - 1);
-        lane dx = load_lane(g.rows[1] + PXF_GRADIENT_DX * g.plane_stride + i);
-        lane dy = load_lane(g.rows[1] + PXF_GRADIENT_DY * g.plane_stride + i);
-        store_lane(out + i, pxf_ridge(dx, dy, around[0], around[1], around[2], lane_splat(g.low),
-                                      lane_splat(g.high)));
+        lane ridge = ridge_at(g, first + i);
+        above_low |= (uint64_t)lane_mask_bits(lane_greater(ridge, lane_splat(g->low))) << i;
+        above_high |= (uint64_t)lane_mask_bits(lane_greater(ridge, lane_splat(g->high))) << i;
     }
+    bits[0] = above_low;
+    bits[1] = above_high;
 }
 
-PXF_INLINE void load_pair(lane pair[2], const float *from)
-{
-    ints bits[2];
-    load_groups(bits, from, 2);
-    pair[0] = ints_as_bits(bits[0]);
-    pair[1] = ints_as_bits(bits[1]);
-}
-
-static void cells(int32_t *out, const float *upper, const float *lower, int32_t first, size_t count)
-{
-    for (size_t i = 0; i < count / 2; i += VEC_FLOATS) {
-        lane pairs[2][2];
-        load_pair(pairs[0], upper + 2 * i);
-        load_pair(pairs[1], lower + 2 * i);
-        ints made = pxf_cell_of(pairs[0], pairs[1], ints_indices() + (first + (int32_t)i));
-        store_groups(out + i, &made, 1);
-    }
-}
-
-static const pxf_canny_slots canny_slots = {gradients, ridges, cells};
+static const pxf_canny_slots canny_slots = {gradients, ridges};
 
 #endif

@@ -9,9 +9,9 @@ enum {
     VEC_FLOATS = 1
 };
 
-PXF_INLINE ints ints_indices(void)
+PXF_INLINE uint32_t lane_mask_bits(lane_mask mask)
 {
-    return 0;
+    return mask;
 }
 
 PXF_INLINE ints load_ints(const void *from)

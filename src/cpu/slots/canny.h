@@ -1,8 +1,14 @@
-/* The slots of Canny's first step. Each takes a multiple of PXF_PLANE_UNIT pixels. */
+/* The slots of Canny's first step. */
 #ifndef PXF_CPU_SLOTS_CANNY_H
 #define PXF_CPU_SLOTS_CANNY_H
 
-#include "cpu/slots/bilateral.h"
+#include "plan/shared/forms.h"
+
+#include <stddef.h>
+
+enum {
+    PXF_STRETCH = 64 /* pixels; gradients are made for a multiple of this many */
+};
 
 /* A row of gradients is three planes of floats. */
 enum {
@@ -26,10 +32,9 @@ typedef struct pxf_gradient_rows {
 
 typedef struct pxf_canny_slots {
     void (*gradients)(float *out, const pxf_sobel_rows *sobel, size_t count);
-    void (*ridges)(float *out, const pxf_gradient_rows *gradients, size_t count);
-    /* From two rows of ridges, to cells whose numbers start at `first`. */
-    void (*cells)(int32_t *out, const float *upper, const float *lower, int32_t first,
-                  size_t count);
+    /* Of PXF_STRETCH pixels from `first`: a bit for each ridge above `low`, and for each above
+     * `high`. */
+    void (*ridges)(uint64_t bits[2], const pxf_gradient_rows *gradients, size_t first);
 } pxf_canny_slots;
 
 #endif

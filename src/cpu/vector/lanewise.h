@@ -3,6 +3,7 @@
 #define PXF_CPU_VECTOR_LANEWISE_H
 
 #include "cpu/vector/lanes.h"
+#include "cpu/x86/mask_bits.h"
 
 #define FOR_UNROLLED UNROLLED for
 
@@ -14,7 +15,6 @@ PXF_INLINE lane ints_to_lane(ints v) { return lane_of_i32((vec)v); }
 PXF_INLINE ints ints_of_bits(lane a) { return (ints)a; }
 PXF_INLINE lane ints_as_bits(ints v) { return (lane)v; }
 PXF_INLINE ints ints_shl(ints v, int bits) { return (ints)v_shl32((vec)v, bits); }
-PXF_INLINE ints ints_indices(void) { return (ints)v_indices(); }
 PXF_INLINE ints load_ints(const void *from) { return (ints)v_load(from); }
 PXF_INLINE lane load_lane(const void *from) { return (lane)v_load(from); }
 PXF_INLINE void store_lane(void *to, lane a) { v_store(to, (vec)a); }
@@ -36,10 +36,7 @@ PXF_INLINE void store_groups(void *to, const ints *v, int count)
 {
     vec items[PXF_MAX_LANES];
     foreach(k, count) items[k] = (vec)v[k];
-    if (count == 1)
-        v_store(to, items[0]);
-    else
-        v_store_pixels(to, items, count, 4);
+    v_store_pixels(to, items, count, 4);
 }
 
 #endif

@@ -1,4 +1,4 @@
-/* The input around a block's pixels, in shared memory after the row buffers. */
+/* The input around a block's pixels, in shared memory. */
 #pragma once
 
 #include "gpu/kernels/output.cuh"
@@ -7,10 +7,11 @@
 constexpr int WARPS = PXF_HALO_WARPS;
 constexpr int RUN = FORM.run;
 
-/* Its first row is `reach` above the first of `rows`. */
-PXF_INLINE tile load_with_halo(const job &j, span columns, span rows, int reach)
+/* Its first row is `reach` above the first of `rows`. By default it lies after the row buffers. */
+PXF_INLINE tile load_with_halo(const job &j, span columns, span rows, int reach,
+                               int offset = WARPS * row_buffer<RUN * WARP>::BYTES)
 {
-    tile t = {(uint32_t *)row_buffer_at<RUN * WARP>(WARPS).memory,
+    tile t = {(uint32_t *)(shared_memory() + offset),
               pxf_halo_row_words(FORM.arithmetic, STEP_LANES, RUN, reach),
               columns.begin - pxf_halo_margin(FORM.arithmetic, reach)};
     load_tile<WARPS>(j, t, {columns.begin - reach, columns.end + reach},

@@ -1,5 +1,8 @@
-/* Canny's first step. Each thread takes a run of columns, and walks down a row of cells at a time.
+/*
+ * Canny's first step. Each thread takes a run of columns, and walks down a row of cells at a time.
+ * The block then links the cells of its own tile in shared memory, which leaves only the seams.
  */
+#include "gpu/kernels/forest.cuh"
 #include "gpu/kernels/halo.cuh"
 #include "plan/shared/ints_scalar.h"
 
@@ -8,6 +11,27 @@
 constexpr int TAPS = FORM.variant & PXF_CANNY_WIDE ? 5 : 3;
 constexpr int REACH = TAPS / 2 + 1;
 constexpr int COLUMNS = RUN + 2;
+constexpr int CELLS = RUN / 2;
+constexpr int WIDTH = CELLS * WARP;
+constexpr int PITCH = pxf_cell_pitch(WIDTH);
+
+/* The tile's cells. An index is y * PITCH + x, and the spare columns and rows around have no
+ * ridges. */
+struct local_cells {
+    uint32_t *cells;
+    uint16_t *doubts; /* this warp's, by index */
+    uint8_t *kinds;   /* each cell's ridges, plus RIDGES + 1 if it started in doubt */
+};
+
+PXF_INLINE local_cells place_cells(int rows)
+{
+    uint32_t *cells = (uint32_t *)shared_memory();
+    uint16_t *doubts = (uint16_t *)(cells + rows * PITCH);
+    uint32_t *kinds = (uint32_t *)(doubts + rows * WIDTH);
+    FOR_ROLLED (int i = thread_index(); i < (rows + 3) * PITCH / 4; i += WARPS * WARP)
+        kinds[i] = 0;
+    return {cells, doubts + warp_index() * (rows / WARPS * WIDTH), (uint8_t *)kinds + 2 * PITCH};
+}
 
 /* Two rows, from the tile's rows that start at `top`. */
 PXF_INLINE void find_gradients(const tile &t, int top, pxf_gradient out[2][COLUMNS])
@@ -41,23 +65,100 @@ PXF_INLINE void clip_gradients(const job &j, int x, int y, pxf_gradient rows[2][
             rows[k % 2][k / 2].strength = 0;
 }
 
-/* Of the middle two rows. */
-PXF_INLINE void make_cells(const pxf_gradient rows[4][COLUMNS], const float thresholds[2],
-                           int first, pixel cells[RUN / 2])
+/* Of cell `k` of the middle two rows. */
+PXF_INLINE uint32_t kind_of(const pxf_gradient rows[4][COLUMNS], int k, const float thresholds[2])
 {
-    float strengths[4][COLUMNS];
-    float ridges[2][RUN];
-    FOR_UNROLLED (int k = 0; k < 4 * COLUMNS; k++)
-        strengths[k % 4][k / 4] = rows[k % 4][k / 4].strength;
-    FOR_UNROLLED (int k = 0; k < 2 * RUN; k++) {
-        int x = k / 2;
-        int y = k % 2;
-        ridges[y][x] =
-            pxf_ridge(rows[y + 1][x + 1].dx, rows[y + 1][x + 1].dy, strengths[y] + x,
-                      strengths[y + 1] + x, strengths[y + 2] + x, thresholds[0], thresholds[1]);
+    float around[4][4];
+    FOR_UNROLLED (int i = 0; i < 16; i++)
+        around[i / 4][i % 4] = rows[i / 4][2 * k + i % 4].strength;
+    uint32_t ridges = 0;
+    float strongest = 0;
+    FOR_UNROLLED (int bit = 0; bit < 4; bit++) {
+        int x = bit % 2;
+        int y = bit / 2;
+        const pxf_gradient &own = rows[y + 1][2 * k + x + 1];
+        float ridge =
+            pxf_ridge(own.dx, own.dy, around[y] + x, around[y + 1] + x, around[y + 2] + x);
+        ridges |= ridge > thresholds[0] ? 1 << bit : 0;
+        strongest = pxf_max_float(strongest, ridge);
     }
-    FOR_UNROLLED (int k = 0; k < RUN / 2; k++)
-        cells[k] = {{ints_as_bits(pxf_cell_of(ridges[0] + 2 * k, ridges[1] + 2 * k, first + k))}};
+    return ridges == 0 || strongest > thresholds[1] ? ridges : ridges + RIDGES + 1;
+}
+
+/* Writes a run of cells, and gives a bit for each that is in doubt and so will be written again. */
+PXF_INLINE uint32_t make_cells(const pxf_gradient rows[4][COLUMNS], const float thresholds[2],
+                               const local_cells &local, int index, uint32_t *out)
+{
+    uint32_t kinds[CELLS];
+    uint32_t doubted = 0;
+    FOR_UNROLLED (int k = 0; k < CELLS; k++) {
+        kinds[k] = kind_of(rows, k, thresholds);
+        local.kinds[index + k] = (uint8_t)kinds[k];
+        doubted |= kinds[k] >> RIDGE_BITS << k;
+    }
+    store_chunk<CELLS>((char *)out, kinds);
+    return doubted;
+}
+
+/* Its index, from the exponent of a float. */
+PXF_INLINE int lowest_bit(uint32_t bits)
+{
+    return (int)(pxf_float_to_bits((float)(bits & -bits)) >> 23) - 127;
+}
+
+/* For a whole warp: lists the cells that its threads doubt, so that they can share them evenly. */
+PXF_INLINE int list_doubts(const local_cells &local, uint32_t doubted, int first_index)
+{
+    int end = 0;
+    FOR_ROLLED (uint32_t bits = doubted; bits != 0; bits &= bits - 1)
+        end++;
+    FOR_UNROLLED (int distance = 1; distance < WARP; distance *= 2) {
+        int before = (int)from_lane(end, lane_index() - distance);
+        end += lane_index() >= distance ? before : 0;
+    }
+    int count = (int)from_lane(end, WARP - 1);
+    FOR_ROLLED (; doubted != 0; doubted &= doubted - 1) {
+        int bit = lowest_bit(doubted);
+        int index = first_index + bit / CELLS * PITCH + bit % CELLS;
+        local.doubts[--end] = (uint16_t)index;
+        local.cells[index] = (index + 1) << RIDGE_BITS;
+    }
+    return count;
+}
+
+/* Two cells in doubt are joined by the later one. */
+PXF_INLINE void link_cell(const local_cells &local, int index)
+{
+    uint32_t kind = local.kinds[index];
+    uint32_t partners = 0;
+    FOR_UNROLLED (int k = 0; k < 9; k++) {
+        uint32_t other = local.kinds[index + (k / 3 - 1) * PITCH + k % 3 - 1];
+        if (k != 4 && touches(kind, other, k % 3 - 1, k / 3 - 1))
+            partners |= !is_in_doubt(other) ? 1 : k < 4 ? 2 << k : 0;
+    }
+    uint32_t own = index + 1;
+    FOR_ROLLED (; partners != 0; partners &= partners - 1) {
+        int k = lowest_bit(partners) - 1;
+        own = forest<true>{local.cells}.join(own, k < 0 ? 0 : k < 3 ? index - PITCH + k : index);
+    }
+}
+
+/* For the whole block. `first` is the index of the tile's first cell among the image's. */
+PXF_INLINE void link_tile(const job &j, const local_cells &local, int count, int first)
+{
+    sync_block();
+    FOR_ROLLED (int i = lane_index(); i < count; i += WARP)
+        link_cell(local, local.doubts[i]);
+    sync_block();
+    auto in_image = [&](uint32_t index) {
+        return first + index / PITCH * j.target.width + index % PITCH;
+    };
+    FOR_ROLLED (int i = lane_index(); i < count; i += WARP) {
+        uint32_t index = local.doubts[i];
+        uint32_t root = forest<true>{local.cells}.root_of(index + 1);
+        ((uint32_t *)j.target.plane[0])[in_image(index)] =
+            (root ? in_image(root - 1) + 1 : 0) << RIDGE_BITS | (local.kinds[index] & RIDGES);
+    }
 }
 
 KERNEL(WARPS *WARP, 0)(BY_VALUE launch l)
@@ -65,24 +166,29 @@ KERNEL(WARPS *WARP, 0)(BY_VALUE launch l)
     job j;
     read_job(l, j);
     span cells[2];
-    if (!find_tile(j, RUN / 2 * WARP, l.header.tile_rows, cells))
+    if (!find_tile(j, WIDTH, l.header.tile_rows, cells))
         return;
+    int top = cells[PXF_Y].begin;
+    local_cells local = place_cells(l.header.tile_rows);
     tile t = load_with_halo(j, {2 * cells[PXF_X].begin, 2 * cells[PXF_X].end},
-                            {2 * cells[PXF_Y].begin, 2 * cells[PXF_Y].end}, REACH);
+                            {2 * top, 2 * cells[PXF_Y].end}, REACH,
+                            pxf_local_cells_bytes(WIDTH, l.header.tile_rows));
     span own = share_of(cells[PXF_Y]);
     float thresholds[2];
     read_operand<2>(l, FORM.numbers, thresholds);
-    int x = cells[PXF_X].begin + RUN / 2 * lane_index();
+    int x = cells[PXF_X].begin + CELLS * lane_index();
+    uint32_t doubted = 0;
     pxf_gradient rows[4][COLUMNS] = {};
-    FOR_ROLLED (int y = own.begin - 1; y < own.end; y++) {
-        find_gradients(t, 2 * (y + 1 - cells[PXF_Y].begin), rows + 2);
+    FOR_ROLLED (int y = own.begin - 1; y < own.end && x < cells[PXF_X].end; y++) {
+        find_gradients(t, 2 * (y + 1 - top), rows + 2);
         clip_gradients(j, 2 * x - 1, 2 * y + 1, rows + 2);
-        if (y >= own.begin) {
-            pixel made[RUN / 2];
-            make_cells(rows, thresholds, y * j.geometry.made[PXF_X] + x + 1, made);
-            store_runs<RUN / 2>(j, cells[PXF_X], y, made, false);
-        }
+        if (y >= own.begin)
+            doubted |= make_cells(rows, thresholds, local, (y - top) * PITCH + CELLS * lane_index(),
+                                  (uint32_t *)sample_address<TARGET>(j.target, x, y, 0))
+                       << (y - own.begin) * CELLS;
         FOR_UNROLLED (int k = 0; k < 2 * COLUMNS; k++)
             rows[k % 2][k / 2] = rows[k % 2 + 2][k / 2];
     }
+    int count = list_doubts(local, doubted, (own.begin - top) * PITCH + CELLS * lane_index());
+    link_tile(j, local, count, top * j.target.width + cells[PXF_X].begin);
 }

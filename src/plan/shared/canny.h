@@ -1,9 +1,9 @@
-/* Canny's edges, in three steps. Include a vocabulary with `ints` first.
- *
- * The first step finds the ridges of the gradient, and makes a cell of each 2 by 2 pixels: a word
- * with a bit for each ridge among them, row by row, and above those bits the number of its parent
- * in a forest. Cells count from 1, and 0 is the root of all that are known to be edges. The second
- * step joins the trees of cells that touch, and the third draws the cells whose root is 0. */
+/*
+ * Canny's edges, in three steps. The first finds the ridges of the gradient, the second links the
+ * weak ones to the strong, and the third draws them. Between them lies an image with a word for
+ * each cell of 2 by 2 pixels, which an executor uses as it sees fit. Include a vocabulary with
+ * `ints` first.
+ */
 #ifndef PXF_PLAN_SHARED_CANNY_H
 #define PXF_PLAN_SHARED_CANNY_H
 
@@ -18,9 +18,8 @@ enum {
 };
 
 enum {
-    PXF_CELL_BITS = 4,
-    PXF_CELL_RIDGES = (1 << PXF_CELL_BITS) - 1,
-    PXF_MAX_CELLS = 125000000 /* so that a number fits an `ints` beside those bits */
+    PXF_CELL_UNIT = 16, /* a row has a multiple of this many */
+    PXF_MAX_CELLS = 1 << 27
 };
 
 typedef struct pxf_gradient {
@@ -77,11 +76,10 @@ PXF_INLINE pxf_gradient pxf_stronger(pxf_gradient first, pxf_gradient second)
 }
 
 /*
- * 0 unless the middle one of nine strengths is a ridge above `low`; then 1, and 16 more if it is
- * above `high` too. Across and down, the first of two equals is the ridge; aslant, neither is.
+ * The middle one of nine strengths if it is a ridge, and otherwise 0. Across and down, the first of
+ * two equals is the ridge; aslant, neither is.
  */
-PXF_INLINE lane pxf_ridge(lane dx, lane dy, const lane *above, const lane *row, const lane *below,
-                          lane low, lane high)
+PXF_INLINE lane pxf_ridge(lane dx, lane dy, const lane *above, const lane *row, const lane *below)
 {
     const float tangent = 13573.0F / 32768; /* of 22.5 degrees, as OpenCV has it */
     lane zero = lane_splat(0);
@@ -93,19 +91,8 @@ PXF_INLINE lane pxf_ridge(lane dx, lane dy, const lane *above, const lane *row, 
                               lane_max(above[0], below[2]));
     lane to_beat = lane_select(across, row[0], lane_select(down, above[1], aslant));
     lane to_match = lane_select(across, row[2], lane_select(down, below[1], zero));
-    lane kind = lane_select(lane_greater(row[1], high), lane_splat(17), lane_splat(1));
-    kind = lane_select(lane_greater(row[1], lane_max(to_beat, low)), kind, zero);
-    return lane_select(lane_greater(to_match, row[1]), zero, kind);
-}
-
-/* From pxf_ridge of its pixels. With only weak ridges, it starts as the root of a tree. */
-PXF_INLINE ints pxf_cell_of(const lane upper[2], const lane lower[2], ints number)
-{
-    lane two = lane_splat(2);
-    ints sum = ints_nearest(lane_fma(lane_fma(lower[1], two, lower[0]), lane_splat(4),
-                                     lane_fma(upper[1], two, upper[0])));
-    ints is_weak = ((sum - 16) & -sum) >> 31;
-    return (sum & PXF_CELL_RIDGES) | (is_weak & ints_shl(number, PXF_CELL_BITS));
+    lane ridge = lane_select(lane_greater(row[1], to_beat), row[1], zero);
+    return lane_select(lane_greater(to_match, row[1]), zero, ridge);
 }
 
 #endif

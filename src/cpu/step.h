@@ -22,6 +22,13 @@ typedef struct pxf_maker {
 pxf_maker *pxf_start_nearest(const pxf_unit *unit, pxf_request request);
 pxf_maker *pxf_start_resize(const pxf_unit *unit, pxf_request request);
 pxf_maker *pxf_start_stencil(const pxf_unit *unit, pxf_request request); /* or a median */
+pxf_maker *pxf_start_demosaic(const pxf_unit *unit, pxf_request request);
+pxf_maker *pxf_start_bilateral(const pxf_unit *unit, pxf_request request);
+pxf_maker *pxf_start_jpeg(const pxf_unit *unit, pxf_request request);
+/* These two make no rows, but work on their scratch memory itself. */
+bool pxf_find_ridges(const pxf_unit *unit);
+bool pxf_link_ridges(const pxf_unit *unit);
+pxf_maker *pxf_start_edges(const pxf_unit *unit, pxf_request request);
 pxf_maker *pxf_start_warp(const pxf_unit *unit, pxf_request request);
 
 enum {

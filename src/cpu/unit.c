@@ -1,6 +1,6 @@
 /* Joins a unit's step to its `after` side, and walks down the target's rows. */
-#include "cpu/measure.h"
 #include "cpu/detail.h"
+#include "cpu/measure.h"
 #include "cpu/outlet.h"
 #include "cpu/step.h"
 #include "cpu/subsample.h"
@@ -67,6 +67,15 @@ static pxf_maker *start_step(const pxf_unit *unit, pxf_request request)
     case PXF_STEP_ERODE:
     case PXF_STEP_DILATE:
         return pxf_start_morphology(unit, request);
+    case PXF_STEP_DEMOSAIC:
+        return pxf_start_demosaic(unit, request);
+    case PXF_STEP_BILATERAL:
+        return pxf_start_bilateral(unit, request);
+    case PXF_STEP_JPEG:
+        return pxf_start_jpeg(unit, request);
+
+    case PXF_STEP_EDGES:
+        return pxf_start_edges(unit, request);
     default:
         return step->resample.filter == PXF_FILTER_NEAREST ? pxf_start_nearest(unit, request)
                                                            : pxf_start_resize(unit, request);
@@ -108,7 +117,8 @@ static bool start_output(output *out, const pxf_unit *unit)
         return false;
 
     int32_t width = out->request.right - out->request.left;
-    pxf_picture made = pxf_packed_picture(NULL, out->maker->dtype, pass->step_lanes);
+    int32_t lanes = pass->step.made_lanes ? pass->step.made_lanes : pass->step_lanes;
+    pxf_picture made = pxf_packed_picture(NULL, out->maker->dtype, lanes);
     if (!pxf_outlet_start(&out->outlet, unit, &pass->after, axes, &made))
         return false;
     out->direct = out->outlet.side.route == PXF_ROUTE_COPY && !out->outlet.stream_count &&
@@ -166,6 +176,10 @@ static bool run_unit(const pxf_unit *unit)
         return run_without_step(unit);
     if (unit->pass->step.kind == PXF_STEP_SUBSAMPLE)
         return pxf_subsample_unit(unit);
+    if (unit->pass->step.kind == PXF_STEP_RIDGES)
+        return pxf_find_ridges(unit);
+    if (unit->pass->step.kind == PXF_STEP_LINKS)
+        return pxf_link_ridges(unit);
 
     output out;
     if (!start_output(&out, unit))

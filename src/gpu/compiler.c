@@ -38,7 +38,8 @@ static struct {
 static int nvrtc_version; /* as the driver counts, 12010 for 12.1; 0 until one is found */
 
 static const char *const kernel_files[PXF_KERNEL_KINDS] = {
-    "map", "subsample", "walk", "separable", "stencil", "gather", "warp", "measure", "upload"};
+    "map",     "subsample", "walk",     "separable", "stencil", "gather", "warp",
+    "measure", "upload",    "demosaic", "bilateral", "jpeg",    "ridges", "hysteresis"};
 
 /* Without contraction, results depend on the source alone, and agree with the CPU's. */
 static const char *const fixed_options[] = {"--std=c++17", "--fmad=false", "-default-device", "-w"};

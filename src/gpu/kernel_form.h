@@ -5,6 +5,7 @@
 #ifndef PXF_GPU_KERNEL_FORM_H
 #define PXF_GPU_KERNEL_FORM_H
 
+#include "gpu/forms/halo.h"
 #include "gpu/forms/measure.h"
 #include "gpu/forms/resize.h"
 #include "gpu/forms/stencil.h"
@@ -25,6 +26,11 @@ typedef enum pxf_kernel {
     PXF_KERNEL_WARP,
     PXF_KERNEL_MEASURE,
     PXF_KERNEL_UPLOAD, /* copies its table to memory */
+    PXF_KERNEL_DEMOSAIC,
+    PXF_KERNEL_BILATERAL,
+    PXF_KERNEL_JPEG,
+    PXF_KERNEL_RIDGES,
+    PXF_KERNEL_HYSTERESIS, /* links ridges, or draws edges */
     PXF_KERNEL_KINDS
 } pxf_kernel;
 
@@ -50,8 +56,8 @@ typedef struct pxf_kernel_form {
     pxf_operand_form boxes;
     uint8_t box_corners, fit, fit_enlarges, fit_centers;
 
-    uint8_t step, arithmetic, step_lanes, border;
-    pxf_operand_form fill;
+    uint8_t step, arithmetic, step_lanes, border, variant;
+    pxf_operand_form fill, numbers;
     pxf_resample_rule resample;
     pxf_walk_form walk;
     pxf_subsample_form subsample;

@@ -8,6 +8,10 @@
 /* clang-format off */
 #define EACH_FAMILY(f) \
     f(framing) \
+    f(demosaic) \
+    f(bilateral) \
+    f(jpeg) \
+    f(canny) \
     f(resize) \
     f(warp) \
     f(distortion) \

@@ -93,6 +93,14 @@ static void print_step(pxf_text *text, const pxf_step *step, const int32_t made[
         pxf_print(text, "\n");
         return;
     }
+    if (step->kind >= PXF_STEP_DEMOSAIC) {
+        static const char *const names[] = {"demosaic",    "bilateral",   "jpeg",
+                                            "find ridges", "link ridges", "draw edges"};
+        pxf_print(text, "  %s", names[step->kind - PXF_STEP_DEMOSAIC]);
+        print_operand(text, "numbers", &step->numbers);
+        pxf_print(text, "\n");
+        return;
+    }
     if (step->kind == PXF_STEP_RESAMPLE)
         pxf_print(text, "  resample to %dx%d, %s%s", made[PXF_X], made[PXF_Y],
                   pxf_filter_names[step->resample.filter],

@@ -32,12 +32,13 @@ static bool only_reorders(const pxf_stage *stage)
            !memchr(stage->form.order, PXF_LANE_OPAQUE, stage->form.rows);
 }
 
-/* A step treats all lanes alike, so it can read the source as it lies and reorder afterwards. */
+/* A step that treats all lanes alike can read the source as it lies and reorder afterwards. */
 static pxf_status move_swizzles_after_step(pxf_arena *arena, pxf_pass *pass)
 {
     pxf_side *before = &pass->before;
     if (pass->step.kind == PXF_STEP_NONE || pass->step.kind == PXF_STEP_SUBSAMPLE ||
-        pass->step.fill.length > 1 || pass->step.warp.mapping == PXF_MAPPING_GLITCH)
+        pass->step.made_lanes || pass->step.fill.length > 1 ||
+        pass->step.warp.mapping == PXF_MAPPING_GLITCH)
         return PXF_OK;
     while (before->stage_count && only_reorders(&before->stages[before->stage_count - 1])) {
         const pxf_stage *swizzle = &before->stages[--before->stage_count];
@@ -81,7 +82,7 @@ static void list_parts(pxf_pass *pass, int32_t count, parts *p)
 {
     p->count = count;
     p->stage_count = p->surface_count = 0;
-    p->mixes_channels = pass->source.arrangement >= PXF_CHROMA_INTERLEAVED;
+    p->mixes_channels = pass->step.made_lanes || pass->source.arrangement >= PXF_CHROMA_INTERLEAVED;
     p->tells_channels_apart = pass->measure.rule.kind;
     p->shares_work = false;
     p->surfaces[p->surface_count++] = &pass->source;

@@ -49,6 +49,10 @@ typedef struct pxf_step {
     pxf_stencil stencil;
     pxf_border border; /* around the input of a warp, a stencil or a median */
     pxf_operand fill;  /* of a constant border */
+    /* From PXF_STEP_DEMOSAIC on. Their stencil's size only tells their cost or their reach. */
+    int32_t variant;
+    pxf_operand numbers;
+    int32_t made_lanes; /* of a step that takes a pixel's lanes together; otherwise 0 */
 } pxf_step;
 
 /* Boxes in device memory, which the kernel applies to `before`. A letterbox then fits each. */

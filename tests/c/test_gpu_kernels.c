@@ -5,6 +5,7 @@
 #include "kernel_cases/effects.h"
 #include "kernel_cases/filters.h"
 #include "kernel_cases/measures.h"
+#include "kernel_cases/own_steps.h"
 #include "kernel_cases/resizes.h"
 #include "kernel_cases/stages.h"
 #include "kernel_cases/subsampling.h"
@@ -170,6 +171,7 @@ static void run_cases(const kernel_case *cases, size_t count)
     f(many_taps) \
     f(filters) \
     f(warps) \
+    f(own_steps) \
     f(measures)
 /* clang-format on */
 #define LIST_TEST(cases) TEST(test_##cases),

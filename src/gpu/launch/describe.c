@@ -102,9 +102,10 @@ static void add_step(pxf_launch *launch, const pxf_step *step)
     form->fill = pxf_add_operand(launch, &step->fill, false);
     if (step->kind == PXF_STEP_SUBSAMPLE)
         pxf_describe_subsample(launch, &step->subsample);
+    form->numbers = pxf_add_operand(launch, &step->numbers, true);
     if (step->kind == PXF_STEP_WARP)
         pxf_describe_warp(launch, &step->warp);
-    if (step->kind >= PXF_STEP_STENCIL)
+    if (step->kind >= PXF_STEP_STENCIL && step->kind < PXF_STEP_DEMOSAIC)
         pxf_describe_stencil(launch, &step->stencil);
 }
 
@@ -174,6 +175,7 @@ void pxf_describe_launch(const pxf_plan *plan, const pxf_pass *pass, pxf_kernel_
     form->step = (uint8_t)pass->step.kind;
     form->arithmetic = (uint8_t)pass->step.arithmetic;
     form->step_lanes = (uint8_t)pass->step_lanes;
+    form->variant = (uint8_t)pass->step.variant;
     form->resample = pass->step.resample;
     pxf_choose_tiles(launch, limits);
     add_columns(launch);

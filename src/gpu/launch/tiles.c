@@ -8,6 +8,8 @@ int32_t pxf_distinct_geometries(const pxf_plan *plan, const pxf_pass *pass)
 
 pxf_kernel_choice pxf_choose_kernel(const pxf_plan *plan, const pxf_pass *pass)
 {
+    if (pass->step.kind >= PXF_STEP_DEMOSAIC)
+        return (pxf_kernel_choice){pxf_kernel_for_own_step(pass->step.kind), 0};
     switch (pass->step.kind) {
     case PXF_STEP_NONE:
         return (pxf_kernel_choice){pass->measure.rule.kind ? PXF_KERNEL_MEASURE : PXF_KERNEL_MAP,
@@ -73,6 +75,13 @@ void pxf_choose_tiles(pxf_launch *launch, const pxf_gpu_limits *limits)
         break;
     case PXF_KERNEL_STENCIL:
         pxf_tile_stencil(launch, limits->multiprocessors);
+        break;
+    case PXF_KERNEL_DEMOSAIC:
+    case PXF_KERNEL_BILATERAL:
+    case PXF_KERNEL_JPEG:
+    case PXF_KERNEL_RIDGES:
+    case PXF_KERNEL_HYSTERESIS:
+        pxf_tile_own_step(launch, limits->multiprocessors);
         break;
     case PXF_KERNEL_GATHER:
         pxf_tile_gather(launch);

@@ -35,6 +35,10 @@ pxf_kernel pxf_kernel_for_filter(const pxf_plan *plan, const pxf_pass *pass);
 void pxf_tile_stencil(pxf_launch *launch, int64_t multiprocessors);
 void pxf_describe_stencil(pxf_launch *launch, const pxf_stencil *stencil);
 
+/* Of the steps that have a kernel to themselves. */
+pxf_kernel pxf_kernel_for_own_step(pxf_step_kind kind);
+void pxf_tile_own_step(pxf_launch *launch, int64_t multiprocessors);
+
 void pxf_tile_gather(pxf_launch *launch);
 void pxf_tile_warp(pxf_launch *launch, int64_t multiprocessors);
 void pxf_describe_warp(pxf_launch *launch, const pxf_warp *warp);

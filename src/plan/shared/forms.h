@@ -126,7 +126,14 @@ typedef enum pxf_step_kind {
     PXF_STEP_GRADIENT,
     PXF_STEP_MEDIAN,
     PXF_STEP_ERODE,
-    PXF_STEP_DILATE
+    PXF_STEP_DILATE,
+    /* These have a header each in this folder, which tells what their variant and numbers are. */
+    PXF_STEP_DEMOSAIC,
+    PXF_STEP_BILATERAL,
+    PXF_STEP_JPEG,
+    PXF_STEP_RIDGES, /* Canny's three */
+    PXF_STEP_LINKS,
+    PXF_STEP_EDGES
 } pxf_step_kind;
 
 typedef enum pxf_arithmetic {

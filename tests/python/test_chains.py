@@ -11,6 +11,7 @@ from samples import NAMES, TRIALS
 from samples.trial import HEIGHT, SMALLER, WIDTH
 from samples.warps import TURN
 
+RANDOM = {op.name for op in pixfuse.operations() if op.is_random}
 CHAINS_ON_BOTH = 32  # each costs a GPU several compiles
 
 
@@ -24,6 +25,15 @@ def random_step(rng, image):
     return name, args
 
 
+def color_after(step, color, channels):
+    name, args = step
+    if name in ("yuv_to_rgb", "hsv_to_rgb", "demosaic"):
+        return "rgba"[:channels]
+    if name in ("rgb_to_hsv", "rgb_to_yuv", "in_range", "canny"):
+        return None
+    return None if name == "permute_channels" and channels != 3 else args.get("to", color)
+
+
 def check_random_chain(device, seed):
     rng = np.random.default_rng(seed)
     dtype = "u8" if seed % 2 else DTYPES[seed // 2 % len(DTYPES)]
@@ -31,13 +41,15 @@ def check_random_chain(device, seed):
     steps, separate, color, length = [], batch, None, rng.integers(2, 7)
     while len(steps) < length and not (steps and TRIALS[steps[-1][0]].ends_chain):
         step = random_step(rng, separate[0])
+        if step[0] in RANDOM and step[0] in dict(steps):  # a namesake draws other numbers
+            continue
         try:
             device.pipeline([step]).output_shape(device.put(separate))
         except ValueError:
             continue
         steps.append(step)
         separate = device.run([step], separate, color=color)
-        color = "rgb" if step[0] == "yuv_to_rgb" else step[1].get("to", color)
+        color = color_after(step, color, separate.shape[-1])
     got = device.run(steps, batch, strict=True)
     assert got.dtype == separate.dtype
     assert_same(got, separate, f"seed {seed}, {dtype}: {device.pipeline(steps)}")

@@ -97,7 +97,9 @@ def test_every_width_is_right_and_leaves_the_padding(device, rng, name, dtype, l
         assert np.array_equal(after, before), width
 
 
-@pytest.mark.parametrize("name", [n for n in NAMES if TRIALS[n].keeps_constant])
+@pytest.mark.parametrize(
+    "name", [n for n in NAMES if TRIALS[n].keeps_constant and not TRIALS[n].mixes_batch]
+)
 def test_a_constant_gives_one_value_in_a_vectors_body_and_tail(device, rng, name):
     pixel = noise_for(rng, name, (1, 1, 3))
     images = [np.tile(pixel, (4, width, 1)) for width in range(1, 68)]

@@ -101,7 +101,7 @@ def test_a_region_is_as_a_cropped_copy(device, rng, name):
     assert_same(device.get(src), image)
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", [name for name in NAMES if not TRIALS[name].mixes_batch])
 def test_a_list_of_mixed_sizes(device, rng, name):
     images = [
         noise_for(rng, name, (*size, 3))

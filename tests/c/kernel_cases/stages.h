@@ -19,4 +19,15 @@ static const kernel_case without_step[] = {
     {"yuv_to_rgb matrix=bt709", YUV(U8, NV12), RGB, EXACT},
     {"yuv_to_rgb siting=center crop " BOXES FLIPS, YUV(U8, I420), CHW(F16, 3), EXACT},
     {"yuv_to_rgb chroma=nearest range=full", YUV(U16, NV12), HWC(F32, 3), EXACT},
+    {"crop " BOXES "subtract other=x scale=1.5 " FLIPS
+     "bitwise_xor value=1,2,3 compare other=x test=less",
+     RGB, RGB, EXACT},
+    {"gamma gamma=each:0.5/1/2 hue angle=uniform:-90,90 probability=each:1/0/1 magnitude other=x",
+     RGB, CHW(F32, 3), FLOAT},
+    {"lookup table=9,1,2,3,4,5,200,7,8,255 width=5 posterize bits=7 solarize", HWC(U8, 2),
+     HWC(U8, 2), EXACT},
+    {"flip patch other=x x=each:17/-3/0 y=1 pad left=5 border=reflect", RGB, RGB, EXACT},
+    {"random_flip median_blur probability=each:0/1/0 saturation factor=0.3 method=torchvision", RGB,
+     RGB, EXACT},
+    {"random_resized_crop width=40 height=9 filter=nearest ricap mixup", RGB, CHW(F32, 3), EXACT},
 };

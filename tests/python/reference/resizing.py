@@ -63,6 +63,14 @@ def _resize_size(image, width, height, shorter, longer):
     return (short, long) if image.width <= image.height else (long, short)
 
 
+def _to_light(v):
+    return np.where(v > 0.04045, ((np.abs(v) + 0.055) / 1.055) ** 2.4, v / 12.92)
+
+
+def _from_light(v):
+    return np.where(v > 0.0031308, 1.055 * np.abs(v) ** (1 / 2.4) - 0.055, v * 12.92)
+
+
 @operation
 def resize(
     image,
@@ -74,10 +82,14 @@ def resize(
     alpha=None,
     shorter=None,
     longer=None,
+    linear_light=False,
 ):
     width, height = _resize_size(image, width, height, shorter, longer)
     weighted = (image.has_alpha if alpha is None else alpha) and filter != "nearest"
     values = image.values.copy()
+    colors = slice(-1 if weighted or image.has_alpha else None)
+    if linear_light:
+        values[..., colors] = _to_light(values[..., colors] / image.white)
     if weighted:
         values[..., :-1] *= values[..., -1:]
     down = _resize_matrix(image.height, height, filter, antialias, coordinates)
@@ -86,6 +98,8 @@ def resize(
     if weighted:
         opacity = values[..., -1:]
         values[..., :-1] /= np.where(opacity > 0, opacity, np.inf)
+    if linear_light:
+        values[..., colors] = _from_light(values[..., colors]) * image.white
     return image.becomes(values)
 
 

@@ -22,6 +22,7 @@ def resize(like):
         {**SMALLER, "coordinates": "align_corners", "filter": "cubic"},
         {**LARGER, "coordinates": "asymmetric", "filter": "nearest"},
         {**LARGER, "coordinates": "align_corners", "filter": "nearest"},
+        {**SMALLER, "linear_light": True},
         {"width": 20},
         {"height": 20},
         {"shorter": 20},
@@ -39,6 +40,7 @@ def letterbox(like):
     return [
         {"width": 24, "height": 26, "fill": like.fill},
         {"width": 64, "height": 41, "filter": "cubic", "align": "top_left"},
+        {"width": 24, "height": 26, "linear_light": True},
         {"width": 64, "height": 41, "enlarge": False, "alpha": False},
         {"width": 20, "height": 31, "antialias": False, "coordinates": "asymmetric"},
     ]

@@ -58,14 +58,15 @@ class Trial:
     dtypes: tuple = DTYPES
     keeps_constant: bool = True  # a flat image gives a flat one, with the first set
     ends_chain: bool = False  # nothing may follow it
+    mixes_batch: bool = False  # the images of a batch must have one size
     per_image: list = ()  # arguments for three u8 images of HEIGHT x WIDTH x 3; words are shared
     untried: set = frozenset()  # parameters that other tests see to
 
 
-def tried(**facts):
-    """Enters the function as the `sets` of the operation that it is named after."""
+def tried(name=None, **facts):
+    """Enters the function as the `sets` of the operation that it is named after, or of `name`."""
 
     def enter(sets):
-        TRIALS[sets.__name__] = Trial(sets, **facts)
+        TRIALS[name or sets.__name__] = Trial(sets, **facts)
 
     return enter

@@ -8,7 +8,7 @@ from unittest import mock
 
 import pixfuse
 
-from . import machine, tables
+from . import machine, native, tables
 from .frames import Frames
 from .results import OURS, Scaling, Timing
 from .rows import ROWS, selector
@@ -23,7 +23,17 @@ _THREADED: dict[str, Workload] = {
     "4K, rotation": Rotate(_ONE_4K),
     "256 training crops": Crops(Frames(256, 500, 375), 224, 224),
     "letterbox, 32x1080p": Letterbox(Frames(32, 1920, 1080), 640, 640),
+    # A tenth of the pixels, and of the batch, to show how the time grows.
+    "1216x682, Gaussian 5x5": Stencil(Frames(1, 1216, 682), "gaussian_blur", 5),
+    "26 training crops": Crops(Frames(26, 500, 375), 224, 224),
 }
+_CEILINGS = ("the machine: arithmetic alone", "the machine: memcpy of 128 MiB")
+
+
+def _ceilings(threads: int) -> dict[str, Timing]:
+    """Threads that share cores fall short on the first; the second shows where memory saturates."""
+    times = native.output_of([native.build("ceilings.c", ["-pthread"]), str(threads)]).split()
+    return {name: Timing(us=float(time)) for name, time in zip(_CEILINGS, times, strict=True)}
 
 
 def _column(runner: Runner, works: dict[str, Workload], judged: bool) -> dict[str, Timing]:
@@ -38,7 +48,8 @@ def run(runner: Runner, options: Namespace) -> tuple[Scaling, bool]:
     by_threads = {}
     for count in counts:
         pixfuse.set_threads(count)
-        by_threads[str(count)] = _column(runner, _THREADED, judged=count == counts[-1])
+        ours = _column(runner, _THREADED, judged=count == counts[-1])
+        by_threads[str(count)] = ours | _ceilings(count)
 
     chosen = selector(options.rows)
     works = {row.name: row.work for row in ROWS["cpu"] if chosen(row.name)}

@@ -1,11 +1,5 @@
 #include "cpu/front.h"
 
-static bool clamps_to_bytes(const pxf_stage *stage)
-{
-    pxf_stage_form form = stage->form;
-    return form.kind == PXF_STAGE_CLAMP && form.dtype == PXF_U8 && form.rows == form.lanes;
-}
-
 /* Packed pixels. */
 
 static bool permutes(pxf_stage_form form)
@@ -44,7 +38,7 @@ static void start_spread(pxf_front *front, const pxf_unit *unit, const pxf_side 
             memcpy(before, sources, sizeof before);
             for (int c = 0; c < form.rows; c++)
                 sources[c] = before[form.order[c]];
-        } else if (clamps_to_bytes(stage) && !scales) {
+        } else if (pxf_stage_clamps_to_bytes(stage) && !scales) {
             spread->clamps = true;
         } else if (form.kind == PXF_STAGE_AFFINE && !scales) {
             scales = true;
@@ -135,14 +129,20 @@ static bool start_yuv(pxf_front *front, const pxf_unit *unit, const pxf_side *si
     front->kind = PXF_FRONT_YUV;
     front->start = columns ? 0 : first;
     front->step = columns ? 1 : axis.step;
-    front->yuv = (pxf_yuv){.luma_offsets = tables.luma_offsets,
-                           .chroma_offsets = tables.chroma_offsets,
-                           .luma_shuffles = (const uint8_t *)tables.luma_shuffles,
-                           .chroma_shuffles = (const uint8_t *)tables.chroma_shuffles,
-                           .chroma_weights = (const uint8_t *)tables.chroma_weights,
-                           .matrix = pxf_operand_values(&side->stages->a, unit->image),
-                           .clamps = side->stage_count > 1 && clamps_to_bytes(&side->stages[1])};
+    front->yuv =
+        (pxf_yuv){.luma_offsets = tables.luma_offsets,
+                  .chroma_offsets = tables.chroma_offsets,
+                  .luma_shuffles = (const uint8_t *)tables.luma_shuffles,
+                  .chroma_shuffles = (const uint8_t *)tables.chroma_shuffles,
+                  .chroma_weights = (const uint8_t *)tables.chroma_weights,
+                  .matrix = pxf_operand_values(&side->stages->a, unit->image),
+                  .clamps = side->stage_count > 1 && pxf_stage_clamps_to_bytes(&side->stages[1])};
     front->stages = 1 + front->yuv.clamps;
+    /* A resize that skips columns most likely skips rows too. */
+    const pxf_geometry *geometry = unit->geometry;
+    int32_t rows = columns ? pxf_max(geometry->before[PXF_Y].size / geometry->made[PXF_Y], 1) : 1;
+    front->yuv.luma_ahead = rows * source->view.row_stride[0];
+    front->yuv.chroma_ahead = (rows + 1) / 2 * source->view.row_stride[1];
     return true;
 }
 
@@ -167,6 +167,7 @@ static void unpack_windows(const pxf_front *front, const pxf_slots *slots, pxf_y
                             row->chroma_offsets[last]};
     int32_t left = pxf_min(pxf_min(ends[0], ends[1]), pxf_min(ends[2], ends[3])) & ~1;
     int32_t right = pxf_max(pxf_max(ends[0], ends[1]), pxf_max(ends[2], ends[3])) + PXF_WINDOW;
+    row->luma_ahead = row->chroma_ahead = 0;
     pxf_unpack_422(slots, front->unpacked[0] + left, front->unpacked[1] + left, source, left, y,
                    right - left);
     row->luma = front->unpacked[0];

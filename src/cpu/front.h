@@ -33,6 +33,12 @@ typedef struct pxf_front {
     uint8_t *unpacked[2]; /* a row of 4:2:2's luma, and of its chroma */
 } pxf_front;
 
+static inline bool pxf_stage_clamps_to_bytes(const pxf_stage *stage)
+{
+    pxf_stage_form form = stage->form;
+    return form.kind == PXF_STAGE_CLAMP && form.dtype == PXF_U8 && form.rows == form.lanes;
+}
+
 /* Whether the pass's `before` side can make just the columns that a resize has weights for. */
 bool pxf_front_can_skip_columns(const pxf_unit *unit);
 

@@ -2,6 +2,10 @@
 #include "cpu/step.h"
 #include "cpu/tables.h"
 
+enum {
+    MAX_COPIES = 4 /* rows that are written side by side */
+};
+
 typedef struct picker {
     pxf_maker maker;
     const pxf_slots *slots;
@@ -51,7 +55,9 @@ static void make_picked(pxf_maker *maker, int32_t y, int32_t rows, uint8_t *out,
             self->row =
                 pxf_input_row(&self->input, from[i], tables->left, tables->right, self->line);
         self->y = from[i];
-        copies = i + 1 < rows && from[i + 1] == from[i] ? 2 : 1;
+        copies = 1;
+        while (copies < MAX_COPIES && i + copies < rows && from[i + copies] == from[i])
+            copies++;
         if (tables->pick.windows)
             self->slots->pick(out + i * stride, stride, copies, self->row, &tables->pick);
         for (int32_t j = 0; j < copies && tables->picked_pixels < width; j++)

@@ -5,6 +5,18 @@ enum {
     MIN_ROW = 512 /* bytes: below this, rows that do not adjoin are mostly broken lines */
 };
 
+/* Short pieces would spoil the prefetching of a mirrored source, and repeat a shuffle's set-up. */
+static bool is_worth_streaming(const pxf_outlet *outlet)
+{
+    const pxf_side_run *side = &outlet->side;
+    pxf_axis across = side->axes[PXF_X];
+    if (side->unit->pass->step.kind == PXF_STEP_NONE &&
+        (across.step < 0 || side->shortcut.kind == PXF_SHORTCUT_REORDER))
+        return false;
+    return side->unit->streams && !side->in_place && outlet->target.arrangement != PXF_STRIDED &&
+           across.size * outlet->target.view.pixel_stride >= MIN_ROW;
+}
+
 bool pxf_outlet_start(pxf_outlet *outlet, const pxf_unit *unit, const pxf_side *side,
                       const pxf_axis axes[2], const pxf_picture *source)
 {
@@ -15,8 +27,7 @@ bool pxf_outlet_start(pxf_outlet *outlet, const pxf_unit *unit, const pxf_side *
     outlet->stream_count = 0;
     if (!pxf_side_start(&outlet->side, unit, side, axes, source, target, NULL))
         return false;
-    if (!unit->streams || outlet->side.in_place || target->arrangement == PXF_STRIDED ||
-        axes[PXF_X].size * target->view.pixel_stride < MIN_ROW)
+    if (!is_worth_streaming(outlet))
         return true;
     outlet->stream_count = target->arrangement == PXF_PACKED ? 1 : target->lanes;
     for (int c = 0; c < outlet->stream_count; c++) {

@@ -1,5 +1,7 @@
 #include "cpu/shortcut.h"
 
+#include "cpu/front.h"
+
 /* The next stage that does anything to real pixels, but for what storing a type would do too. */
 static const pxf_stage *next_stage(const pxf_side *side, int32_t *index, int stored)
 {
@@ -54,10 +56,31 @@ static bool find_matrix(pxf_recolor *recolor, const pxf_stage *stage, int32_t im
 
 static bool suits_video(const pxf_recolor *recolor)
 {
-    for (int i = 0; i < PXF_MAX_MIX_OPERAND && recolor->pixels.lanes_out >= 3; i++)
-        if (!(fabsf(recolor->matrix[i]) < 0x1p20F))
-            return false;
-    return recolor->pixels.dtype == PXF_U8 && recolor->pixels.lanes_out >= 3;
+    int32_t lanes = recolor->pixels.lanes_out;
+    bool suits = lanes == 3 || (lanes == 4 && recolor->pixels.dtype == PXF_U8);
+    for (int i = 0; i < PXF_MAX_MIX_OPERAND && suits; i++)
+        suits = fabsf(recolor->matrix[i]) < 0x1p20F;
+    return suits;
+}
+
+/* For a side whose first stage is `matrix`, with the others from `index` on. */
+static pxf_shortcut_kind choose_recoloring(pxf_recolor *recolor, const pxf_unit *unit,
+                                           const pxf_side *side, const pxf_picture *source,
+                                           const pxf_stage *matrix, int32_t index)
+{
+    pxf_dtype result = recolor->pixels.dtype;
+    bool video = source->arrangement != PXF_PACKED;
+    const pxf_stage *next = next_stage(side, &index, result);
+    if (video && result == PXF_F32 && next && pxf_stage_clamps_to_bytes(next)) {
+        result = PXF_U8;
+        next = next_stage(side, &index, PXF_F32);
+    }
+    if (source->dtype != result || !find_order(&recolor->pixels, unit, side, next, index) ||
+        !find_matrix(recolor, matrix, unit->image))
+        return PXF_SHORTCUT_NONE;
+    if (!video)
+        return PXF_SHORTCUT_RECOLOR;
+    return result == PXF_U8 && suits_video(recolor) ? PXF_SHORTCUT_VIDEO : PXF_SHORTCUT_NONE;
 }
 
 static pxf_shortcut_kind choose(pxf_shortcut *self, const pxf_unit *unit, const pxf_side *side,
@@ -75,20 +98,15 @@ static pxf_shortcut_kind choose(pxf_shortcut *self, const pxf_unit *unit, const 
         return next_stage(side, &index, target->dtype) ? PXF_SHORTCUT_NONE : PXF_SHORTCUT_RESCALE;
     }
     /* The others' steps overlap. */
-    if (source->dtype != target->dtype || source->view.address[0] == target->view.address[0])
+    if (source->view.address[0] == target->view.address[0])
         return PXF_SHORTCUT_NONE;
     pxf_reorder *pixels = &self->recolor.pixels;
-    *pixels = (pxf_reorder){source->dtype, source->lanes, target->lanes, {0, 1, 2, 3}, 0};
-    if (first->form.kind != PXF_STAGE_MATRIX)
-        return packed && find_order(pixels, unit, side, first, index) ? PXF_SHORTCUT_REORDER
-                                                                      : PXF_SHORTCUT_NONE;
-    const pxf_stage *second = next_stage(side, &index, target->dtype);
-    if (!find_order(pixels, unit, side, second, index) ||
-        !find_matrix(&self->recolor, first, unit->image))
-        return PXF_SHORTCUT_NONE;
-    return packed                        ? PXF_SHORTCUT_RECOLOR
-           : suits_video(&self->recolor) ? PXF_SHORTCUT_VIDEO
-                                         : PXF_SHORTCUT_NONE;
+    *pixels = (pxf_reorder){target->dtype, source->lanes, target->lanes, {0, 1, 2, 3}, 0};
+    if (first->form.kind == PXF_STAGE_MATRIX)
+        return choose_recoloring(&self->recolor, unit, side, source, first, index);
+    return packed && source->dtype == target->dtype && find_order(pixels, unit, side, first, index)
+               ? PXF_SHORTCUT_REORDER
+               : PXF_SHORTCUT_NONE;
 }
 
 void pxf_shortcut_start(pxf_shortcut *self, const pxf_unit *unit, const pxf_side *side,

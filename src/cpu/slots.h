@@ -51,7 +51,8 @@ typedef struct pxf_sweep {
     const uint8_t *shuffles; /* [window][PXF_WINDOW]; the top bit gives a zero */
     const pxf_term *terms;   /* [group][step][part][window][sum] */
     int32_t outputs, steps, advance;
-    bool wide; /* each four windows share an offset, and choose from PXF_WIDE_WINDOW bytes */
+    bool wide;   /* each four windows share an offset, and choose from PXF_WIDE_WINDOW bytes */
+    bool halved; /* of a split sum: each half of a window has an offset, and half of its outputs */
     pxf_finish finish;
     ptrdiff_t ahead; /* bytes to a row that will be swept soon, to prefetch */
 } pxf_sweep;
@@ -61,6 +62,7 @@ typedef struct pxf_pick {
     const int32_t *offsets;
     const uint8_t *shuffles;
     int32_t bytes, windows;
+    int32_t overlap; /* the last is stored so much earlier */
 } pxf_pick;
 
 /* Packed bytes or floats to planes of floats, through a clamp to bytes and an affine stage. */
@@ -84,6 +86,7 @@ typedef struct pxf_yuv {
     const uint8_t *luma_shuffles, *chroma_shuffles, *chroma_weights;
     const float *matrix;
     bool clamps;
+    ptrdiff_t luma_ahead, chroma_ahead; /* bytes to the rows to prefetch */
 } pxf_yuv;
 
 enum {
@@ -120,7 +123,7 @@ typedef struct pxf_slots {
     pxf_fir_slot *slide_words;
     /* Of 3, 5 or more rows, in 16 bits: (sum + bias) * (uint16_t)pair[0] >> (16 + shift). */
     pxf_fir_slot *mean_words;
-    /* Writes the same to one row or two. */
+    /* Writes the same to each of `copies` rows. */
     void (*pick)(uint8_t *out, ptrdiff_t stride, int32_t copies, const uint8_t *row,
                  const pxf_pick *pick);
 
@@ -217,7 +220,7 @@ PXF_INLINE int pxf_window_sums(pxf_sum_kind kind)
 /* Moves a sweep's tables on by whole groups of windows. */
 PXF_INLINE void pxf_sweep_skip(pxf_sweep *sweep, pxf_sum_kind kind, size_t windows)
 {
-    sweep->offsets += windows;
+    sweep->offsets += windows << sweep->halved;
     sweep->shuffles += windows * PXF_WINDOW;
     sweep->terms += windows * PXF_WINDOW_SUMS * sweep->steps * pxf_term_parts(kind);
 }

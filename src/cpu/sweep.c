@@ -26,10 +26,10 @@ static void list_outputs(int32_t *starts, int32_t *columns, const pxf_tables *ta
 }
 
 static bool windows_fit(const int32_t *starts, int32_t samples, int32_t outputs, int32_t lanes,
-                        pxf_sum_kind kind)
+                        pxf_sum_kind kind, int32_t window)
 {
     int32_t step_taps = sharers(outputs) * pxf_term_taps(kind);
-    int32_t room = PXF_WINDOW / pxf_sum_sample_size(kind) - (step_taps - 1) * lanes;
+    int32_t room = window / pxf_sum_sample_size(kind) - (step_taps - 1) * lanes;
     for (int32_t i = 0; i < samples; i += outputs) {
         int32_t least = pxf_least_of(starts + i, outputs);
         for (int32_t j = 0; j < outputs; j++)
@@ -67,11 +67,16 @@ PXF_INLINE void make_window(const sweep_maker *maker, const pxf_across_table *ac
     int32_t parts = pxf_term_parts(across->kind);
     int32_t shared = sharers(sweep->outputs);
     int32_t tap_size = maker->lanes * size;
-    int32_t offset = pxf_least_of(maker->starts + window * sweep->outputs, sweep->outputs) * size;
-    /* A window that does not slide can start early enough to stay inside the row. */
-    if (sweep->steps == 1)
-        offset = pxf_max(pxf_min(offset, maker->row_size - PXF_WINDOW), 0);
-    maker->offsets[window] = offset;
+    int32_t piece = PXF_WINDOW >> sweep->halved; /* that has an offset */
+    int32_t per_piece = sweep->outputs >> sweep->halved;
+    int32_t *offsets = maker->offsets + (window << sweep->halved);
+    for (int k = 0; k <= sweep->halved; k++) {
+        offsets[k] =
+            pxf_least_of(maker->starts + window * sweep->outputs + k * per_piece, per_piece) * size;
+        /* A window that does not slide can start early enough to stay inside the row. */
+        if (sweep->steps == 1)
+            offsets[k] = pxf_max(pxf_min(offsets[k], maker->row_size - piece), 0);
+    }
 
     size_t group = (size_t)window / PXF_GROUP * sweep->steps * parts;
     uint8_t *out = (uint8_t *)maker->out + (group * PXF_GROUP + window % PXF_GROUP) * PXF_WINDOW;
@@ -79,11 +84,12 @@ PXF_INLINE void make_window(const sweep_maker *maker, const pxf_across_table *ac
         int32_t share = shared > 1 ? s >> (sweep->outputs - 1) : 0;
         int32_t output = window * sweep->outputs +
                          (shared > 1 ? s & (sweep->outputs - 1) : pxf_min(s, sweep->outputs - 1));
-        int32_t at =
-            maker->starts[output] * size - offset + share * pxf_term_taps(across->kind) * tap_size;
+        int second = sweep->halved && s >= per_piece;
+        int32_t at = maker->starts[output] * size - offsets[second] +
+                     share * pxf_term_taps(across->kind) * tap_size;
         /* What falls beyond such a window has no weight. */
-        uint32_t shuffle = shuffle_of(across->kind, pxf_min(at, PXF_WINDOW - size),
-                                      pxf_min(at + tap_size, PXF_WINDOW - size));
+        uint32_t shuffle = shuffle_of(across->kind, second * piece + pxf_min(at, piece - size),
+                                      second * piece + pxf_min(at + tap_size, piece - size));
         memcpy(maker->shuffles + (size_t)window * PXF_WINDOW + s * width, &shuffle, width);
 
         const pxf_term *terms =
@@ -100,13 +106,20 @@ static void fit_windows(pxf_across_table *across, const int32_t *starts, int32_t
 {
     int32_t *outputs = &across->sweep.outputs;
     for (*outputs = 8; across->kind == PXF_SUM_SPLIT && *outputs >= 6; *outputs -= 2)
-        if (windows_fit(starts, samples, *outputs, lanes, PXF_SUM_SPLIT))
+        if (windows_fit(starts, samples, *outputs, lanes, PXF_SUM_SPLIT, PXF_WINDOW))
             return;
+    for (*outputs = 8; across->kind == PXF_SUM_SPLIT && *outputs >= 6; *outputs -= 2) {
+        across->sweep.halved =
+            windows_fit(starts, samples, *outputs / 2, lanes, PXF_SUM_SPLIT, PXF_WINDOW / 2);
+        if (across->sweep.halved)
+            return;
+    }
     if (across->kind == PXF_SUM_SPLIT)
         across->kind = PXF_SUM_BYTES;
     /* One whole pixel always fits. */
     *outputs = PXF_WINDOW_SUMS;
-    while (*outputs > lanes && !windows_fit(starts, samples, *outputs, lanes, across->kind))
+    while (*outputs > lanes &&
+           !windows_fit(starts, samples, *outputs, lanes, across->kind, PXF_WINDOW))
         *outputs = pxf_max(*outputs / 2, lanes);
 }
 
@@ -141,15 +154,15 @@ static bool widen_windows(const sweep_maker *maker, const pxf_sweep *sweep, int3
 static void find_reach(pxf_across_table *across, int32_t windows, size_t row_size)
 {
     const pxf_sweep *sweep = &across->sweep;
-    size_t slide =
-        (size_t)(sweep->steps - 1) * sweep->advance + (sweep->wide ? PXF_WIDE_WINDOW : PXF_WINDOW);
+    size_t slide = (size_t)(sweep->steps - 1) * sweep->advance +
+                   (sweep->wide ? PXF_WIDE_WINDOW : PXF_WINDOW >> sweep->halved);
     int32_t inner = 0;
-    while (inner < windows && sweep->offsets[inner] + slide <= row_size)
+    while (inner < windows << sweep->halved && sweep->offsets[inner] + slide <= row_size)
         inner++;
-    across->inner_windows = inner - inner % PXF_SWEEP_UNIT;
+    across->inner_windows = (inner >> sweep->halved) / PXF_SWEEP_UNIT * PXF_SWEEP_UNIT;
     across->tail = across->reach = row_size;
-    for (int32_t window = across->inner_windows; window < windows; window++) {
-        size_t offset = sweep->offsets[window];
+    for (int32_t k = across->inner_windows << sweep->halved; k < windows << sweep->halved; k++) {
+        size_t offset = sweep->offsets[k];
         across->tail = offset < across->tail ? offset : across->tail;
         across->reach = offset + slide > across->reach ? offset + slide : across->reach;
     }
@@ -182,7 +195,8 @@ bool pxf_make_across_table(pxf_tables *tables, const pxf_axis_taps *taps, pxf_sl
                          .row_size = (tables->right - tables->left) * pixel_size};
     maker.stride = sweep->steps * sharers(sweep->outputs) * pxf_term_parts(kind);
     maker.terms = pxf_taps_terms(taps, kind, across->bits, maker.stride, temporary);
-    sweep->offsets = maker.offsets = pxf_slab_take(slab, windows * sizeof(int32_t));
+    sweep->offsets = maker.offsets =
+        pxf_slab_take(slab, (windows << sweep->halved) * sizeof(int32_t));
     sweep->shuffles = maker.shuffles = pxf_slab_take(slab, windows * PXF_WINDOW);
     sweep->terms = maker.out =
         pxf_slab_take(slab, windows * PXF_WINDOW * sweep->steps * pxf_term_parts(kind));
@@ -194,7 +208,8 @@ bool pxf_make_across_table(pxf_tables *tables, const pxf_axis_taps *taps, pxf_sl
         else
             make_window(&maker, across, window, 4);
     }
-    sweep->wide = key->sweeps_wide && widen_windows(&maker, sweep, (int32_t)windows);
+    sweep->wide =
+        key->sweeps_wide && !sweep->halved && widen_windows(&maker, sweep, (int32_t)windows);
     find_reach(across, (int32_t)windows, maker.row_size);
     return true;
 }

@@ -30,8 +30,8 @@ static double cost_of(const pxf_axis_taps *taps, int axis, pxf_arithmetic arithm
     if (axis == PXF_Y)
         return kind == PXF_SUM_SPLIT ? 1.5 + 2.5 * terms
                                      : 4 + (kind == PXF_SUM_BYTES ? 3.5 : 3) * terms;
-    if (kind == PXF_SUM_SPLIT && ratio <= 3)
-        return 1 + (ratio <= 1 ? 5.0 : 7.0) * terms;
+    if (kind == PXF_SUM_SPLIT)
+        return 1 + (ratio <= 1 ? 5.0 : ratio <= 3.3 ? 7.0 : 11.0) * terms;
     return 6 + (kind == PXF_SUM_BYTES && ratio <= 3 ? 8.0 : 10.0) * terms;
 }
 
@@ -127,11 +127,12 @@ static bool make_pick(pxf_tables *tables, int32_t bytes, int32_t *offsets, uint8
     int32_t pixel_size = tables->key.pixel_size;
     int32_t size = (tables->key.right - tables->key.left) * pixel_size;
     int32_t last_offset = (tables->right - tables->left) * pixel_size - PXF_WINDOW;
-    int32_t windows = (size - PXF_WINDOW) / bytes + 1;
+    int32_t overlap = bytes == PXF_WINDOW ? -size & (PXF_WINDOW - 1) : 0;
+    int32_t windows = (size + overlap - PXF_WINDOW) / bytes + 1;
     for (int32_t window = 0; window < windows; window++) {
         int32_t from[PXF_WINDOW];
         for (int32_t i = 0; i < PXF_WINDOW; i++) {
-            int32_t at = window * bytes + pxf_min(i, bytes - 1);
+            int32_t at = pxf_min(window * bytes, size - PXF_WINDOW) + pxf_min(i, bytes - 1);
             from[i] =
                 (tables->columns[at / pixel_size] - tables->left) * pixel_size + at % pixel_size;
         }
@@ -142,8 +143,8 @@ static bool make_pick(pxf_tables *tables, int32_t bytes, int32_t *offsets, uint8
             shuffles[(size_t)window * PXF_WINDOW + i] = (uint8_t)(from[i] - offsets[window]);
         }
     }
-    tables->pick = (pxf_pick){offsets, shuffles, bytes, windows};
-    tables->picked_pixels = windows * bytes / pixel_size;
+    tables->pick = (pxf_pick){offsets, shuffles, bytes, windows, overlap};
+    tables->picked_pixels = (windows * bytes - overlap) / pixel_size;
     return true;
 }
 

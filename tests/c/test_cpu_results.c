@@ -263,21 +263,24 @@ static void quick_routes_equal_the_general_one(void)
     }
 }
 
-/* A planar result is made block by block, and a packed one of bytes by a slot of its own. */
+/* A planar result is made block by block, and a packed one by a slot of its own. */
 static void packed_video_equals_planar(void)
 {
     pxf_context *ctx = contexts[pxf_best_isa()];
     uint64_t seed = 3;
     pxf_chain *copy = parse("convert");
-    for (int i = 0; i < 192; i++) {
+    for (int i = 0; i < 384; i++) {
+        pxf_dtype dtype = i < 192 ? PXF_U8 : PXF_F32;
         char text[200];
-        snprintf(text, sizeof text, "yuv_to_rgb %s crop x=%d width=%d convert_color from=rgb to=%s",
+        snprintf(text, sizeof text,
+                 "yuv_to_rgb %s crop x=%d width=%d convert_color from=rgb to=%s %s",
                  (const char *[]){"", "siting=center", "siting=top_left", "chroma=nearest"}[i % 4],
-                 i % 3, random_between(&seed, 197, 199), i % 5 ? "rgb" : "bgra");
+                 i % 3, random_between(&seed, 197, 199), i % 5 ? "rgb" : "bgra",
+                 dtype == PXF_F32 ? "convert dtype=f32 scale=0" : "");
         pxf_chain *chain = parse(text);
         pxf_batch src = new_tensor(1, 201 + i / 16 % 2, 5, 3, PXF_U8, PXF_NV12 + i / 4 % 4, &seed);
-        pxf_batch planar = result_of(ctx, chain, &src, PXF_U8, PXF_CHW);
-        pxf_batch expected = result_of(ctx, copy, &planar, PXF_U8, PXF_HWC);
+        pxf_batch planar = result_of(ctx, chain, &src, dtype, PXF_CHW);
+        pxf_batch expected = result_of(ctx, copy, &planar, dtype, PXF_HWC);
         CHECK(gives(ctx, chain, &src, &expected), "%s from layout %d", text, src.layout);
         free(pixels_of(&src));
         free(pixels_of(&planar));

@@ -166,10 +166,11 @@ static void add_video_weights(trial *t, int32_t lower)
 static void make_video(trial *t)
 {
     t->count = t->timed ? t->count : 2 * t->count + PXF_MIN_RECOLORED - 2;
-    add_pixels(t, PXF_U8, 1, between(t, 3, 4));
-    video = (pxf_video_row){PXF_CHROMA_INTERLEAVED + t->variant % 3, t->in[0],
-                            .repeats = t->variant / 3, .has_earlier = between(t, 0, 1),
-                            .has_later = between(t, 0, 1)};
+    bool floats = !t->timed && between(t, 0, 2) == 0;
+    add_pixels(t, floats ? PXF_F32 : PXF_U8, 1, floats ? 3 : between(t, 3, 4));
+    video = (pxf_video_row){PXF_CHROMA_INTERLEAVED + t->variant % 3,
+                            new_input(t, PXF_U8, t->count, false), .repeats = t->variant / 3,
+                            .has_earlier = between(t, 0, 1), .has_later = between(t, 0, 1)};
     bool packed = video.arrangement == PXF_CHROMA_PACKED;
     int spacing = pxf_chroma_spacing(video.arrangement);
     int32_t lower = packed || video.repeats ? 0 : between(t, 0, 3);
@@ -359,7 +360,8 @@ static void make_pick(trial *t)
     t->pick = tables->pick;
 
     t->in[0] = new_input(t, PXF_U8, (size_t)(tables->right - tables->left) * key.pixel_size, false);
-    add_outputs(t, between(t, 1, 2), (size_t)(t->pick.windows - 1) * t->pick.bytes + PXF_WINDOW);
+    add_outputs(t, between(t, 1, 2),
+                (size_t)(t->pick.windows - 1) * t->pick.bytes + PXF_WINDOW - t->pick.overlap);
 }
 
 /* Each slot: its name, its number of variants, and its call. */

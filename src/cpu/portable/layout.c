@@ -68,7 +68,7 @@ static void pick(uint8_t *out, ptrdiff_t stride, int32_t copies, const uint8_t *
     for (size_t window = 0; window < (size_t)table->windows; window++, out += table->bytes)
         for (int32_t j = 0; j < copies; j++)
             for (int i = 0; i < PXF_WINDOW; i++)
-                out[j * stride + i] =
+                out[j * stride + i - (window + 1 == (size_t)table->windows ? table->overlap : 0)] =
                     row[table->offsets[window] + table->shuffles[window * PXF_WINDOW + i]];
 }
 

@@ -26,7 +26,6 @@ static void put_recolored(uint8_t *out, size_t i, float v[PXF_MAX_LANES], const 
 {
     int lanes = how->pixels.lanes_out;
     size_t size = PXF_SAMPLE_SIZE(how->pixels.dtype);
-    pxf_matrix(pxf_min(lanes, 3), v, how->matrix);
     for (int c = 0; c < pxf_min(lanes, 3); c++)
         put(how->pixels.dtype, out, i * lanes + c, v[c]);
     if (lanes == 4)
@@ -41,6 +40,7 @@ static void recolor(uint8_t *out, const uint8_t *in, const pxf_recolor *how, siz
         float v[PXF_MAX_LANES] = {0};
         for (int c = 0; c < 3; c++)
             v[c] = get(pixels->dtype, in, i * pixels->lanes_in + c);
+        pxf_matrix(pxf_min(pixels->lanes_out, 3), v, how->matrix);
         put_recolored(out, i, v, how);
     }
     if (pixels->lanes_out == 4 && pixels->order[3] != PXF_LANE_OPAQUE)
@@ -59,6 +59,9 @@ static void recolor_video(uint8_t *out, const pxf_video_row *row, const pxf_reco
                               pxf_video_chroma(row, k / 2, c, (i + 1) / 2 - 1 + k % 2, count / 2);
             v[1 + c] = (float)sixteenths / 16;
         }
+        pxf_matrix(3, v, how->matrix);
+        for (int c = 0; c < 3; c++)
+            v[c] = pxf_map_sample(PXF_STAGE_CLAMP, PXF_U8, v[c], 0, 0, 0, NULL);
         put_recolored(out, i, v, how);
     }
 }

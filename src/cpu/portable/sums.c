@@ -116,11 +116,14 @@ static void sweep_split(void *out, const uint8_t *row, const pxf_sweep *sweep, s
         for (int s = 0; s < sweep->outputs && i < count; s++, i++) {
             const uint8_t *shuffle = sweep->shuffles + window * PXF_WINDOW + 2 * s;
             const pxf_term *term = window_terms(PXF_SUM_SPLIT, sweep, window) + s / 2;
+            int second = sweep->halved && 2 * s >= sweep->outputs;
+            int32_t offset =
+                sweep->offsets[(window << sweep->halved) + second] - second * PXF_WINDOW / 2;
             int32_t sum = 0;
             for (int32_t step = 0; step < sweep->steps; step++, term += 2 * apart)
                 for (int which = 0; which < 2; which++)
                     sum += weight_of(PXF_SUM_SPLIT, term, s % 2 * 2 + which, apart) *
-                           row[sweep->offsets[window] + step * sweep->advance + shuffle[which]];
+                           row[offset + step * sweep->advance + shuffle[which]];
             finish_integer(out, i, sum, &sweep->finish);
         }
     }

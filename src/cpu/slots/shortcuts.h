@@ -50,7 +50,7 @@ typedef struct pxf_shortcut_slots {
     void (*rescale)(uint8_t *out, const uint8_t *in, const pxf_rescale *how, size_t count);
     void (*reorder)(uint8_t *out, const uint8_t *in, const pxf_reorder *how, size_t count);
     void (*recolor)(uint8_t *out, const uint8_t *in, const pxf_recolor *how, size_t count);
-    /* To bytes of 3 or 4 lanes, where no result reaches 2^31. */
+    /* To 3 or 4 lanes of bytes, or 3 of floats clamped to bytes' range. No result reaches 2^31. */
     void (*recolor_video)(uint8_t *out, const pxf_video_row *row, const pxf_recolor *how,
                           size_t count);
 } pxf_shortcut_slots;

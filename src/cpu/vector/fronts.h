@@ -2,7 +2,7 @@
 #ifndef PXF_CPU_VECTOR_FRONTS_H
 #define PXF_CPU_VECTOR_FRONTS_H
 
-#include "cpu/vector/vocabulary.h"
+#include "cpu/vector/samples.h"
 
 PXF_INLINE vec affine_vector(vec bytes, lane a, lane b)
 {
@@ -38,11 +38,6 @@ static void look_up_bytes(uint8_t *out, const uint8_t *in, const uint8_t table[P
     IN_STEPS(VEC_BYTES, count, look_up_step, out, in, table);
 }
 
-PXF_INLINE lane clamp_to_bytes(lane v)
-{
-    return pxf_map_sample(PXF_STAGE_CLAMP, PXF_U8, v, v, v, v, NULL);
-}
-
 /* A vector of each lane. Fewer pixels than that come in at the start, or backwards at the end. */
 PXF_INLINE void spread_step(int lanes, bool bytes, uint8_t *const *planes, const uint8_t *pixels,
                             const pxf_spread *how, size_t i, size_t n)
@@ -62,6 +57,7 @@ PXF_INLINE void spread_step(int lanes, bool bytes, uint8_t *const *planes, const
         lane sample = bytes ? lane_of_i32(bits) : lane_of_bits(bits);
         if (!bytes && how->clamps)
             sample = clamp_to_bytes(sample);
+        prefetch(planes[c], 4 * i + WRITE_AHEAD, 1);
         store_floats(planes[c], i, n,
                      pxf_map_sample(PXF_STAGE_AFFINE, PXF_F32, sample, lane_splat(how->a[c]),
                                     lane_splat(how->b[c]), sample, NULL));
@@ -110,6 +106,9 @@ PXF_INLINE vec chroma_across(bool planar, const pxf_yuv *row, int j, size_t i)
 PXF_INLINE void yuv_step(size_t i, size_t n, bool planar, uint8_t *const *planes,
                          const pxf_yuv *row)
 {
+    prefetch(row->luma, row->luma_ahead + row->luma_offsets[i / 4], 1);
+    foreach(c, 1 + planar)
+        prefetch(row->chroma[1][c], row->chroma_ahead + row->chroma_offsets[i / 4], 1);
     vec luma = v_shuffle(v_load_windows(row->luma, row->luma_offsets + i / 4, 1),
                          v_load(row->luma_shuffles + 4 * i));
     vec chroma = v_mul16(chroma_across(planar, row, 0, i), v_splat16(4 - row->quarters));

@@ -1,6 +1,5 @@
 /* Slots that change the samples' type or place. */
 #include "cpu/vector/fronts.h"
-#include "cpu/vector/samples.h"
 
 PXF_INLINE void decode_step(size_t i, size_t n, pxf_dtype dtype, void *floats, const uint8_t *in)
 {
@@ -141,12 +140,12 @@ PXF_INLINE void pick_as(int32_t copies, uint8_t *out, ptrdiff_t stride, const ui
                         pxf_pick at)
 {
     size_t w = 0;
-    for (; w + VEC_WINDOWS <= (size_t)at.windows; w += VEC_WINDOWS) {
+    for (; w + VEC_WINDOWS + (at.overlap > 0) <= (size_t)at.windows; w += VEC_WINDOWS) {
         vec v =
             v_shuffle(v_load_windows(row, at.offsets + w, 1), v_load(at.shuffles + w * PXF_WINDOW));
         for (int32_t j = 0; j < copies; j++) {
             uint8_t *to = out + j * stride + w * at.bytes;
-            prefetch(to, 2 * copies * stride, 1);
+            prefetch(to, 8 * stride, 1);
             if (at.bytes == PXF_WINDOW)
                 v_store(to, v);
             else
@@ -156,6 +155,7 @@ PXF_INLINE void pick_as(int32_t copies, uint8_t *out, ptrdiff_t stride, const ui
     for (; w < (size_t)at.windows; w++) {
         vec shuffle = v_load_part(at.shuffles + w * PXF_WINDOW, PXF_WINDOW);
         vec v = v_shuffle(v_load_part(row + at.offsets[w], PXF_WINDOW), shuffle);
+        out -= w + 1 == (size_t)at.windows ? at.overlap : 0;
         for (int32_t j = 0; j < copies; j++)
             v_store_part(out + j * stride + w * at.bytes, v, PXF_WINDOW);
     }
@@ -166,8 +166,10 @@ static void pick(uint8_t *out, ptrdiff_t stride, int32_t copies, const uint8_t *
 {
     if (copies == 1)
         pick_as(1, out, stride, row, *table);
-    else
+    else if (copies == 2)
         pick_as(2, out, stride, row, *table);
+    else
+        pick_as(copies, out, stride, row, *table);
 }
 
 static void stream(uint8_t *out, const uint8_t *in, size_t size)

@@ -63,16 +63,18 @@ static void fir_small(void *out, const pxf_fir *fir, size_t count)
     WITH_FEW(narrow_as, fir->taps / 2, count, PXF_SUM_SMALL, out, fir);
 }
 
-PXF_INLINE void sweep_split_as(int32_t steps, uint8_t *out, const uint8_t *row, pxf_sweep at,
-                               size_t count)
+PXF_INLINE void sweep_split_as(int32_t steps, bool halved, uint8_t *out, const uint8_t *row,
+                               pxf_sweep at, size_t count)
 {
     size_t piece = 2 * at.outputs * VEC_WINDOWS;
     row_end end;
     end.size = 0;
     at.steps = steps;
+    at.halved = halved;
     for (ptrdiff_t left = 2 * count; left > 0; left -= GROUP_VECTORS * piece) {
         out = room_for(&end, out, left, GROUP_VECTORS);
-
+        foreach(k, halved ? PXF_GROUP : 2)
+            prefetch(row, at.ahead + at.offsets[k * (halved ? 2 : 4)], 1);
         foreach(k, GROUP_VECTORS)
         {
             vec parts[2] = {v_zero(), v_zero()};
@@ -93,10 +95,14 @@ PXF_INLINE void sweep_split_as(int32_t steps, uint8_t *out, const uint8_t *row, 
 
 static void sweep_split(void *out, const uint8_t *row, const pxf_sweep *sweep, size_t count)
 {
-    if (sweep->steps == 1)
-        sweep_split_as(1, out, row, *sweep, count);
+    if (sweep->steps == 1 && sweep->halved)
+        sweep_split_as(1, true, out, row, *sweep, count);
+    else if (sweep->steps == 1)
+        sweep_split_as(1, false, out, row, *sweep, count);
+    else if (sweep->halved)
+        sweep_split_as(2, true, out, row, *sweep, count);
     else
-        sweep_split_as(2, out, row, *sweep, count);
+        sweep_split_as(2, false, out, row, *sweep, count);
 }
 
 PXF_INLINE void slide_step(size_t i, size_t n, uint8_t *words, const pxf_fir *fir)

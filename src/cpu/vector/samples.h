@@ -4,6 +4,11 @@
 
 #include "cpu/vector/vocabulary.h"
 
+PXF_INLINE lane clamp_to_bytes(lane v)
+{
+    return pxf_map_sample(PXF_STAGE_CLAMP, PXF_U8, v, v, v, v, NULL);
+}
+
 PXF_INLINE lane decode_vector(pxf_dtype dtype, vec v)
 {
     switch (dtype) {

@@ -253,8 +253,22 @@ PXF_INLINE int by_column(int i, int half)
     return i / half * half + i % 2 * half / 2 + i % half / 2;
 }
 
-PXF_INLINE void video_step(uint8_t *out, const pxf_video_row *row, const pxf_recolor *how,
-                           ptrdiff_t i, ptrdiff_t count)
+PXF_INLINE void store_video_floats(uint8_t *out, vec results[3][4])
+{
+    foreach(c, 3)
+    {
+        vec *v = results[c];
+        vec columns[4] = {v_zip_low32(v[0], v[1]), v_zip_high32(v[0], v[1]),
+                          v_zip_low32(v[2], v[3]), v_zip_high32(v[2], v[3])};
+        v_zip_windows4(columns);
+        foreach(k, 4) v[k] = columns[k];
+    }
+    foreach(k, 4) v_store_pixels(out + 3 * k * VEC_BYTES,
+                                 (vec[]){results[0][k], results[1][k], results[2][k]}, 3, 4);
+}
+
+PXF_INLINE void video_step(bool floats, uint8_t *out, const pxf_video_row *row,
+                           const pxf_recolor *how, ptrdiff_t i, ptrdiff_t count)
 {
     bool packed = row->arrangement == PXF_CHROMA_PACKED;
     vec luma = packed ? load_packed_422(row, i, false) : v_load(row->luma + i);
@@ -277,19 +291,15 @@ PXF_INLINE void video_step(uint8_t *out, const pxf_video_row *row, const pxf_rec
             lane_of_i32(v_and(words[k / 2][k % 2], v_splat32(UINT16_MAX))),
             lane_of_i32(v_shr_u32(words[k / 2][k % 2], 16))};
         pxf_matrix(3, v, how->matrix);
-        foreach(c, 3) results[c][k] = v_round(v[c]);
+        foreach(c, 3) results[c][k] = floats ? v_bits(clamp_to_bytes(v[c])) : v_round(v[c]);
+    }
+    if (floats) {
+        store_video_floats(out + 3 * i * sizeof(float), results);
+        return;
     }
     vec planes[PXF_MAX_LANES] = {[3] = v_splat32((int32_t)how->pixels.opaque)};
     foreach(c, 3) planes[c] = v_shuffle(pack_bytes(results[c]), V_PATTERN(by_column, 8));
     store_colors(out + i * how->pixels.lanes_out, planes, how->pixels.lanes_out, 1);
-}
-
-PXF_INLINE void recolor_video_as(pxf_arrangement arrangement, uint8_t *out, pxf_video_row row,
-                                 const pxf_recolor *how, size_t count)
-{
-    row.arrangement = arrangement;
-    for (size_t i = 0; i < count; i = next_step(i, VEC_BYTES, count))
-        video_step(out, &row, how, (ptrdiff_t)i, (ptrdiff_t)count);
 }
 
 static void recolor_video(uint8_t *out, const pxf_video_row *row, const pxf_recolor *from,
@@ -299,12 +309,12 @@ static void recolor_video(uint8_t *out, const pxf_video_row *row, const pxf_reco
     pxf_recolor how = *from;
     for (int i = 0; i < PXF_MAX_MIX_OPERAND && !row->repeats; i++)
         how.matrix[i] *= i % 4 == 1 || i % 4 == 2 ? 0.0625F : 1;
-    if (row->arrangement == PXF_CHROMA_INTERLEAVED)
-        recolor_video_as(PXF_CHROMA_INTERLEAVED, out, *row, &how, count);
-    else if (row->arrangement == PXF_CHROMA_PLANAR)
-        recolor_video_as(PXF_CHROMA_PLANAR, out, *row, &how, count);
-    else
-        recolor_video_as(PXF_CHROMA_PACKED, out, *row, &how, count);
+    pxf_video_row local = *row;
+    bool floats = how.pixels.dtype == PXF_F32;
+    for (size_t i = 0; i < count && floats; i = next_step(i, VEC_BYTES, count))
+        video_step(true, out, &local, &how, (ptrdiff_t)i, (ptrdiff_t)count);
+    for (size_t i = 0; i < count && !floats; i = next_step(i, VEC_BYTES, count))
+        video_step(false, out, &local, &how, (ptrdiff_t)i, (ptrdiff_t)count);
 }
 
 void FILL_SLOTS(shortcuts)(pxf_slots *slots)

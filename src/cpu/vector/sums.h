@@ -98,8 +98,14 @@ PXF_INLINE void fir_step(size_t i, size_t n, pxf_finish_kind finish, pxf_sum_kin
     vec sums[2][4] = {0};
     prefetch(fir->ahead, i * pxf_sum_sample_size(kind), VEC_BYTES * pxf_sum_sample_size(kind));
     add_term(sums, kind, true, fir, 0, i, n);
-    for (int32_t term = 1; term < terms; term++)
+    for (int32_t term = 1; term < terms; term++) {
+        /* The processor's own prefetcher loses track of many rows. Half a line's steps take turns.
+         */
+        foreach(k,
+                pxf_sum_sample_size(kind) == 1 && !__builtin_constant_p(terms) ? VEC_BYTES / 32 : 0)
+            prefetch(fir->rows[2 * term + (i / 32 + k) % 2], i + 192, 1);
         add_term(sums, kind, false, fir, term, i, n);
+    }
     foreach(k, kind == PXF_SUM_PILLOW ? 4 : 0) sums[0][k] = join_parts(sums[0][k], sums[1][k]);
 
     size_t size = pxf_finish_size(finish);
@@ -154,12 +160,17 @@ PXF_INLINE vec swept_samples(pxf_sum_kind kind, const uint8_t *row, const pxf_sw
 {
     const int32_t *offsets = at->offsets + k * VEC_WINDOWS;
     vec shuffle = v_load(at->shuffles + k * VEC_BYTES);
+    if (kind == PXF_SUM_SPLIT && at->halved) {
+        offsets += k * VEC_WINDOWS;
+        return v_shuffle(v_zip_low64(v_load_half_windows(row, offsets, 2),
+                                     v_load_half_windows(row, offsets + 1, 2)),
+                         shuffle);
+    }
 #if VEC_BYTES == 64
     if (at->wide)
         return v_shuffle_wide(v_load(row + *offsets), shuffle,
                               kind == PXF_SUM_BYTES || kind == PXF_SUM_PILLOW);
 #endif
-    (void)kind;
     return v_shuffle(v_load_windows(row, offsets, 1), shuffle);
 }
 
@@ -315,6 +326,7 @@ PXF_INLINE void sweep_any(pxf_finish_kind finish, pxf_sum_kind kind, uint8_t *ou
                           const uint8_t *row, pxf_sweep at, size_t count)
 {
     int32_t steps = 2 / pxf_term_taps(kind);
+    at.halved = false;
     if (at.steps == steps && at.outputs > 2) {
         at.steps = steps;
         sweep_as(finish, kind, out, row, at, count);

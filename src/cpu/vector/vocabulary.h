@@ -35,7 +35,8 @@ enum {
     VEC_FLOATS = VEC_BYTES / 4,
     VEC_WINDOWS = VEC_BYTES / PXF_WINDOW,
     /* In bytes. While a block is in its stages, nothing else asks for the source. */
-    READ_AHEAD = 3072
+    READ_AHEAD = 3072,
+    WRITE_AHEAD = 1024
 };
 
 /* Runs `body(i, n, ...)` on whole steps, and once more on what is left. It can work in place. */

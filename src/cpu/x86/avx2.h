@@ -17,7 +17,7 @@ typedef __m256 lane_mask;
 #include "cpu/x86/common.h"
 
 #define V_PATTERN(f, ...) \
-    _mm256_set_m128i(WINDOW_OF(f, 0, __VA_ARGS__), WINDOW_OF(f, 0, __VA_ARGS__))
+    _mm256_setr_epi8(SIXTEEN_OF(f, 0, __VA_ARGS__), SIXTEEN_OF(f, 0, __VA_ARGS__))
 
 /* clang-format off */
 PXF_INLINE __m128i low_half(vec v) { return _mm256_castsi256_si128(v); }
@@ -246,9 +246,9 @@ PXF_INLINE void v_load_byte_pixels(vec *planes, const uint8_t *from, int lanes)
 {
     /* The second window ends where the pixels do. */
     vec v = load_halves(from, from + 8 * lanes - PXF_WINDOW);
-    foreach(c, lanes) planes[c] =
-        v_shuffle(v, _mm256_set_m128i(WINDOW_OF(byte_of_lane, 0, PXF_WINDOW - 4 * lanes, c, lanes),
-                                      WINDOW_OF(byte_of_lane, 0, 0, c, lanes)));
+    foreach(c, lanes) planes[c] = v_shuffle(
+        v, _mm256_setr_epi8(SIXTEEN_OF(byte_of_lane, 0, 0, c, lanes),
+                            SIXTEEN_OF(byte_of_lane, 0, PXF_WINDOW - 4 * lanes, c, lanes)));
 }
 
 PXF_INLINE void v_store_pixels(uint8_t *to, const vec *planes, int lanes, int size)

@@ -110,8 +110,9 @@ PXF_INLINE void v_transpose(vec v[4])
 #define FOUR_OF(f, first, ...)                                        \
     (char)f((first), __VA_ARGS__), (char)f((first) + 1, __VA_ARGS__), \
         (char)f((first) + 2, __VA_ARGS__), (char)f((first) + 3, __VA_ARGS__)
-#define WINDOW_OF(f, first, ...)                                                        \
-    _mm_setr_epi8(FOUR_OF(f, first, __VA_ARGS__), FOUR_OF(f, (first) + 4, __VA_ARGS__), \
-                  FOUR_OF(f, (first) + 8, __VA_ARGS__), FOUR_OF(f, (first) + 12, __VA_ARGS__))
+#define SIXTEEN_OF(f, first, ...)                                         \
+    FOUR_OF(f, first, __VA_ARGS__), FOUR_OF(f, (first) + 4, __VA_ARGS__), \
+        FOUR_OF(f, (first) + 8, __VA_ARGS__), FOUR_OF(f, (first) + 12, __VA_ARGS__)
+#define WINDOW_OF(f, first, ...) _mm_setr_epi8(SIXTEEN_OF(f, first, __VA_ARGS__))
 
 #endif

@@ -5,6 +5,7 @@ enum {
     STORE_BANK = 2,
     PADDING_BANK,
     BANKS,
+    MAX_MARGIN = 32,         /* pixels that are copied one by one */
     MIN_MAPPED_PIXELS = 2048 /* that pay for working out byte maps */
 };
 
@@ -166,6 +167,11 @@ static void fill_positions(const pxf_side_run *run, int32_t y, int32_t left, int
     for (int32_t x = left; x < right; x += PXF_BLOCK) {
         pxf_span span = {pxf_axis_coordinate(axes[PXF_X], x), pxf_axis_coordinate(axes[PXF_Y], y),
                          axes[PXF_X].step, pxf_min(right - x, PXF_BLOCK)};
+        if (run->packed_padding) {
+            memcpy(pxf_picture_at(&run->target, 0, x, y), run->packed_padding,
+                   span.count * run->target.view.pixel_stride);
+            continue;
+        }
         pxf_block block = run->padding.count ? run->padding : make_padding(run, span);
         block.count = span.count;
         pxf_block_store(run->unit->slots, &block, &run->target, x, y, run->banks + STORE_BANK);
@@ -191,6 +197,25 @@ static void pad_positions(const pxf_side_run *run, int32_t row, int32_t y, int32
     }
 }
 
+/* With short rows, finding the padding afresh for each would cost more than copying it. */
+static void copy_with_margins(const pxf_side_run *run, int32_t row, int32_t y)
+{
+    int size = (int)run->target.view.pixel_stride;
+    const uint8_t *in = pxf_picture_at(&run->source, 0, 0, row);
+    uint8_t *out = pxf_picture_at(&run->target, 0, 0, y);
+    const int32_t *real = run->real;
+    memcpy(out + real[0] * size, in + pxf_axis_coordinate(run->axes[PXF_X], real[0]) * size,
+           (size_t)(real[1] - real[0]) * size);
+    for (int k = 0; k < 2; k++, out += real[1] * size) {
+        pxf_span margin = run->margins[k];
+        if (run->packed_padding)
+            memcpy(out, run->packed_padding, (size_t)margin.count * size);
+        else
+            pxf_copy_strided(out, size, in + margin.x * size, margin.step * size, size,
+                             margin.count);
+    }
+}
+
 void pxf_side_row(const pxf_side_run *run, int32_t y, int32_t left, int32_t right)
 {
     const pxf_axis *axes = run->axes;
@@ -202,6 +227,10 @@ void pxf_side_row(const pxf_side_run *run, int32_t y, int32_t left, int32_t righ
         }
         const int32_t *real = run->real;
         row = pxf_axis_fold(axes[PXF_Y], run->side->border, row);
+        if (run->has_margins && right - left == axes[PXF_X].size) {
+            copy_with_margins(run, row, y);
+            return;
+        }
         pad_positions(run, row, y, left, pxf_min(real[0], right));
         pad_positions(run, row, y, pxf_max(real[1], left), right);
         left = pxf_max(left, real[0]);
@@ -293,6 +322,34 @@ static void prepare_padding(pxf_side_run *run)
     pxf_block_convert(run->unit->slots, &run->padding, run->target.dtype,
                       run->banks + PADDING_BANK);
     detach(&run->padding, run->banks + PADDING_BANK);
+    if (run->target.arrangement != PXF_PACKED)
+        return;
+    void *pixels = pxf_slab_take(run->unit->slab, sizeof(pxf_bank));
+    pxf_picture line = pxf_packed_picture(pixels, run->target.dtype, run->target.lanes);
+    if (pixels)
+        pxf_block_store(run->unit->slots, &run->padding, &line, 0, 0, run->banks + STORE_BANK);
+    run->packed_padding = pixels;
+}
+
+static bool find_margins(pxf_side_run *run)
+{
+    pxf_axis axis = run->axes[PXF_X];
+    if (!run->side->padded || run->route != PXF_ROUTE_COPY || axis.step < 0 ||
+        run->real[0] == run->real[1])
+        return false;
+    for (int k = 0; k < 2; k++) {
+        int32_t count = k ? axis.size - run->real[1] : run->real[0];
+        pxf_span *margin = &run->margins[k];
+        *margin = (pxf_span){.count = count};
+        if (run->side->border != PXF_BORDER_CONSTANT)
+            *margin = pxf_folded_run(run->side->border,
+                                     pxf_axis_coordinate(axis, k * run->real[1]) - axis.low, 1,
+                                     axis.high - axis.low, count);
+        margin->x += axis.low;
+        if (margin->count < count || count > MAX_MARGIN)
+            return false;
+    }
+    return true;
 }
 
 bool pxf_side_start(pxf_side_run *run, const pxf_unit *unit, const pxf_side *side,
@@ -309,6 +366,7 @@ bool pxf_side_start(pxf_side_run *run, const pxf_unit *unit, const pxf_side *sid
     run->in_place = source->view.address[0] == target->view.address[0];
     run->fill = -1;
     run->padding.count = 0;
+    run->packed_padding = NULL;
     run->byte_maps = NULL;
     run->banks = pxf_slab_take(unit->slab, BANKS * sizeof *run->banks);
     if (!pxf_stages_start(&run->stages, unit, side, target->dtype) ||
@@ -325,5 +383,6 @@ bool pxf_side_start(pxf_side_run *run, const pxf_unit *unit, const pxf_side *sid
         try_byte_maps(run);
     if (run->fill >= 0)
         prepare_padding(run);
+    run->has_margins = find_margins(run);
     return !unit->slab->exhausted;
 }

@@ -34,6 +34,9 @@ typedef struct pxf_side_run {
     int32_t fill; /* the fill stage's index, or -1 */
     pxf_bank *banks;
     pxf_block padding; /* as stored, where all of it is one colour; otherwise of no pixels */
+    const uint8_t *packed_padding; /* the same for a packed target; or null */
+    bool has_margins;              /* a copied row has one short run of padding on each side */
+    pxf_span margins[2];
 } pxf_side_run;
 
 bool pxf_side_start(pxf_side_run *run, const pxf_unit *unit, const pxf_side *side,

@@ -257,7 +257,8 @@ const pxf_op_def pxf_weather_ops[] = {
            "cells of `2.5 width` by `1.25 length`, turned by `angle`, and each column of cells is "
            "shifted along itself. A cell draws a fraction `f`, and a place inside it for an "
            "ellipse of `width` by `length`. Its speck is `max(1 - f / density - d^2, 0)`, with `d` "
-           "the distance from that place in the ellipse's radii." PXF_KEEPS_ALPHA),
+           "the distance from that place in the ellipse's radii. Positions are f32, so a speck may "
+           "lie aside by 3e-7 of the image's size." PXF_KEEPS_ALPHA),
     PXF_OP("snow", snow_params, PXF_OP_RANDOM, lower_snow, "Draws falling snowflakes.",
            "As `rain`, with ellipses of `size` by `1.25 size` in cells of `2.5 size` square."),
     PXF_OP(

@@ -183,7 +183,7 @@ def test_weather_reaches_the_end_of_a_long_image(name):
 
 
 def test_rain_leans_anticlockwise():
-    got = pixfuse.rain(flat(0, (200, 200)), angle=45, seed=0)
+    got = pixfuse.rain(flat(0, (200, 200)), angle=45, length=60, seed=0)
     along, across = got[3:, 3:] - got[:-3, :-3], got[3:, :-3] - got[:-3, 3:]
     assert along.std() < across.std() / 2
 
@@ -193,6 +193,16 @@ def test_vignette_is_the_product_of_two_gaussian_kernels():
     down, across = (cv2.getGaussianKernel(size, np.hypot(41, 61) / 4) for size in (41, 61))
     want = down @ across.T
     assert_near(pixfuse.vignette(flat(1, (41, 61)), strength=2), want / want.max(), 1e-6)
+
+
+def test_snow_cover_raises_the_lightness_of_opencv(rng):
+    cv2 = pytest.importorskip("cv2")
+    image = rng.random((40, 50, 3), np.float32)
+    hue, light, saturation = cv2.split(cv2.cvtColor(image, cv2.COLOR_RGB2HLS))
+    sky = (abs(hue / 360 - 0.572) <= 0.058) & (np.minimum(saturation, light) >= 0.196)
+    light[(light <= 0.6) & ~sky] *= 1.5
+    want = cv2.cvtColor(cv2.merge([hue, light, saturation]), cv2.COLOR_HLS2RGB)
+    assert_near(pixfuse.snow_cover(image, threshold=0.6, gain=1.5), want, 1e-5)
 
 
 COLOR_EFFECTS = [

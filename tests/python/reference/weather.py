@@ -1,8 +1,5 @@
 """Weather and dirt."""
 
-import colorsys
-import dataclasses
-
 import numpy as np
 
 from .chance import GOLDEN, Chance, as_words, fraction, scramble
@@ -106,27 +103,29 @@ def spatter(image, density=0.5, size=None, opacity=0.92, tint=None):
     return _tinted(image, opacity * cover, tint, (0.27, 0.19, 0.11))
 
 
-def _covered(rgb, threshold, gain, lift_shadows, keep_sky):
-    """One pixel, and how near it is to a jump."""
-    if not 0 < max(rgb) + min(rgb) < 2:
-        return *rgb, 1
-    hue, light, saturation = colorsys.rgb_to_hls(*rgb)
-    light *= max(2.5 - 3.825 * light, 1) if lift_shadows else 1
-    in_sky = min(hue - 0.514, 0.63 - hue, saturation - 0.196, light - 0.196) if keep_sky else -1
-    margin = min(abs(in_sky), abs(light - threshold))
-    if light <= threshold and in_sky < 0:
-        light = min(gain * light, 1)
-    return *colorsys.hls_to_rgb(hue, light, saturation), margin
+def _sky_margin(rgb, saturation, light):
+    """Positive in a sky, and near zero at its bounds. Its hues are among those where blue leads."""
+    red, green, blue = np.moveaxis(rgb, -1, 0)
+    chroma = np.ptp(rgb, axis=-1)
+    hue = (4 + (red - green) / np.maximum(chroma, 1e-300)) / 6
+    margins = [blue - green, hue - 0.514, 0.63 - hue, saturation - 0.196, light - 0.196]
+    return np.min(margins, axis=0)
 
 
 @operation
 def snow_cover(image, threshold=0.55, gain=2.5, lift_shadows=False, keep_sky=True):
     colors = image.values.shape[-1] - image.has_alpha
     order = [0, 0, 0] if colors == 1 else [2, 1, 0] if _is_blue_first(image) else [0, 1, 2]
-    pixels = (image.values[..., order] / image.white).reshape(-1, 3).tolist()
-    results = np.array([_covered(rgb, threshold, gain, lift_shadows, keep_sky) for rgb in pixels])
-    results = results.reshape(image.height, image.width, 4)
+    rgb = image.values[..., order] / image.white
+    old = (rgb.max(axis=-1) + rgb.min(axis=-1)) / 2
+    changes = (old > 0) & (old < 1)
+    span = np.where(changes, 1 - np.abs(2 * old - 1), 1)
+    light = old * np.maximum(2.5 - 3.825 * old, 1) if lift_shadows else old
+    in_sky = _sky_margin(rgb, np.ptp(rgb, axis=-1) / span, light) if keep_sky else -1
+    doubtful = changes & (np.minimum(np.abs(in_sky), np.abs(light - threshold)) < 1e-6)
+    light = np.where((light <= threshold) & (in_sky < 0), np.minimum(gain * light, 1), light)
+    spread = (1 - np.abs(2 * light - 1)) / span
+    covered = light[..., None] + (rgb - old[..., None]) * spread[..., None]
     values = image.values.copy()
-    values[..., order] = results[..., :3] * image.white
-    doubtful = np.broadcast_to(results[..., 3:] < 1e-6, values.shape)
-    return dataclasses.replace(image.becomes(values), doubtful=doubtful)
+    values[..., order] = np.where(changes[..., None], covered, rgb) * image.white
+    return image.becomes(values, doubtful=np.broadcast_to(doubtful[..., None], values.shape))

@@ -93,7 +93,11 @@ def fog(like):
 
 @effect(density=[0.2, 0.7, 1], size=[8, 20, 12], opacity=[1, 0.5, 0.8], tint=COLORS)
 def spatter(like):
-    return [{}, {"density": 0.9, "opacity": 0.5, "size": 20, "tint": like.fill}]
+    """The edges of smaller drops are steep enough to show, in floats, the rounding of positions."""
+    return [
+        {"size": 40, "density": 1},
+        {"density": 0.9, "opacity": 0.5, "size": 30, "tint": like.fill},
+    ]
 
 
 @tried(

@@ -117,7 +117,7 @@ static void make_resized(pxf_maker *maker, int32_t y, int32_t rows, uint8_t *out
 {
     resizer *self = (resizer *)maker;
     for (int32_t i = 0; i < rows; i++) {
-        if (self->tables->down_first) {
+        if (self->tables->down_first && !self->tables->only_down) {
             sum_rows(self, self->line, y + i, self->in_samples);
             self->slots->sweep[self->tables->across.kind](out + i * stride, self->line,
                                                           &self->sweep, self->out_samples);
@@ -138,6 +138,8 @@ static void choose_finishes(resizer *self, pxf_request request)
     case PXF_ARITHMETIC_FLOAT:
         *first = (pxf_finish){PXF_SCALE_TO_FLOAT, 1, 0, 0};
         *second = pxf_scaling_finish(request, 1);
+        if (tables->only_down)
+            *first = *second;
         break;
     case PXF_ARITHMETIC_BYTES:
         *first = pxf_rounding_finish(PXF_SHIFT_TO_WORD, first_bits - PXF_FRACTION_BITS);

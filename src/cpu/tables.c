@@ -81,6 +81,16 @@ static bool pick_columns(pxf_tables *tables, pxf_axis_taps *taps, pxf_slab *slab
     return true;
 }
 
+static bool keeps_columns(const pxf_tables *tables, const pxf_axis_taps *taps)
+{
+    const pxf_table_key *key = &tables->key;
+    bool keeps = tables->arithmetic == PXF_ARITHMETIC_FLOAT && taps->max_count == 1;
+    for (int32_t x = key->left; keeps && x < key->right; x++)
+        keeps = taps->firsts[x] - tables->left == x - key->left &&
+                taps->weights[(size_t)x * taps->stride] == 1;
+    return keeps;
+}
+
 static bool make_filter_tables(pxf_tables *tables, pxf_slab *slab, pxf_slab *temporary)
 {
     const pxf_table_key *key = &tables->key;
@@ -105,6 +115,8 @@ static bool make_filter_tables(pxf_tables *tables, pxf_slab *slab, pxf_slab *tem
         tables->left = pxf_min(tables->left, taps[PXF_X].firsts[x]);
         tables->right = pxf_max(tables->right, taps[PXF_X].firsts[x] + taps[PXF_X].counts[x]);
     }
+    tables->only_down = keeps_columns(tables, &taps[PXF_X]);
+    tables->down_first |= tables->only_down;
     return make_down_table(tables, &taps[PXF_Y], slab) &&
            pxf_make_across_table(tables, &taps[PXF_X], slab, temporary);
 }

@@ -46,6 +46,7 @@ typedef struct pxf_tables {
     pxf_table_key key;
     pxf_arithmetic arithmetic; /* the key's, or float where fixed point cannot serve */
     bool down_first;
+    bool only_down;      /* each column of floats is the input's, so there is nothing to sweep */
     int32_t left, right; /* the input's columns that are read; offsets count from `left` */
     pxf_columns picked;  /* if there are any, the input has only these */
     pxf_down_table down;

@@ -24,7 +24,9 @@ typedef struct warper {
     pxf_patch patch;
     pxf_patch_slot *slot;
     int taps;
-    uint8_t *copy, *fill_row; /* the second is of results, under a constant border */
+    uint8_t *copy;
+    uint8_t *fill_row; /* of results; null unless taps that are all fill give exactly that */
+    bool has_fill;
     int32_t out_pixel_size;
     int32_t ahead; /* in the source, from one tile to the next */
 } warper;
@@ -56,7 +58,7 @@ static bool lies_in_source(const warper *self, box taps)
 static bool sees_only_fill(const warper *self, box taps)
 {
     const int32_t *size = self->input.size;
-    return self->fill_row && (taps.high[PXF_X] <= 0 || taps.low[PXF_X] >= size[PXF_X] ||
+    return self->has_fill && (taps.high[PXF_X] <= 0 || taps.low[PXF_X] >= size[PXF_X] ||
                               taps.high[PXF_Y] <= 0 || taps.low[PXF_Y] >= size[PXF_Y]);
 }
 
@@ -161,7 +163,7 @@ static void warp_affine_tile(warper *self, box tile, uint8_t *out, ptrdiff_t str
     pxf_patch *patch = &self->patch;
     box taps;
     bool found = find_taps(self, tile, &taps);
-    if (found && sees_only_fill(self, taps)) {
+    if (found && self->fill_row && sees_only_fill(self, taps)) {
         fill_tile(self, tile, out, stride);
         return;
     }
@@ -262,11 +264,11 @@ static void warp_surveyed_tile(warper *self, box tile, uint8_t *out, ptrdiff_t s
     self->survey.height = extent(tile, PXF_Y);
     self->unit->slots->warp.survey(self->spots, &self->survey);
     box taps = taps_between(self, self->spots->least, self->spots->most);
-    if (sees_only_fill(self, taps)) {
+    if (self->fill_row && sees_only_fill(self, taps)) {
         fill_tile(self, tile, out, stride);
         return;
     }
-    if (!reach_taps(self, taps, MAX_SPOTS_BOX) && !(self->fill_row && reach_real_taps(self)))
+    if (!reach_taps(self, taps, MAX_SPOTS_BOX) && !(self->has_fill && reach_real_taps(self)))
         reach_each_spot(self);
     sample_tile(self, tile, out, stride);
 }
@@ -327,6 +329,16 @@ static void start_survey(warper *self, const pxf_warp *warp)
     }
 }
 
+/* Weights that are floats do not quite add up to one. */
+static bool keeps_fill(const warper *self)
+{
+    static const uint8_t black[sizeof self->input.fill];
+    const pxf_patch *patch = &self->patch;
+    return self->taps == 1 || patch->result == PXF_U8 ||
+           (patch->dtype == PXF_U8 && self->taps == 2) ||
+           memcmp(self->input.fill, black, (size_t)self->input.pixel_size) == 0;
+}
+
 static void make_fill_row(warper *self)
 {
     int32_t size = PXF_SAMPLE_SIZE(self->maker.dtype);
@@ -376,7 +388,8 @@ pxf_maker *pxf_start_warp(const pxf_unit *unit, pxf_request request)
         start_survey(self, &step->warp);
     size_t most = self->matrix ? MAX_AFFINE_BOX : MAX_SPOTS_BOX;
     self->copy = pxf_slab_take(unit->slab, most * self->input.pixel_size + PXF_WARP_SLACK);
-    self->fill_row = step->border == PXF_BORDER_CONSTANT
+    self->has_fill = step->border == PXF_BORDER_CONSTANT;
+    self->fill_row = self->has_fill && keeps_fill(self)
                          ? pxf_slab_take(unit->slab, (size_t)TILE_WIDTH * self->out_pixel_size)
                          : NULL;
     if (unit->slab->exhausted)

@@ -21,7 +21,9 @@ PXF_INLINE vec load_entries(const struct pxf_survey_table *table, int32_t x, int
                             int32_t count)
 {
     const uint8_t *from = table->first + y * table->row_stride + x * table->pixel_stride;
-    prefetch(from, PXF_PATCH_WIDTH * table->pixel_stride, 1);
+    /* Into L2, which has room for more lines on their way. */
+    __builtin_prefetch((const void *)((uintptr_t)from + PXF_PATCH_WIDTH * table->pixel_stride), 0,
+                       2);
     if (count >= VEC_FLOATS && table->pixel_stride == 4)
         return v_load(from);
     if (count >= VEC_FLOATS && table->pixel_stride == 8)

@@ -62,13 +62,6 @@ PXF_INLINE void turn_block(int size, uint8_t *out, ptrdiff_t out_stride, const u
     }
 }
 
-/* Not into L1, in whose few sets the rows of a patch crowd each other already. */
-PXF_INLINE void prefetch_for_later(const uint8_t *row, ptrdiff_t offset, int size)
-{
-    for (int done = 0; done < size; done += 64)
-        __builtin_prefetch((const void *)((uintptr_t)row + offset + done), 0, 2);
-}
-
 PXF_INLINE void turn_as(int size, uint8_t *out, ptrdiff_t out_stride, const pxf_patch *patch)
 {
     size_t rows = PXF_WINDOW / cell_of(size);
@@ -84,10 +77,9 @@ PXF_INLINE void turn_as(int size, uint8_t *out, ptrdiff_t out_stride, const pxf_
     size_t asked = 0; /* rows of the next patch, of the source and of the result alike */
     for (size_t y = 0; y < height; y = next_step(y, rows, height)) {
         for (; asked < y + rows; asked++) {
-            prefetch_for_later(in, (ptrdiff_t)asked * stride + patch->ahead,
-                               PXF_PATCH_WIDTH * size + 63);
-            prefetch_for_later(out, (ptrdiff_t)asked * out_stride + PXF_PATCH_WIDTH * size + 63,
-                               PXF_PATCH_WIDTH * size);
+            prefetch(in, (ptrdiff_t)asked * stride + patch->ahead, PXF_PATCH_WIDTH * size + 63);
+            prefetch(out, (ptrdiff_t)asked * out_stride + PXF_PATCH_WIDTH * size + 63,
+                     PXF_PATCH_WIDTH * size);
         }
         for (size_t x = 0; x < width; x = next_step(x, columns, width))
             turn_block(size, out + (ptrdiff_t)y * out_stride + x * size, out_stride,

@@ -13,6 +13,12 @@ enum {
     STRIP_VECTORS = STRIP_ROWS * PXF_PATCH_WIDTH / VEC_FLOATS
 };
 
+typedef enum needs {
+    OFFSETS_ALONE,
+    FRACTIONS,
+    PAIRED_WEIGHTS
+} needs;
+
 /* Some rows of a patch, each of whole vectors. Pixels past the width read a harmless place. */
 typedef struct strip {
     vec fractions[STRIP_VECTORS][2]; /* with the top bit flipped; or what pair_weights makes */
@@ -90,30 +96,31 @@ PXF_INLINE void pair_weights(vec fractions[2])
     fractions[0] = v_sub16(rows, fractions[1]);
 }
 
-PXF_INLINE void put_places(strip *s, int32_t k, places at, bool paired)
+PXF_INLINE void put_places(strip *s, int32_t k, places at, needs needed)
 {
     v_store(s->offsets + k * VEC_FLOATS, at.offsets);
-    if (paired)
+    if (needed == PAIRED_WEIGHTS)
         pair_weights(at.fractions);
-    foreach(axis, 2) s->fractions[k][axis] = at.fractions[axis];
+    if (needed != OFFSETS_ALONE)
+        foreach(axis, 2) s->fractions[k][axis] = at.fractions[axis];
 }
 
 /* The strip's places, from `*first` on, which it moves down. */
 APART void place_by_steps(strip *s, places *first, const places moves[2], const int32_t units[2],
-                          bool paired)
+                          needs needed)
 {
     const int32_t own_units[] = {units[PXF_X], units[PXF_Y]};
     places across = moves[PXF_X];
     for (int32_t row = 0, k = 0, end = s->row_vectors; row < s->rows;
          row++, end += s->row_vectors) {
         for (places at = *first; k < end; k++, at = moved(at, across, own_units))
-            put_places(s, k, at, paired);
+            put_places(s, k, at, needed);
         *first = moved(*first, moves[PXF_Y], own_units);
     }
 }
 
 APART void place_by_spots(strip *s, const pxf_spots *spots, int32_t top, const int32_t units[2],
-                          bool paired)
+                          needs needed)
 {
     vec corner = v_splat32((int32_t)((uint32_t)spots->least[PXF_X] * units[PXF_X] +
                                      (uint32_t)spots->least[PXF_Y] * units[PXF_Y]));
@@ -128,7 +135,7 @@ APART void place_by_spots(strip *s, const pxf_spots *spots, int32_t top, const i
                 at.fractions[axis] =
                     v_xor(v_load(&spots->fractions[axis][y][x]), v_splat32(INT32_MIN));
             }
-            put_places(s, k, at, paired);
+            put_places(s, k, at, needed);
         }
     }
 }
@@ -139,6 +146,20 @@ PXF_INLINE void prefetch_taps(const uint8_t *pixels, const int32_t *offsets, int
     prefetch(pixels, (ptrdiff_t)*offsets + ahead, 1);
     if (often || VEC_FLOATS > 8)
         prefetch(pixels, (ptrdiff_t)offsets[VEC_FLOATS / 2] + ahead, 1);
+}
+
+/* Where a row of results is made: in place if it is whole vectors, and otherwise in `spare`. */
+PXF_INLINE uint8_t *start_row(const strip *s, int32_t row, size_t pixel_size, uint8_t *spare)
+{
+    uint8_t *out = s->out + row * s->out_stride;
+    prefetch(out, PXF_PATCH_WIDTH * pixel_size, PXF_PATCH_WIDTH * pixel_size);
+    return s->width % VEC_FLOATS ? spare : out;
+}
+
+PXF_INLINE void finish_row(const strip *s, int32_t row, size_t pixel_size, const uint8_t *spare)
+{
+    if (s->width % VEC_FLOATS)
+        memcpy(s->out + row * s->out_stride, spare, s->width * pixel_size);
 }
 
 /* Each copy of a group may run over into the next pixel. */
@@ -280,20 +301,6 @@ PXF_INLINE void store_as_floats(int lanes, uint8_t *out, const lane *results)
         v_store_pixels(out, v, lanes, 4);
 }
 
-/* Where a row of results is made: in place if it is whole vectors, and otherwise in `spare`. */
-PXF_INLINE uint8_t *start_row(const strip *s, int32_t row, size_t pixel_size, uint8_t *spare)
-{
-    uint8_t *out = s->out + row * s->out_stride;
-    prefetch(out, PXF_PATCH_WIDTH * pixel_size, PXF_PATCH_WIDTH * pixel_size);
-    return s->width % VEC_FLOATS ? spare : out;
-}
-
-PXF_INLINE void finish_row(const strip *s, int32_t row, size_t pixel_size, const uint8_t *spare)
-{
-    if (s->width % VEC_FLOATS)
-        memcpy(s->out + row * s->out_stride, spare, s->width * pixel_size);
-}
-
 PXF_INLINE void store_sums(int lanes, const strip *s, bool bytes)
 {
     float spare[PXF_PATCH_WIDTH * PXF_MAX_LANES];
@@ -426,8 +433,10 @@ static void start_strip(strip *s, const pxf_patch *patch, ptrdiff_t out_stride)
 static void sample_patch(uint8_t *out, ptrdiff_t out_stride, const pxf_patch *patch)
 {
     const int32_t units[] = {patch->lanes * PXF_SAMPLE_SIZE(patch->dtype), patch->row_stride};
-    bool paired = patch->filter == PXF_FILTER_LINEAR && patch->dtype == PXF_U8;
-    places first = first_places(patch, units);
+    needs needed = patch->filter == PXF_FILTER_NEAREST                            ? OFFSETS_ALONE
+                   : patch->filter == PXF_FILTER_LINEAR && patch->dtype == PXF_U8 ? PAIRED_WEIGHTS
+                                                                                  : FRACTIONS;
+    places first = patch->spots ? (places){0} : first_places(patch, units);
     places moves[] = {move_of(patch->across, VEC_FLOATS, units), move_of(patch->down, 1, units)};
     strip s;
     start_strip(&s, patch, out_stride);
@@ -436,9 +445,9 @@ static void sample_patch(uint8_t *out, ptrdiff_t out_stride, const pxf_patch *pa
         s.rows = pxf_min(patch->height - top, STRIP_ROWS);
         s.vectors = s.rows * s.row_vectors;
         if (patch->spots)
-            place_by_spots(&s, patch->spots, top, units, paired);
+            place_by_spots(&s, patch->spots, top, units, needed);
         else
-            place_by_steps(&s, &first, moves, units, paired);
+            place_by_steps(&s, &first, moves, units, needed);
         for (int32_t x = s.width; x % VEC_FLOATS; x++)
             for (int32_t row = 0; row < s.rows; row++)
                 s.offsets[row * s.row_vectors * VEC_FLOATS + x] = 0;

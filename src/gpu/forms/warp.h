@@ -34,10 +34,11 @@ PXF_CONSTANT int32_t pxf_texel_run(int32_t texel_bytes)
     return texel_bytes == 1 ? 16 : 4;
 }
 
-/* A square's taps have the smallest box at the worst angle. */
-PXF_CONSTANT int32_t pxf_warp_tile_side(int32_t texel_bytes)
+/* A square's taps have the smallest box at the worst angle. Its bands must fit beside that. */
+PXF_CONSTANT int32_t pxf_warp_tile_side(int32_t texel_bytes, pxf_surface_form target)
 {
-    return texel_bytes == 1 ? 128 : texel_bytes == 4 ? 64 : 32;
+    bool narrow = texel_bytes == 1 && pxf_planes(target) * pxf_pixel_bytes(target) <= 4;
+    return narrow ? 128 : texel_bytes <= 4 ? 64 : 32;
 }
 
 /* One plane of one row of a band, with room for its skew. A band's rows start in different banks.

@@ -177,6 +177,18 @@ PXF_INLINE pixel sample_box(const texel_box &box, spot at)
                        at);
 }
 
+/* Whether taps that are all fill give just that. Otherwise a shortcut would show where tiles lie.
+ */
+PXF_INLINE bool sees_only_fill(const job &j, span columns, span rows)
+{
+    bool exact = true;
+    FOR_UNROLLED (int c = 0; c < STEP_LANES && TAPS == 4; c++)
+        exact &= j.fill[c] == 0;
+    return FORM.fill.column && exact &&
+           !is_inside(j, columns.end - 1, rows.end - 1, 2 - length_of(columns),
+                      2 - length_of(rows));
+}
+
 PXF_INLINE pixel sample_fill(const job &j)
 {
     return result_of(texel_of(border_fill(j)));
@@ -206,8 +218,7 @@ PXF_INLINE pixel sample_anywhere(const job &j, const texel_box &box, spot at)
         return sample_box(box, from_corner(box, at));
     if (TAPS > 1 && is_inside(j, x - SPARE, y, TAPS + 2 * SPARE, TAPS))
         return interpolate(source_reader<true>{j, x, y}, at);
-    if (TAPS > 1 && FORM.fill.column &&
-        !is_inside(j, x + TAPS - 1, y + TAPS - 1, 2 - TAPS, 2 - TAPS))
+    if (TAPS > 1 && sees_only_fill(j, {x, x + TAPS}, {y, y + TAPS}))
         return sample_fill(j);
     return interpolate(source_reader<false>{j, x, y}, at);
 }

@@ -10,7 +10,7 @@
 constexpr int THREADS = PXF_WARP_WARPS * WARP;
 constexpr int TEXEL_BYTES = pxf_texel_bytes(FORM.arithmetic, STEP_LANES);
 constexpr int TEXEL_WORDS = (TEXEL_BYTES + 3) / 4;
-constexpr int SIDE = pxf_warp_tile_side(TEXEL_BYTES);
+constexpr int SIDE = pxf_warp_tile_side(TEXEL_BYTES, FORM.target);
 constexpr int TEXELS_OFFSET = pxf_texels_offset(FORM.target, SIDE);
 /* The source's bytes become texels without being floats on the way. */
 constexpr bool MOVES_BYTES = RAW_BYTES && !FORM.before.flipped;

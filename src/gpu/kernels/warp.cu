@@ -91,7 +91,9 @@ PXF_INLINE void flush_band_plane(const char *from, char *to, int bytes)
     }
 }
 
-/* A row of the tile's full width, with all of its taps in the box. */
+/* A row with all of its taps in the box. Past the end of one that is not FULL, a thread stays put.
+ */
+template <bool FULL>
 PXF_INLINE void make_affine_row(const job &j, const mapper &m, const texel_box &box,
                                 const band_row &row)
 {
@@ -105,17 +107,21 @@ PXF_INLINE void make_affine_row(const job &j, const mapper &m, const texel_box &
     }
     int offset = texel_offset(box, spot_of(position).whole[PXF_X], spot_of(position).whole[PXF_Y]);
     int whole_step = texel_offset(box, spot_of(step).whole[PXF_X], spot_of(step).whole[PXF_Y]);
-    _Pragma("unroll TAPS == 4 ? 1 : 4") for (int done = 0; done < SIDE; done += GROUP * ACROSS)
+    int end = FULL ? SIDE : row.width - first_column();
+    constexpr int UNROLLED = FULL && TAPS < 4 ? 4 : 1;
+    _Pragma("unroll UNROLLED") for (int done = 0; done < end; done += GROUP * ACROSS)
     {
         pixel v[GROUP];
-        FOR_UNROLLED (int k = 0; k < GROUP; k++, offset += whole_step) {
+        FOR_UNROLLED (int k = 0; k < GROUP; k++) {
             v[k] = MAPPING == PXF_MAPPING_TURN ? result_of(load_texel(offset))
                                                : sample_box(box, spot_of(position));
-            position[PXF_X] += step[PXF_X];
-            position[PXF_Y] += step[PXF_Y];
+            if (FULL || done + (k + 1) * ACROSS < end)
+                offset += whole_step, position[PXF_X] += step[PXF_X],
+                    position[PXF_Y] += step[PXF_Y];
         }
         FOR_UNROLLED (int k = 0; k < GROUP; k++)
-            put_result(j, row, done + k * ACROSS, v[k]);
+            if (FULL || done + k * ACROSS < end)
+                put_result(j, row, done + k * ACROSS, v[k]);
     }
 }
 
@@ -160,23 +166,23 @@ PXF_INLINE bool make_group(const job &j, const mapper &m, const texel_box &box, 
     return true;
 }
 
+PXF_INLINE pixel make_pixel(const job &j, const mapper &m, const texel_box &box, int x, int y)
+{
+    pixel v = {};
+    FOR_UNROLLED (int c = 0; c < SPOTS; c++)
+        take_lanes(v, sample_anywhere(j, box, lane_spot<false>(m, x, y, c)), c);
+    return v;
+}
+
 PXF_INLINE void make_any_row(const job &j, const mapper &m, const texel_box &box,
                              const band_row &row)
 {
     int end = row.width - first_column();
     FOR_ROLLED (int first = 0; first < end; first += GROUP * ACROSS) {
-        if (!BOX_IS_SURE && box.pitch && first + (GROUP - 1) * ACROSS < end &&
-            make_group(j, m, box, row, first))
+        if (box.pitch && first + (GROUP - 1) * ACROSS < end && make_group(j, m, box, row, first))
             continue;
-        FOR_ROLLED (int done = first; done < pxf_min(first + GROUP * ACROSS, end); done += ACROSS) {
-            pixel v = {};
-            FOR_UNROLLED (int c = 0; c < SPOTS; c++)
-                take_lanes(v,
-                           sample_anywhere(
-                               j, box, lane_spot<false>(m, coordinate_in(j, row, done), row.y, c)),
-                           c);
-            put_result(j, row, done, v);
-        }
+        FOR_ROLLED (int done = first; done < pxf_min(first + GROUP * ACROSS, end); done += ACROSS)
+            put_result(j, row, done, make_pixel(j, m, box, coordinate_in(j, row, done), row.y));
     }
 }
 
@@ -187,22 +193,16 @@ PXF_INLINE void make_fill_row(const job &j, const band_row &row)
         put_result(j, row, done, fill);
 }
 
-PXF_INLINE bool is_all_fill(const job &j, const span taps[2])
-{
-    return FORM.fill.column && !is_inside(j, taps[PXF_X].end - 1, taps[PXF_Y].end - 1,
-                                          2 - length_of(taps[PXF_X]), 2 - length_of(taps[PXF_Y]));
-}
-
+/* A group finds only near positions, so a box must lie among those. */
 PXF_INLINE bool is_near(const span taps[2])
 {
     return AFFINE || (pxf_min(taps[PXF_X].begin, taps[PXF_Y].begin) > 32 - PXF_NEAR_REACH &&
                       pxf_max(taps[PXF_X].end, taps[PXF_Y].end) < PXF_NEAR_REACH - 32);
 }
 
-KERNEL(THREADS, TAPS == 4 || STAGES > 0 || TEXEL_BYTES > 4 ? 3
-                : BOX_IS_SURE                              ? 5
-                                                           : 4)
-(BY_VALUE launch l)
+constexpr bool IS_HEAVY = TAPS == 4 || STAGES > 0 || TEXEL_BYTES > 4;
+
+KERNEL(THREADS, IS_HEAVY ? 3 : BOX_IS_SURE ? 5 : 4)(BY_VALUE launch l)
 {
     job j;
     read_job(l, j);
@@ -215,7 +215,7 @@ KERNEL(THREADS, TAPS == 4 || STAGES > 0 || TEXEL_BYTES > 4 ? 3
                     coordinates_of(j.geometry.after[PXF_Y], tile[PXF_Y])};
     span taps[2];
     find_taps(m, made, taps);
-    bool all_fill = is_all_fill(j, taps);
+    bool all_fill = sees_only_fill(j, taps[PXF_X], taps[PXF_Y]);
     texel_box box = all_fill || !is_near(taps) ? texel_box{} : box_around(l, j, taps);
     if (box.pitch)
         copy_box(j, box);
@@ -226,11 +226,13 @@ KERNEL(THREADS, TAPS == 4 || STAGES > 0 || TEXEL_BYTES > 4 ? 3
         if (row.top >= tile[PXF_Y].end)
             row.width = 0;
         if (BOX_IS_SURE && box.pitch && row.width == SIDE)
-            make_affine_row(j, m, box, row);
+            make_affine_row<true>(j, m, box, row);
+        else if (BOX_IS_SURE && box.pitch)
+            make_affine_row<false>(j, m, box, row);
         else if (BOX_IS_SURE && all_fill)
             make_fill_row(j, row);
         else
-            make_any_row(j, m, box, row);
+            make_any_row(j, m, BOX_IS_SURE ? texel_box{} : box, row);
         sync_warp();
         FOR_UNROLLED (int p = 0; p < (BUFFERED ? TARGET_PLANES : 0); p++)
             flush_band_plane(row.own[p] - first_column() * TARGET_BYTES, row.target[p],

@@ -46,7 +46,7 @@ void pxf_tile_warp(pxf_launch *launch, int64_t multiprocessors)
 {
     const pxf_kernel_form *form = &launch->form;
     int32_t texel_bytes = pxf_texel_bytes(form->arithmetic, form->step_lanes);
-    int32_t side = pxf_warp_tile_side(texel_bytes);
+    int32_t side = pxf_warp_tile_side(texel_bytes, form->target);
     int32_t offset = pxf_texels_offset(form->target, side);
     int32_t room = pxf_max(PXF_USUAL_SHARED_BYTES - offset, 0);
     int32_t tile[2] = {side, side};

@@ -23,6 +23,7 @@ static const kernel_case warps[] = {
      "normalize",
      CHW(U8, 3), HWC(F16, 3), LEVEL},
     {"remap map=x coordinates=relative fill=0.5", SKEWED(F16, 2), SKEWED(F16, 2), 1e-3},
-    {"convert_color to=gray jitter size=each:3/8/200", RGB, GRAY, LEVEL},
+    {"convert_color to=gray jitter size=each:3/8/200 convert_color to=rgba", RGB, HWC(F32, 4),
+     LEVEL},
     {"glitch x=each:4,0,-4/1,2,3/0,90,0 y=-3 border=constant", RGB, RGB, EXACT},
 };

@@ -159,3 +159,11 @@ def test_a_crop_after_an_own_step_is_that_part_of_the_whole(device, rng, step):
 def test_own_steps_refuse(name, channels, args, message):
     with pytest.raises(ValueError, match=f"{name}: .*{message}"):
         getattr(pixfuse, name)(np.zeros((2, 8, 8, channels), np.uint8), **args)
+
+
+@pytest.mark.parametrize("step", [BLUR, JPEG, CANNY], ids=lambda step: step[0])
+def test_an_own_step_for_some_of_the_images(device, rng, step):
+    images = noise(rng, (3, 21, 45, 1))
+    name, args = step
+    got = device.call(getattr(pixfuse, name), images, **args, probability=pixfuse.each([0, 1, 0]))
+    assert_same(got, [images[0], device.run([step], images[1]), images[2]])

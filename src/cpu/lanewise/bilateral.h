@@ -4,8 +4,13 @@
 
 #include "plan/shared/bilateral.h"
 
-/* A power of at most 0. The polynomials have the least relative error from -1/2 to 1/2. */
-PXF_INLINE lane two_to_the(lane power, bool coarse)
+/* A weight takes a long chain of instructions, so several vectors go down it side by side. */
+enum {
+    MOST_WAYS = 4
+};
+
+/* Powers of at most 0. The polynomials have the least relative error from -1/2 to 1/2. */
+PXF_INLINE void raise_two(lane *v, int ways, bool coarse)
 {
     static const float cubic[] = {0.0551716668F, 0.242611135F, 0.693260987F, 0.999928073F};
     static const float quintic[] = {0.00132764717F, 0.00967554154F, 0.0555071328F,
@@ -13,59 +18,97 @@ PXF_INLINE lane two_to_the(lane power, bool coarse)
     int degree = coarse ? 3 : 5;
     const float *factors = coarse ? cubic : quintic;
     lane shift = lane_splat(12582912.0F + 127); /* leaves a float's exponent in the low bits */
-    power = lane_max(power, lane_splat(-80));   /* so that products are not subnormal, and slow */
-    lane shifted = lane_add(power, shift);
-    lane fraction = lane_sub(power, lane_sub(shifted, shift));
-    lane sum = lane_splat(factors[0]);
-    FOR_UNROLLED (int k = 1; k <= degree; k++)
-        sum = lane_fma(sum, fraction, lane_splat(factors[k]));
-    return lane_mul(sum, ints_as_bits(ints_shl(ints_of_bits(shifted), 23)));
+    lane shifted[MOST_WAYS];
+    lane fractions[MOST_WAYS];
+    FOR_UNROLLED (int w = 0; w < ways; w++) {
+        v[w] = lane_max(v[w], lane_splat(-80)); /* so that products are not subnormal, and slow */
+        shifted[w] = v[w] + shift;
+    }
+    FOR_UNROLLED (int w = 0; w < ways; w++) {
+        fractions[w] = v[w] - (shifted[w] - shift);
+        v[w] = lane_splat(factors[0]);
+    }
+    FOR_UNROLLED (int k = 1; k <= degree; k++) {
+        FOR_UNROLLED (int w = 0; w < ways; w++)
+            v[w] = lane_fma(v[w], fractions[w], lane_splat(factors[k]));
+    }
+    FOR_UNROLLED (int w = 0; w < ways; w++)
+        v[w] *= ints_as_bits(ints_shl(ints_of_bits(shifted[w]), 23));
 }
 
-PXF_INLINE void filter_step(int lanes, bool coarse, float *out, const pxf_bilateral *f, size_t i)
+typedef struct mean {
+    lane middle[PXF_MAX_LANES], sums[PXF_MAX_LANES], total;
+} mean;
+
+PXF_INLINE void add_tap(int lanes, int ways, mean *means, const pxf_bilateral *f, const float *tap,
+                        float space)
 {
-    lane middle[PXF_MAX_LANES];
-    lane sums[PXF_MAX_LANES] = {0};
-    lane total = lane_splat(1);
-    FOR_UNROLLED (int c = 0; c < lanes; c++)
-        middle[c] = load_lane(f->middle + c * f->plane_stride + i);
-    for (int32_t k = 0; k < f->tap_count; k++) {
-        lane differences[PXF_MAX_LANES];
+    lane differences[MOST_WAYS][PXF_MAX_LANES];
+    lane weights[MOST_WAYS];
+    FOR_UNROLLED (int w = 0; w < ways; w++) {
         FOR_UNROLLED (int c = 0; c < lanes; c++)
-            differences[c] = lane_sub(load_lane(f->taps[k] + c * f->plane_stride + i), middle[c]);
-        lane weight =
-            two_to_the(pxf_bilateral_power(lanes, differences, lane_splat(f->level_factor),
-                                           lane_splat(f->powers[k])),
-                       coarse);
-        FOR_UNROLLED (int c = 0; c < lanes; c++)
-            sums[c] = lane_fma(differences[c], weight, sums[c]);
-        total = lane_add(total, weight);
+            differences[w][c] =
+                load_lane(tap + c * f->plane_stride + w * VEC_FLOATS) - means[w].middle[c];
+        weights[w] = pxf_bilateral_power(lanes, differences[w], lane_splat(f->level_factor),
+                                         lane_splat(space));
     }
-    lane scale = lane_div(lane_splat(1), total);
-    FOR_UNROLLED (int c = 0; c < lanes; c++)
-        store_lane(out + c * f->plane_stride + i, lane_fma(sums[c], scale, middle[c]));
+    raise_two(weights, ways, f->coarse);
+    FOR_UNROLLED (int w = 0; w < ways; w++) {
+        FOR_UNROLLED (int c = 0; c < lanes; c++)
+            means[w].sums[c] = lane_fma(differences[w][c], weights[w], means[w].sums[c]);
+        means[w].total += weights[w];
+    }
 }
 
-PXF_INLINE void filter_lanes(int lanes, float *out, pxf_bilateral filter, size_t count)
+PXF_INLINE void filter_step(int lanes, int ways, float *out, const pxf_bilateral *f, size_t i)
 {
-    for (size_t i = 0; i < count; i += VEC_FLOATS) {
-        if (filter.coarse)
-            filter_step(lanes, true, out, &filter, i);
-        else
-            filter_step(lanes, false, out, &filter, i);
+    mean means[MOST_WAYS];
+    FOR_UNROLLED (int w = 0; w < ways; w++) {
+        means[w].total = lane_splat(1);
+        FOR_UNROLLED (int c = 0; c < lanes; c++) {
+            means[w].middle[c] = load_lane(f->middle + c * f->plane_stride + i + w * VEC_FLOATS);
+            means[w].sums[c] = lane_splat(0);
+        }
     }
+    for (int32_t k = 0; k < f->tap_count; k++)
+        add_tap(lanes, ways, means, f, f->taps[k] + i, f->powers[k]);
+    FOR_UNROLLED (int w = 0; w < ways; w++) {
+        lane scale = 1.0F / means[w].total;
+        FOR_UNROLLED (int c = 0; c < lanes; c++)
+            store_lane(out + c * f->plane_stride + i + w * VEC_FLOATS,
+                       lane_fma(means[w].sums[c], scale, means[w].middle[c]));
+    }
+}
+
+PXF_INLINE void filter_as(int lanes, bool coarse, float *out, pxf_bilateral filter, size_t count)
+{
+    int ways = lanes == 1 ? MOST_WAYS : 2;
+    size_t i = 0;
+    filter.coarse = coarse;
+    for (; i + (size_t)ways * VEC_FLOATS <= count; i += (size_t)ways * VEC_FLOATS)
+        filter_step(lanes, ways, out, &filter, i);
+    if (ways * VEC_FLOATS > PXF_PLANE_UNIT && i < count)
+        filter_step(lanes, 2, out, &filter, i);
+}
+
+PXF_INLINE void filter_lanes(int lanes, float *out, const pxf_bilateral *filter, size_t count)
+{
+    if (filter->coarse)
+        filter_as(lanes, true, out, *filter, count);
+    else
+        filter_as(lanes, false, out, *filter, count);
 }
 
 static void filter_row(float *out, const pxf_bilateral *filter, size_t count)
 {
     if (filter->lanes == 1)
-        filter_lanes(1, out, *filter, count);
+        filter_lanes(1, out, filter, count);
     else if (filter->lanes == 2)
-        filter_lanes(2, out, *filter, count);
+        filter_lanes(2, out, filter, count);
     else if (filter->lanes == 3)
-        filter_lanes(3, out, *filter, count);
+        filter_lanes(3, out, filter, count);
     else
-        filter_lanes(4, out, *filter, count);
+        filter_lanes(4, out, filter, count);
 }
 
 static const pxf_bilateral_slots bilateral_slots = {filter_row};

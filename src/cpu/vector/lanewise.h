@@ -7,7 +7,7 @@
 
 #define FOR_UNROLLED UNROLLED for
 
-typedef int32_t ints __attribute__((vector_size(VEC_BYTES)));
+typedef lane_signed ints;
 
 /* clang-format off */
 PXF_INLINE ints ints_nearest(lane a) { return (ints)v_round(a); }

@@ -17,6 +17,7 @@ static void pxf_tally_raise(uint64_t *word, uint64_t value)
 
 enum {
     PIECE = 1024, /* pixels that a side makes at once, and floats that are summed at once */
+    BUFFER_SIZE = sizeof(float) * PIECE * PXF_MAX_LANES,
     /*
      * Equal neighbours would make each count wait for the last, so bytes go in turn to this many
      * tables: a multiple of any number of lanes. The padding keeps them from aliasing in the cache.
@@ -71,54 +72,65 @@ static void count_floats(const gatherer *g, const uint8_t *pixels, size_t count)
     }
 }
 
-static void gather_piece(const gatherer *g, const uint8_t *pixels, size_t count)
+static void gather_rows(const gatherer *g, const uint8_t *pixels, int64_t count, int64_t rows,
+                        ptrdiff_t row_stride)
 {
     if (g->kind == PXF_TALLY_COUNTS) {
-        g->levels ? count_bytes(g->levels, pixels, count * g->lanes)
-                  : count_floats(g, pixels, count);
+        for (int64_t y = 0; y < rows; y++)
+            g->levels ? count_bytes(g->levels, pixels + y * row_stride, (size_t)count * g->lanes)
+                      : count_floats(g, pixels + y * row_stride, (size_t)count);
         return;
     }
     double parts[PXF_MAX_LANES][2];
-    g->unit->slots->measure.gather(parts, g->kind,
-                                   &(pxf_stretch){pixels, count, g->lanes, g->dtype});
+    pxf_stretch stretch = {pixels, (size_t)count, (size_t)rows, row_stride, g->lanes, g->dtype};
+    g->unit->slots->measure.gather(parts, g->kind, &stretch);
     for (int c = 0; c < g->lanes; c++)
         for (int quantity = 0; quantity < (g->kind == PXF_TALLY_SUM ? 1 : 2); quantity++)
             pxf_tally_part(g->measure->rule, g->tallies + (size_t)c * g->words, quantity,
                            parts[c][quantity]);
 }
 
-/* The source is measured where it lies. Only sums of floats depend on where the pieces end. */
+/* Sums of floats depend on where their pieces end, which must therefore be the same every time. */
+static bool takes_any_pieces(const gatherer *g)
+{
+    return g->dtype != PXF_F32 || g->kind == PXF_TALLY_RANGE;
+}
+
+/* The source is measured where it lies. */
 static void gather_source(const gatherer *g, const pxf_picture *source)
 {
-    const pxf_unit *unit = g->unit;
-    const pxf_axis *axes = unit->geometry->before;
-    int64_t pixel_size = source->view.pixel_stride;
-    int64_t length = axes[PXF_X].size;
-    int64_t piece = g->dtype == PXF_F32 ? PIECE : PXF_MOST_MEASURED;
-    int32_t bottom = unit->bottom;
-    if (g->dtype != PXF_F32 && source->view.row_stride[0] == length * pixel_size) {
-        length *= bottom - unit->top;
-        bottom = unit->top + 1;
-    }
-    for (int32_t y = unit->top; y < bottom; y++) {
-        const uint8_t *row = pxf_picture_at(source, 0, axes[PXF_X].start, axes[PXF_Y].start + y);
-        for (int64_t x = 0; x < length; x += piece)
-            gather_piece(g, row + x * pixel_size,
-                         (size_t)(length - x < piece ? length - x : piece));
-    }
+    const pxf_axis *axes = g->unit->geometry->before;
+    int32_t width = axes[PXF_X].size;
+    int32_t piece = takes_any_pieces(g) ? PXF_MOST_MEASURED_ACROSS : PIECE;
+    int32_t rows = takes_any_pieces(g) ? PXF_MOST_MEASURED / pxf_min(width, piece) : 1;
+    for (int32_t y = g->unit->top; y < g->unit->bottom; y += rows)
+        for (int32_t x = 0; x < width; x += piece)
+            gather_rows(g, pxf_picture_at(source, 0, axes[PXF_X].start + x, axes[PXF_Y].start + y),
+                        pxf_min(width - x, piece), pxf_min(g->unit->bottom - y, rows),
+                        source->view.row_stride[0]);
 }
 
 static void gather_side(const gatherer *g, pxf_side_run *side, uint8_t *buffer)
 {
     int32_t width = side->axes[PXF_X].size;
+    int64_t pixel_size = side->target.view.pixel_stride;
+    int64_t most = takes_any_pieces(g)
+                       ? pxf_min(BUFFER_SIZE / (int32_t)pixel_size, PXF_MOST_MEASURED_ACROSS)
+                       : 0;
+    int64_t held = 0;
     for (int32_t y = g->unit->top; y < g->unit->bottom; y++) {
         for (int32_t x = 0; x < width; x += PIECE) {
             int32_t count = pxf_min(width - x, PIECE);
-            pxf_picture_place(&side->target, buffer, x, y);
+            if (held && held + count > most) {
+                gather_rows(g, buffer, held, 1, 0);
+                held = 0;
+            }
+            pxf_picture_place(&side->target, buffer + held * pixel_size, x, y);
             pxf_side_row(side, y, x, x + count);
-            gather_piece(g, buffer, (size_t)count);
+            held += count;
         }
     }
+    gather_rows(g, buffer, held, 1, 0);
 }
 
 static bool gather(const gatherer *g)
@@ -131,7 +143,7 @@ static bool gather(const gatherer *g)
         gather_source(g, &source);
         return true;
     }
-    uint8_t *buffer = pxf_slab_take(unit->slab, sizeof(float) * PIECE * g->lanes);
+    uint8_t *buffer = pxf_slab_take(unit->slab, BUFFER_SIZE);
     pxf_picture target = pxf_packed_picture(buffer, g->dtype, g->lanes);
     pxf_side_run side;
     if (!pxf_side_start(&side, unit, before, unit->geometry->before, &source, &target, NULL))

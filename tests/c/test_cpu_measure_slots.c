@@ -9,10 +9,16 @@ static void make_gather(trial *t)
     static const pxf_dtype dtypes[] = {PXF_U8, PXF_I8, PXF_U16, PXF_I16, PXF_F32};
     stretch.dtype = dtypes[t->variant / PXF_TALLY_COUNTS];
     stretch.lanes = t->timed ? 3 : between(t, 1, PXF_MAX_LANES);
-    stretch.count = t->timed || between(t, 0, 99) ? t->count : PXF_MOST_MEASURED;
+    bool largest = !t->timed && between(t, 0, 99) == 0;
+    stretch.count = largest ? PXF_MOST_MEASURED_ACROSS : t->count;
+    stretch.rows =
+        largest ? PXF_MOST_MEASURED / stretch.count : (size_t)between(t, 1, t->timed ? 1 : 3);
+    size_t pitch = stretch.count * stretch.lanes + between(t, 0, 5);
+    stretch.row_stride = (ptrdiff_t)(pitch * PXF_SAMPLE_SIZE(stretch.dtype));
     /* Which NaN a sum gives is not prescribed. */
     bool odd = !t->timed && t->variant % PXF_TALLY_COUNTS == PXF_TALLY_RANGE;
-    stretch.pixels = new_input(t, stretch.dtype, stretch.count * stretch.lanes, odd);
+    stretch.pixels = new_input(t, stretch.dtype,
+                               (stretch.rows - 1) * pitch + stretch.count * stretch.lanes, odd);
     add_outputs(t, 1, stretch.lanes * sizeof(double[2]));
 }
 

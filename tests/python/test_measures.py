@@ -92,7 +92,10 @@ def test_sums_of_integers_are_exact(device):
     assert device.call(pixfuse.sum, image).item() == 65535 * image.size - 1
     want = math.sqrt(image.size - 1) / image.size
     assert device.call(pixfuse.std, image).item() == pytest.approx(want, rel=1e-12)
-    assert device.call(pixfuse.std, np.full_like(image, 255, np.uint8)).item() == 0
+    for shape in [(5, 20000, 3), (70000, 1, 1), (999, 301, 4)]:
+        white = np.full(shape, 255, np.uint8)
+        assert (device.call(pixfuse.sum, white) == 255 * shape[0] * shape[1]).all()
+        assert not device.call(pixfuse.std, white).any()
 
 
 def wild_floats(rng, shape):

@@ -1,21 +1,23 @@
 /* Ranges, sums and bins in plain C. */
 #include "cpu/portable/samples.h"
 
-static float sample_at(const pxf_stretch *stretch, size_t i, int lane)
+static float sample_at(const pxf_stretch *stretch, size_t y, size_t x, int lane)
 {
-    ptrdiff_t index = (ptrdiff_t)i * stretch->lanes + lane;
-    return stretch->dtype >= PXF_F32 ? get(PXF_F32, stretch->pixels, index)
-                                     : get(stretch->dtype, stretch->pixels, index);
+    const uint8_t *row = stretch->pixels + (ptrdiff_t)y * stretch->row_stride;
+    ptrdiff_t index = (ptrdiff_t)x * stretch->lanes + lane;
+    return stretch->dtype >= PXF_F32 ? get(PXF_F32, row, index) : get(stretch->dtype, row, index);
 }
 
 static void find_range(double parts[2], const pxf_stretch *stretch, int lane)
 {
     uint32_t least = UINT32_MAX;
     uint32_t most = 0;
-    for (size_t i = 0; i < stretch->count; i++) {
-        uint32_t key = pxf_key_of(sample_at(stretch, i, lane));
-        least = key < least ? key : least;
-        most = key > most ? key : most;
+    for (size_t y = 0; y < stretch->rows; y++) {
+        for (size_t x = 0; x < stretch->count; x++) {
+            uint32_t key = pxf_key_of(sample_at(stretch, y, x, lane));
+            least = key < least ? key : least;
+            most = key > most ? key : most;
+        }
     }
     parts[0] = ~least;
     parts[1] = most;
@@ -24,10 +26,12 @@ static void find_range(double parts[2], const pxf_stretch *stretch, int lane)
 static void find_sums(double parts[2], bool squares, const pxf_stretch *stretch, int lane)
 {
     double sums[2][PXF_PARTIAL_SUMS] = {{0}};
-    for (size_t i = 0; i < stretch->count; i++) {
-        double value = sample_at(stretch, i, lane);
-        sums[0][i % PXF_PARTIAL_SUMS] += value;
-        sums[1][i % PXF_PARTIAL_SUMS] += value * value;
+    for (size_t y = 0; y < stretch->rows; y++) {
+        for (size_t x = 0; x < stretch->count; x++) {
+            double value = sample_at(stretch, y, x, lane);
+            sums[0][x % PXF_PARTIAL_SUMS] += value;
+            sums[1][x % PXF_PARTIAL_SUMS] += value * value;
+        }
     }
     parts[0] = pxf_add_partial_sums(sums[0]);
     parts[1] = squares ? pxf_add_partial_sums(sums[1]) : 0;

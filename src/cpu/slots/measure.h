@@ -7,14 +7,17 @@
 #include <stddef.h>
 
 enum {
-    PXF_MOST_MEASURED = 1 << 15, /* pixels of integers in a call, so that no sum overflows */
+    /* Pixels in a stretch and in one of its rows, so that no sum overflows. */
+    PXF_MOST_MEASURED = 1 << 15,
+    PXF_MOST_MEASURED_ACROSS = 1 << 13,
     PXF_PARTIAL_SUMS = 8
 };
 
-/* Packed pixels of an integer type, or of f32. */
+/* Rows of `count` packed pixels, of an integer type or of f32. */
 typedef struct pxf_stretch {
     const uint8_t *pixels;
-    size_t count;
+    size_t count, rows;
+    ptrdiff_t row_stride;
     int lanes;
     pxf_dtype dtype;
 } pxf_stretch;
@@ -22,8 +25,8 @@ typedef struct pxf_stretch {
 typedef struct pxf_measure_slots {
     /*
      * Finds a range's or a sum's two quantities for each lane, as pxf_tally_part takes them; for a
-     * plain sum the second is 0. Of floats, pixel i goes to partial sum i % PXF_PARTIAL_SUMS, and
-     * pxf_add_partial_sums adds those.
+     * plain sum the second is 0. Of floats, pixel i of each row goes to partial sum i %
+     * PXF_PARTIAL_SUMS, and pxf_add_partial_sums adds those.
      */
     void (*gather)(double (*parts)[2], pxf_tally_kind kind, const pxf_stretch *stretch);
     /* pxf_bin_of each float. */

@@ -12,24 +12,44 @@ enum {
     STEPS_IN_16_BITS = 256
 };
 
-/* Whole steps, and one more in `last` if there are pixels left. */
+/*
+ * A row is `whole` steps, and a last one for the `rest` of its bytes. That one overlaps the step
+ * before it if it can, and then a sum keeps only its end. Otherwise it is a padded copy.
+ */
 typedef struct steps {
-    const uint8_t *pixels, *last;
-    size_t count;
+    pxf_stretch stretch;
+    size_t whole, rest;
+    bool overlaps, is_range;
     int32_t bias;
-    uint8_t padded[MOST_STEP];
+    uint8_t kept[MOST_STEP], kept_of_lane[VEC_BYTES], padded[MOST_STEP];
 } steps;
+
+/* A range is padded with repeats. */
+static __attribute__((noinline)) const uint8_t *pad_step(steps *s, const uint8_t *rest)
+{
+    size_t step = (size_t)s->stretch.lanes * VEC_BYTES;
+    memcpy(s->padded, rest, s->rest);
+    for (size_t size = s->rest; s->is_range && size < step; size *= 2)
+        memcpy(s->padded + size, s->padded, size < step - size ? size : step - size);
+    return s->padded;
+}
+
+/* Runs `body(step, is_last, s, lanes, ...)`. */
+#define FOR_EACH_STEP(s, top, bottom, lanes, body, ...)                                      \
+    for (size_t y_ = (top), step_ = (size_t)(lanes)*VEC_BYTES; y_ < (bottom); y_++) {        \
+        const uint8_t *at_ = (s)->stretch.pixels + (ptrdiff_t)y_ * (s)->stretch.row_stride;  \
+        for (size_t left_ = (s)->whole; left_ > 0; left_--, at_ += step_) {                  \
+            prefetch(at_, READ_AHEAD, step_);                                                \
+            body(at_, false, s, lanes, __VA_ARGS__);                                         \
+        }                                                                                    \
+        if ((s)->rest)                                                                       \
+            body((s)->overlaps ? at_ + (s)->rest - step_ : pad_step(s, at_), true, s, lanes, \
+                 __VA_ARGS__);                                                               \
+    }
 
 PXF_INLINE vec splat_samples(int size, int32_t value)
 {
     return size == 1 ? v_splat8(value) : v_splat16(value);
-}
-
-PXF_INLINE const uint8_t *step_at(const steps *s, size_t i, int lanes)
-{
-    const uint8_t *step = s->pixels + i * lanes * VEC_BYTES;
-    prefetch(step, READ_AHEAD, (size_t)lanes * VEC_BYTES);
-    return i < s->count ? step : s->last;
 }
 
 PXF_INLINE void load_lanes(int lanes, vec *planes, const uint8_t *from, int size)
@@ -94,24 +114,24 @@ static __attribute__((noinline)) void finish_ranges(double (*parts)[2], vec leas
 }
 
 /* The greatest key is found as the least complement. */
-PXF_INLINE void find_ranges(int lanes, int size, double (*parts)[2], const steps *s)
+PXF_INLINE void widen_ranges(const uint8_t *step, bool is_last, const steps *s, int lanes, int size,
+                             vec least[2][PXF_MAX_LANES])
 {
-    vec least[2][PXF_MAX_LANES];
+    (void)is_last;
     foreach(k, lanes)
     {
-        least[0][k] = keys_of(size, v_load(s->last + k * VEC_BYTES), s->bias);
-        least[1][k] = ~least[0][k];
+        vec keys = keys_of(size, v_load(step + k * VEC_BYTES), s->bias);
+        least[0][k] = lesser(size, least[0][k], keys);
+        least[1][k] = lesser(size, least[1][k], ~keys);
     }
-    for (size_t i = 0; i < s->count; i++) {
-        const uint8_t *step = step_at(s, i, lanes);
-        foreach(k, lanes)
-        {
-            vec keys = keys_of(size, v_load(step + k * VEC_BYTES), s->bias);
-            least[0][k] = lesser(size, least[0][k], keys);
-            least[1][k] = lesser(size, least[1][k], ~keys);
-        }
-    }
-    vec found[2][PXF_MAX_LANES];
+}
+
+PXF_INLINE void find_ranges(int lanes, int size, double (*parts)[2], steps *s)
+{
+    vec least[2][PXF_MAX_LANES];
+    foreach(k, lanes) least[0][k] = least[1][k] = v_splat32(size == 4 ? INT32_MAX : -1);
+    FOR_EACH_STEP(s, 0, s->stretch.rows, lanes, widen_ranges, size, least)
+    vec found[2][PXF_MAX_LANES]; /* a copy, so that the others can stay in registers */
     foreach(k, 2 * lanes) found[k % 2][k / 2] = least[k % 2][k / 2];
     finish_ranges(parts, found, lanes, size, s->bias);
 }
@@ -154,35 +174,44 @@ PXF_INLINE void add_floats(bool squares, sums *to, vec v)
     }
 }
 
-PXF_INLINE void add_step(bool squares, int size, sums *to, const uint8_t *step, int lanes,
-                         int32_t bias)
+PXF_INLINE void add_step(const uint8_t *step, bool is_last, const steps *s, int lanes, bool squares,
+                         int size, sums *to)
 {
     vec planes[PXF_MAX_LANES];
     load_lanes(lanes, planes, step, size);
     foreach(c, lanes)
     {
+        vec v = size == 4 ? planes[c] : v_xor(planes[c], splat_samples(size, s->bias));
+        v = is_last ? v_and(v, v_load(s->kept_of_lane)) : v;
         if (size == 4)
-            add_floats(squares, &to[c], planes[c]);
+            add_floats(squares, &to[c], v);
         else
-            add_integers(squares, size, &to[c], v_xor(planes[c], splat_samples(size, bias)));
+            add_integers(squares, size, &to[c], v);
     }
 }
 
-/* Many steps of bytes add up, place by place, to a step of low bytes and one of high bytes. */
-PXF_INLINE void add_byte_steps(sums *to, const steps *s, size_t first, size_t end, int lanes)
+PXF_INLINE void add_bytes(const uint8_t *step, bool is_last, const steps *s, int lanes, vec *pairs,
+                          vec *odd)
+{
+    foreach(k, lanes)
+    {
+        vec v = v_xor(v_load(step + k * VEC_BYTES), v_splat8(s->bias));
+        v = is_last ? v_and(v, v_load(s->kept + k * VEC_BYTES)) : v;
+        pairs[k] = v_add16(pairs[k], v);
+        odd[k] = v_add16(odd[k], v_shr_u16(v, 8));
+    }
+}
+
+/*
+ * Plain sums of bytes are kept for each place, in 16 bits. They come to a step of low bytes and one
+ * of high bytes, which are all that must be sorted into lanes.
+ */
+PXF_INLINE void add_rows_of_bytes(steps *s, size_t top, size_t bottom, int lanes, sums *to)
 {
     vec pairs[PXF_MAX_LANES];
     vec odd[PXF_MAX_LANES];
     foreach(k, lanes) pairs[k] = odd[k] = v_zero();
-    for (size_t i = first; i < end; i++) {
-        const uint8_t *step = step_at(s, i, lanes);
-        foreach(k, lanes)
-        {
-            vec v = v_xor(v_load(step + k * VEC_BYTES), v_splat8(s->bias));
-            pairs[k] = v_add16(pairs[k], v);
-            odd[k] = v_add16(odd[k], v_shr_u16(v, 8));
-        }
-    }
+    FOR_EACH_STEP(s, top, bottom, lanes, add_bytes, pairs, odd)
     vec low[PXF_MAX_LANES];
     vec high[PXF_MAX_LANES];
     foreach(k, lanes)
@@ -197,7 +226,7 @@ PXF_INLINE void add_byte_steps(sums *to, const steps *s, size_t first, size_t en
         v_add32(to[c].whole, v_add32(sum_of_bytes(low[c]), v_shl32(sum_of_bytes(high[c]), 8)));
 }
 
-PXF_INLINE int64_t total_of(vec v)
+static __attribute__((noinline)) int64_t total_of(vec v)
 {
     int32_t words[VEC_FLOATS];
     int64_t total = 0;
@@ -207,56 +236,72 @@ PXF_INLINE int64_t total_of(vec v)
     return total;
 }
 
-static __attribute__((noinline)) void finish_sums(bool squares, int size, double parts[2], sums of,
-                                                  const steps *s)
+PXF_INLINE void finish_integers(bool squares, int size, double parts[2], const sums *of,
+                                const steps *s)
 {
-    if (size == 4) {
-        double partial[2][PXF_PARTIAL_SUMS];
-        memcpy(partial, of.floats, sizeof partial);
-        foreach(quantity, 2) parts[quantity] = pxf_add_partial_sums(partial[quantity]);
-        return;
-    }
-    int64_t samples = (int64_t)(s->count + (s->last != NULL)) * (VEC_BYTES / size);
-    int64_t biased = total_of(of.whole);
-    int64_t sum = biased - s->bias * samples;
-    int64_t biased_squares = total_of(of.squares[0]) + total_of(of.squares[1]) * 65536;
+    int64_t biased = total_of(of->whole);
+    int64_t sum = biased - s->bias * (int64_t)(s->stretch.count * s->stretch.rows);
     parts[0] = (double)sum;
-    parts[1] = squares ? (double)(biased_squares - s->bias * (biased + sum)) : 0;
+    parts[1] = 0;
+    if (squares)
+        parts[1] =
+            (double)(total_of(of->squares[0]) + (size == 2 ? total_of(of->squares[1]) * 65536 : 0) -
+                     s->bias * (biased + sum));
 }
 
-PXF_INLINE void find_sums(int lanes, bool squares, int size, double (*parts)[2], const steps *s)
+static __attribute__((noinline)) double total_of_doubles(doubles first, doubles last)
+{
+    double partial[PXF_PARTIAL_SUMS];
+    memcpy(partial, &first, sizeof first);
+    memcpy(partial + PXF_PARTIAL_SUMS - sizeof last / sizeof *partial, &last, sizeof last);
+    return pxf_add_partial_sums(partial);
+}
+
+PXF_INLINE void finish_sums(bool squares, int size, double parts[2], const sums *of, const steps *s)
+{
+    if (size != 4)
+        finish_integers(squares, size, parts, of, s);
+    foreach(k, size == 4 ? 2 : 0) parts[k] =
+        total_of_doubles(of->floats[k][0], of->floats[k][SUM_VECTORS - 1]);
+}
+
+PXF_INLINE void find_sums(int lanes, bool squares, int size, double (*parts)[2], steps *s)
 {
     sums found[PXF_MAX_LANES];
-    foreach(c, lanes) found[c] = (sums){0};
-    size_t count = s->count + (s->last != NULL);
-    if (size == 1 && !squares) {
-        for (size_t i = 0; i < count; i += STEPS_IN_16_BITS)
-            add_byte_steps(found, s, i, count - i < STEPS_IN_16_BITS ? count : i + STEPS_IN_16_BITS,
-                           lanes);
-    } else {
-        for (size_t i = 0; i < count; i++)
-            add_step(squares, size, found, step_at(s, i, lanes), lanes, s->bias);
+    foreach(c, lanes) /* field by field, or GCC keeps them in memory */
+    {
+        found[c].whole = found[c].squares[0] = found[c].squares[1] = v_zero();
+        foreach(k, 2 * SUM_VECTORS) found[c].floats[k % 2][k / 2] = (doubles){0};
     }
-    foreach(c, lanes) finish_sums(squares, size, parts[c], found[c], s);
+    size_t rows = s->stretch.rows;
+    if (size == 1 && !squares) {
+        size_t most = STEPS_IN_16_BITS / (s->whole + (s->rest > 0));
+        for (size_t y = 0; y < rows; y += most)
+            add_rows_of_bytes(s, y, y + most < rows ? y + most : rows, lanes, found);
+    } else {
+        FOR_EACH_STEP(s, 0, rows, lanes, add_step, squares, size, found)
+    }
+    foreach(c, lanes) finish_sums(squares, size, parts[c], &found[c], s);
 }
 
-/* The last step gets pixels that change nothing: zeros for sums, and repeats for a range. */
+static void mark_kept(uint8_t *mask, size_t size, size_t kept, bool at_end)
+{
+    memset(mask + (at_end ? size - kept : 0), UINT8_MAX, kept);
+}
+
+/* Floats that are summed must keep their places, so their last step does not overlap. */
 static void cut_into_steps(steps *s, const pxf_stretch *stretch, bool is_range)
 {
     size_t step = (size_t)stretch->lanes * VEC_BYTES;
     size_t size = stretch->count * stretch->lanes * PXF_SAMPLE_SIZE(stretch->dtype);
-    s->pixels = stretch->pixels;
-    s->count = size / step;
-    s->last = is_range && s->count ? s->pixels + size - step : size % step ? s->padded : NULL;
-    if (s->last != s->padded)
-        return;
-    memset(s->padded, 0, sizeof s->padded);
-    memcpy(s->padded, s->pixels + s->count * step, size % step);
-    for (; is_range && size < step; size *= 2)
-        memcpy(s->padded + size, s->padded, size < step - size ? size : step - size);
+    *s = (steps){
+        .stretch = *stretch, .whole = size / step, .rest = size % step, .is_range = is_range};
+    s->overlaps = s->whole > 0 && (is_range || stretch->dtype != PXF_F32);
+    mark_kept(s->kept, step, s->rest, s->overlaps);
+    mark_kept(s->kept_of_lane, VEC_BYTES, s->rest / stretch->lanes, s->overlaps);
 }
 
-PXF_INLINE void gather_sized(int size, double (*parts)[2], int kind, int lanes, const steps *s)
+PXF_INLINE void gather_sized(int size, double (*parts)[2], int kind, int lanes, steps *s)
 {
     if (kind == PXF_TALLY_RANGE)
         WITH_LANES(find_ranges, lanes, size, parts, s);

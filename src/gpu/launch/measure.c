@@ -31,7 +31,7 @@ static int32_t choose_rows(const pxf_launch *launch, int64_t multiprocessors)
     int64_t rows_each =
         LEAST_ROWS * count_tiles(launch, LEAST_ROWS) * pxf_planes_of(launch) / multiprocessors;
     int32_t rows = rows_each < INT32_MAX ? (int32_t)rows_each : INT32_MAX;
-    return pxf_clamp(pxf_max(pxf_min(rows / 2, 2 * LEAST_ROWS), rows / 6), LEAST_ROWS, MOST_ROWS);
+    return pxf_clamp(pxf_max(pxf_min(rows / 2, 2 * LEAST_ROWS), rows / 12), LEAST_ROWS, MOST_ROWS);
 }
 
 void pxf_tile_measure(pxf_launch *launch, int64_t multiprocessors)

@@ -137,7 +137,8 @@ static bool describe_numbers(slot *at, const array *a, bool each, pxf_value *val
     value->count = each ? (int32_t)a->shape[0] : 0;
     value->stride = value->count > 1 ? (int32_t)a->strides[0] : 0;
     int axes = a->ndim - each;
-    if (strcmp(at->param->name, "kernel") == 0 && axes > 0) {
+    if ((strcmp(at->param->name, "kernel") == 0 || strcmp(at->param->name, "table") == 0) &&
+        axes > 0) {
         at->grid[0] = a->shape[a->ndim - 1];
         at->grid[1] = axes == 2 ? a->shape[a->ndim - 2] : 1;
         at->grid_is_row = axes == 1;

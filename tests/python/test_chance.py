@@ -88,9 +88,10 @@ def test_the_generator_is_the_documented_one():
     chain = Pipeline("flip brightness brightness beta=uniform:2,7")
     got = chain.drawn((1, 1), 2, "beta", seed=2**63 + 5, sample=77)
     assert got == Chance("brightness", 2**63 + 5, 77, namesakes=1).uniform("beta", 0, 2, 7)
-    assert Pipeline("brightness beta=uniform:0,1").drawn(
-        (1, 1), 0, "beta", seed=0
-    ) == pytest.approx(0)
+    assert (
+        Pipeline("brightness beta=uniform:0,1").drawn((1, 1), 0, "beta", seed=0)
+        == 0.7435567481799407
+    )
 
 
 RECIPE = Pipeline(

@@ -44,7 +44,7 @@ def threshold(like):
 @tried(per_image=[{"table": np.arange(3 * 256).reshape(3, 256) * 7 % 251}])
 def lookup(like):
     return [
-        {"table": like.rng.random(256) * like.white},
+        {"table": np.arange(256) * 0.377 % 1 * like.white},
         {"table": like.rng.random((like.channels, 37)) * like.white},
         {"table": like.rng.random(like.channels * 600), "width": 600, "dtype": "f32"},
     ]

@@ -1,13 +1,14 @@
 /*
  * Erosion and dilation, in levels. Each level's rows are the extremes of a few earlier ones, over a
- * span up to four times theirs, so the cost grows with the logarithm of a rectangle's sides. Any
+ * span about four times theirs, so the cost grows with the logarithm of a rectangle's sides. Any
  * other window is made of the spans that fit its runs.
  */
 #include "cpu/detail.h"
 
 enum {
     GROWTH = 4,
-    MOST_LEVELS = 14 /* the input, six along each axis for a side of 4096, and the result */
+    MOST_IN_ONE_LEVEL = 9, /* taps, which take less time than memory does */
+    MOST_LEVELS = 14       /* the input, six along each axis for a side of 4096, and the result */
 };
 
 /* A row of an earlier level: `back` rows above its newest, from the pixel `x` on. */
@@ -40,7 +41,9 @@ static uint8_t *row_of(const level *of, int32_t y)
     return pxf_ring_row(&of->ring, y, &stale);
 }
 
-static void compare(morphology *self, const level *made, int32_t y, uint8_t *out)
+/* Memory works meanwhile: on the next row of the input, or else on the one at `stride` from `out`.
+ */
+static void compare(morphology *self, const level *made, int32_t y, uint8_t *out, ptrdiff_t stride)
 {
     const pxf_window *window = &self->window;
     size_t pixel_size = window->input.pixel_size;
@@ -52,7 +55,8 @@ static void compare(morphology *self, const level *made, int32_t y, uint8_t *out
     }
     const uint8_t *ahead = made == &self->levels[1] ? pxf_window_ahead(window, y + 1) : NULL;
     pxf_comparison of = {self->rows, made->tap_count, self->maker.dtype,
-                         self->unit->pass->step.kind == PXF_STEP_DILATE, ahead ? ahead : out};
+                         self->unit->pass->step.kind == PXF_STEP_DILATE,
+                         ahead ? ahead : (const uint8_t *)((uintptr_t)out + stride)};
     self->unit->slots->detail.extreme(
         out, &of, (window->right - window->left - made->span[PXF_X] + 1) * pixel_size);
 }
@@ -62,7 +66,7 @@ static void advance(morphology *self, int32_t y, int32_t count)
 {
     for (level *next = &self->levels[1]; next < &self->levels[self->level_count - 1]; next++)
         if (count >= next->span[PXF_Y])
-            compare(self, next, y, row_of(next, y));
+            compare(self, next, y, row_of(next, y), 0);
 }
 
 static void make_extremes(pxf_maker *maker, int32_t y, int32_t rows, uint8_t *out, ptrdiff_t stride)
@@ -75,7 +79,8 @@ static void make_extremes(pxf_maker *maker, int32_t y, int32_t rows, uint8_t *ou
         advance(self, top + k, k + 1);
     for (int32_t i = 0; i < rows; i++) {
         advance(self, top + height - 1 + i, height);
-        compare(self, &self->levels[self->level_count - 1], top + height - 1 + i, out + i * stride);
+        compare(self, &self->levels[self->level_count - 1], top + height - 1 + i, out + i * stride,
+                stride);
     }
     self->next_y = y + rows;
 }
@@ -107,7 +112,7 @@ static bool grow(morphology *self, int axis, int32_t length)
     int32_t last = self->level_count - 1;
     int32_t span[2] = {self->levels[last].span[PXF_X], self->levels[last].span[PXF_Y]};
     span[axis] = length;
-    level *added = add_level(self, span, GROWTH + 1);
+    level *added = add_level(self, span, MOST_IN_ONE_LEVEL);
     if (added)
         cover(self, added, (tap){last, 0, 0}, axis, length);
     return added;
@@ -117,19 +122,21 @@ static bool plan_rectangle(morphology *self, const int32_t size[2])
 {
     for (int axis = 0; axis < 2; axis++) {
         for (int32_t span = 1; span < size[axis];) {
-            span = size[axis] <= (GROWTH + 1) * span ? size[axis] : GROWTH * span;
+            /* Taps along a row share their cache lines. */
+            int32_t most_taps = axis == PXF_X && span == 1 ? MOST_IN_ONE_LEVEL : GROWTH + 1;
+            span = size[axis] <= most_taps * span ? size[axis] : GROWTH * span;
             if (!grow(self, axis, span))
                 return false;
         }
     }
-    return self->level_count > 1 || grow(self, PXF_X, 1);
+    return true;
 }
 
-/* The marked places from `k` on, as far as the end of their row. */
+/* The marked places from `k` on, as far as the end of their row. No marks are all. */
 static int32_t run_at(const float *marks, int32_t k, int32_t width)
 {
     int32_t length = 0;
-    while (k % width + length < width && marks[k + length] != 0)
+    while (k % width + length < width && (!marks || marks[k + length] != 0))
         length++;
     return length;
 }
@@ -170,10 +177,10 @@ static bool plan_element(morphology *self, const float *marks, const int32_t siz
 static pxf_dtype compared_dtype(const pxf_unit *unit)
 {
     pxf_dtype exact = pxf_input_exact_dtype(unit);
-    bool is_filled = unit->pass->step.border == PXF_BORDER_CONSTANT;
     if (pxf_input_is_bytes(unit))
         return PXF_U8;
-    return (exact == PXF_U16 || exact == PXF_I16) && !is_filled ? exact : PXF_F32;
+    return (exact == PXF_U16 || exact == PXF_I16) && pxf_input_border_fits(unit, exact) ? exact
+                                                                                        : PXF_F32;
 }
 
 static bool take_rows(morphology *self, pxf_request request)
@@ -189,12 +196,12 @@ static bool take_rows(morphology *self, pxf_request request)
         if (!pxf_ring_start(&self->levels[k].ring, unit->slab, self->levels[k].depth,
                             (size_t)width * self->window.input.pixel_size))
             return false;
-    int32_t most_taps = pxf_max(self->levels[self->level_count - 1].tap_count, GROWTH + 1);
+    int32_t most_taps = pxf_max(self->levels[self->level_count - 1].tap_count, MOST_IN_ONE_LEVEL);
     self->rows = pxf_slab_take(unit->slab, most_taps * sizeof *self->rows);
     return self->rows;
 }
 
-pxf_maker *pxf_start_morphology(const pxf_unit *unit, pxf_request request)
+static pxf_maker *start_part(const pxf_unit *unit, pxf_request request)
 {
     const pxf_stencil *stencil = &unit->pass->step.stencil;
     morphology *self = pxf_slab_take(unit->slab, sizeof *self);
@@ -205,9 +212,18 @@ pxf_maker *pxf_start_morphology(const pxf_unit *unit, pxf_request request)
     self->next_y = INT32_MIN;
     self->level_count = 1;
     self->levels[0] = (level){.span = {1, 1}, .depth = 1};
-    bool planned =
-        stencil->weights.values
-            ? plan_element(self, pxf_operand_values(&stencil->weights, unit->image), stencil->size)
-            : plan_rectangle(self, stencil->size);
+    const float *marks =
+        stencil->weights.values ? pxf_operand_values(&stencil->weights, unit->image) : NULL;
+    bool planned = marks || stencil->size[PXF_X] * stencil->size[PXF_Y] <= MOST_IN_ONE_LEVEL
+                       ? plan_element(self, marks, stencil->size)
+                       : plan_rectangle(self, stencil->size);
     return planned && take_rows(self, request) ? &self->maker : NULL;
+}
+
+pxf_maker *pxf_start_morphology(const pxf_unit *unit, pxf_request request)
+{
+    const pxf_stencil *stencil = &unit->pass->step.stencil;
+    if (stencil->weights.values && stencil->size[PXF_Y] > PXF_MOST_ROWS_IN_PLACE)
+        return start_part(unit, request);
+    return pxf_start_in_parts(unit, request, compared_dtype(unit), start_part);
 }

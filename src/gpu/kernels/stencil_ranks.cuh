@@ -188,7 +188,7 @@ PXF_INLINE void extremes_across(const window &w, item out[ITEMS])
     }
 }
 
-/* so_far[k] belongs to the output that has had k + 1 rows. */
+/* so_far[k] belongs to the output that waits for k more rows. */
 struct rectangle_extreme {
     typedef item result;
     item so_far[KERNEL_HEIGHT][ITEMS];
@@ -197,10 +197,13 @@ struct rectangle_extreme {
     {
         item line[ITEMS];
         extremes_across(row.above(0, lane), line);
+        FOR_UNROLLED (int k = 1; k < KERNEL_HEIGHT; k++) {
+            FOR_UNROLLED (int x = 0; x < ITEMS; x++)
+                so_far[k - 1][x] = extreme(so_far[k][x], line[x]);
+        }
         FOR_UNROLLED (int x = 0; x < ITEMS; x++) {
-            FOR_UNROLLED (int k = KERNEL_HEIGHT - 1; k >= 0; k--)
-                so_far[k][x] = k > 0 ? extreme(so_far[k - 1][x], line[x]) : line[x];
-            out[x] = so_far[KERNEL_HEIGHT - 1][x];
+            so_far[KERNEL_HEIGHT - 1][x] = line[x];
+            out[x] = so_far[0][x];
         }
     }
 };

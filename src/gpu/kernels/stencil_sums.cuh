@@ -102,7 +102,7 @@ struct gradient_magnitude {
         FOR_UNROLLED (int x = 0; x < RUN; x++) {
             float dx = slopes[PXF_X].add(w, x, weights, weights + KERNEL_WIDTH);
             float dy = slopes[PXF_Y].add(w, x, weights + KERNEL_WIDTH, weights);
-            out[x] = scaled(row, sqrtf(fmaf(dx, dx, dy * dy)));
+            out[x] = scaled(row, lane_quick_sqrt(fmaf(dx, dx, dy * dy)));
         }
     }
 };

@@ -7,7 +7,7 @@ enum {
     MOST_SHORT_RECTANGLE = 15, /* beyond that height, holding rows beats comparing each so often */
     MOST_REGISTERS = 112,      /* in which a thread keeps unfinished outputs */
     MOST_TERMS = 4096,         /* in one turn of its loop, which is unrolled */
-    MOST_ASKED_BYTES = 96,     /* that a thread has on their way */
+    MOST_ASKED_BYTES = 128,    /* that a thread has on their way */
     MOST_BAND = 8,
     MOST_HELD_BYTES = 16 << 10
 };
@@ -102,7 +102,7 @@ static pxf_stencil_layout layout_of(const pxf_kernel_form *form)
                                form->target);
 }
 
-/* The band that leaves the fewest threads idle while it is loaded. */
+/* The band that leaves the fewest threads idle while it is loaded. Rows are stored in twos. */
 static uint8_t choose_band(const pxf_launch *launch, int32_t row_runs)
 {
     const pxf_kernel_form *form = &launch->form;
@@ -111,7 +111,7 @@ static uint8_t choose_band(const pxf_launch *launch, int32_t row_runs)
     int32_t most_asks = launch->pass->before.stage_count ? 2 : MOST_ASKED_BYTES / (run_bytes + 16);
     int32_t best = 1;
     int32_t best_asks = pxf_ceil_div(row_runs, PXF_WARP_SIZE);
-    for (int32_t band = 2; band <= MOST_BAND; band++) {
+    for (int32_t band = 2; band <= MOST_BAND; band += 2) {
         int32_t asks = pxf_ceil_div(row_runs, PXF_WARP_SIZE / band);
         if (asks <= pxf_max(most_asks, best_asks) && band * best_asks >= best * asks) {
             best = band;

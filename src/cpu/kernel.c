@@ -219,7 +219,7 @@ static bool plan_whole_roll(pxf_roll_plan *plan, const square *kernel, bool sepa
         pxf_box_is_odd_mean((pxf_box){0, 0, side, side}, roll->finish))
         return true;
     if (!is_small(found) || !sums_exactly(found.gain, roll->finish.scale) ||
-        3 * found.taps < side * side || (separable && side == PXF_MAX_ROLL_SIDE))
+        3 * found.taps < side * side || (separable && side > 3))
         return false;
     plan->kind = PXF_ROLL_SMALL;
     roll->finish.bias = (int32_t)found.negative * UINT8_MAX;

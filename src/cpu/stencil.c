@@ -169,22 +169,19 @@ static void make_parts(pxf_maker *maker, int32_t y, int32_t rows, uint8_t *out, 
                                  out + i * stride + self->offsets[k], stride);
 }
 
-static bool is_worth_splitting(const pxf_unit *unit, pxf_request request)
+static bool is_worth_splitting(const pxf_unit *unit, pxf_request request, pxf_dtype dtype)
 {
     const pxf_pass *pass = unit->pass;
     const int32_t *size = pass->step.stencil.size;
-    pxf_dtype dtype = natural_dtype(unit);
     int32_t width = request.right - request.left;
-    /* More rows than the cache has ways could collide in it; the ring's never do. */
-    return pxf_input_is_source(unit, dtype) && size[PXF_X] <= EDGE && size[PXF_Y] < 8 &&
-           width > 4 * EDGE && width * pass->step_lanes * PXF_SAMPLE_SIZE(dtype) >= MIN_SPLIT_ROW;
+    return pxf_input_is_source(unit, dtype) && size[PXF_X] <= EDGE && width > 4 * EDGE &&
+           width * pass->step_lanes * PXF_SAMPLE_SIZE(dtype) >= MIN_SPLIT_ROW;
 }
 
-pxf_maker *pxf_start_stencil(const pxf_unit *unit, pxf_request request)
+pxf_maker *pxf_start_in_parts(const pxf_unit *unit, pxf_request request, pxf_dtype dtype,
+                              pxf_starter *start)
 {
-    pxf_maker *(*start)(const pxf_unit *, pxf_request) =
-        unit->pass->step.kind == PXF_STEP_MEDIAN ? start_median : start_convolution;
-    if (!is_worth_splitting(unit, request))
+    if (!is_worth_splitting(unit, request, dtype))
         return start(unit, request);
     split_run *self = pxf_slab_take(unit->slab, sizeof *self);
     const int32_t ranges[3][2] = {{request.left + EDGE, request.right - EDGE},
@@ -200,4 +197,13 @@ pxf_maker *pxf_start_stencil(const pxf_unit *unit, pxf_request request)
                            PXF_SAMPLE_SIZE(part->dtype);
     }
     return self ? &self->maker : NULL;
+}
+
+pxf_maker *pxf_start_stencil(const pxf_unit *unit, pxf_request request)
+{
+    const pxf_step *step = &unit->pass->step;
+    pxf_starter *start = step->kind == PXF_STEP_MEDIAN ? start_median : start_convolution;
+    return step->stencil.size[PXF_Y] > PXF_MOST_ROWS_IN_PLACE
+               ? start(unit, request)
+               : pxf_start_in_parts(unit, request, natural_dtype(unit), start);
 }

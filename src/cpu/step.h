@@ -31,7 +31,15 @@ bool pxf_link_ridges(const pxf_unit *unit);
 pxf_maker *pxf_start_edges(const pxf_unit *unit, pxf_request request);
 pxf_maker *pxf_start_warp(const pxf_unit *unit, pxf_request request);
 
+typedef pxf_maker *pxf_starter(const pxf_unit *unit, pxf_request request);
+
+/* For a step with a window of `dtype`: reads all but the ends of a wide row where it lies. */
+pxf_maker *pxf_start_in_parts(const pxf_unit *unit, pxf_request request, pxf_dtype dtype,
+                              pxf_starter *start);
+
 enum {
+    /* More rows than the cache has ways could collide in it; a ring's never do. */
+    PXF_MOST_ROWS_IN_PLACE = 7,
     PXF_MAX_BOX_HEIGHT = INT16_MAX / UINT8_MAX
 };
 

@@ -13,12 +13,15 @@ INTRODUCTION = """\
 
 <!-- Generated from `pixfuse ops --json` by `make docs`. The source is the table in src/ops. -->
 
-Every operation runs on the CPU and the GPU, on every type and layout. The names are the same in
-[C](c-guide.md), in Python and for [the command](command.md); `pixfuse ops NAME` prints an entry.
+Every operation runs on the CPU and the GPU, on every layout, and on every type unless it says
+otherwise. The names are the same in [C](c-guide.md), in Python and for [the command](command.md);
+`pixfuse ops NAME` prints an entry, and [the gallery](gallery.md) shows each on a picture.
 
 - Black is 0. White is an integer type's largest value, and 1 in a float type.
 - A parameter marked *each* may have a value for each image: `alpha=each:1/1.5/2`, or `pxf_each`.
   One marked *device* may also be an array in GPU memory.
+- Every operation also takes a `probability`, and any single number may be a range to draw from:
+  `alpha=uniform:0.5,2`. See [Augmentation](augmentation.md).
 - A list has commas and no spaces: `mean=0.485,0.456,0.406`.
 """
 
@@ -59,9 +62,10 @@ def param_row(param: Entry) -> str:
 
 def section(op: Entry) -> list[str]:
     lines = ["", f"## {op['name']}", "", op["summary"], "", op["formula"]]
-    if op["params"]:
+    own = [param for param in op["params"] if param["name"] != "probability"]
+    if own:
         lines += ["", *table("Parameter", "Values", "Default", "Per image", "Meaning")]
-        lines += map(param_row, op["params"])
+        lines += map(param_row, own)
     return lines
 
 

@@ -37,6 +37,7 @@ for group in "$@"; do
     test)
         need python3-dev has_python_headers
         need g++ command -v c++
+        need ccache command -v ccache
         ;;
     pkg-config)
         need pkg-config command -v pkg-config

@@ -1,11 +1,24 @@
 /*
- * Each operation with its usual arguments. pxf_with adds the others, which `pixfuse ops NAME` and
- * docs/operations.md list along with the formulas.
+ * The commonest operations with their usual arguments. pxf_op_with makes any other, and pxf_with
+ * adds more arguments. `pixfuse ops NAME` and docs/operations.md list them all, along with the
+ * formulas.
  */
 #ifndef PIXFUSE_OPS_H
 #define PIXFUSE_OPS_H
 
 #include <pixfuse/value.h>
+
+/* Any operation with one argument: pxf_op_with("hue", "angle", pxf_uniform(-20, 20)). */
+static inline pxf_op pxf_op_with(const char *name, const char *key, pxf_value value)
+{
+    return pxf_with(pxf_op_named(name), key, value);
+}
+
+/* `op`, for each image with this chance. */
+static inline pxf_op pxf_sometimes(double probability, pxf_op op)
+{
+    return pxf_with(op, "probability", pxf_all(probability));
+}
 
 static inline pxf_op pxf_op_sized(const char *name, int32_t width, int32_t height)
 {
@@ -18,7 +31,7 @@ static inline pxf_op pxf_op_sized(const char *name, int32_t width, int32_t heigh
 /* `box` is pxf_region(...), or pxf_each(boxes) in host or device memory. */
 static inline pxf_op pxf_crop(pxf_value box)
 {
-    return pxf_with(pxf_op_named("crop"), "box", box);
+    return pxf_op_with("crop", "box", box);
 }
 
 static inline pxf_op pxf_center_crop(int32_t width, int32_t height)
@@ -28,7 +41,7 @@ static inline pxf_op pxf_center_crop(int32_t width, int32_t height)
 
 static inline pxf_op pxf_flip(pxf_value horizontal, pxf_value vertical)
 {
-    return pxf_with(pxf_with(pxf_op_named("flip"), "horizontal", horizontal), "vertical", vertical);
+    return pxf_with(pxf_op_with("flip", "horizontal", horizontal), "vertical", vertical);
 }
 
 static inline pxf_op pxf_pad(int32_t left, int32_t top, int32_t right, int32_t bottom,
@@ -50,7 +63,7 @@ static inline pxf_op pxf_resize(int32_t width, int32_t height, pxf_filter filter
 
 static inline pxf_op pxf_resize_shorter(int32_t side, pxf_filter filter)
 {
-    pxf_op op = pxf_with(pxf_op_named("resize"), "shorter", pxf_all(side));
+    pxf_op op = pxf_op_with("resize", "shorter", pxf_all(side));
     return pxf_with(op, "filter", pxf_all(filter));
 }
 
@@ -69,36 +82,41 @@ static inline pxf_op pxf_warp_affine(pxf_value matrix, int32_t width, int32_t he
 
 static inline pxf_op pxf_convert_color(pxf_color from, pxf_color to)
 {
-    pxf_op op = pxf_with(pxf_op_named("convert_color"), "from", pxf_all(from));
+    pxf_op op = pxf_op_with("convert_color", "from", pxf_all(from));
     return pxf_with(op, "to", pxf_all(to));
 }
 
 static inline pxf_op pxf_yuv_to_rgb(pxf_yuv_matrix matrix, pxf_yuv_range range)
 {
-    pxf_op op = pxf_with(pxf_op_named("yuv_to_rgb"), "matrix", pxf_all(matrix));
+    pxf_op op = pxf_op_with("yuv_to_rgb", "matrix", pxf_all(matrix));
     return pxf_with(op, "range", pxf_all(range));
+}
+
+static inline pxf_op pxf_rgb_to_yuv(pxf_yuv_matrix matrix, pxf_yuv_range range)
+{
+    return pxf_with(pxf_op_with("rgb_to_yuv", "matrix", pxf_all(matrix)), "range", pxf_all(range));
 }
 
 static inline pxf_op pxf_brightness(pxf_value alpha, pxf_value beta)
 {
-    return pxf_with(pxf_with(pxf_op_named("brightness"), "alpha", alpha), "beta", beta);
+    return pxf_with(pxf_op_with("brightness", "alpha", alpha), "beta", beta);
 }
 
 /* `mean` and `std` are fractions of white, as in torchvision. */
 static inline pxf_op pxf_normalize(pxf_value mean, pxf_value std)
 {
-    return pxf_with(pxf_with(pxf_op_named("normalize"), "mean", mean), "std", std);
+    return pxf_with(pxf_op_with("normalize", "mean", mean), "std", std);
 }
 
 /* Only needed inside a chain: the end of one is converted to the output's type anyway. */
 static inline pxf_op pxf_convert(pxf_dtype dtype)
 {
-    return pxf_with(pxf_op_named("convert"), "dtype", pxf_all(dtype));
+    return pxf_op_with("convert", "dtype", pxf_all(dtype));
 }
 
 static inline pxf_op pxf_blend(const pxf_batch *other, pxf_value alpha)
 {
-    return pxf_with(pxf_with(pxf_op_named("blend"), "other", pxf_images(other)), "alpha", alpha);
+    return pxf_with(pxf_op_with("blend", "other", pxf_images(other)), "alpha", alpha);
 }
 
 static inline pxf_op pxf_equalize(void)
@@ -120,12 +138,22 @@ static inline pxf_op pxf_box_blur(int32_t width, int32_t height)
 
 static inline pxf_op pxf_gaussian_blur(pxf_value sigma)
 {
-    return pxf_with(pxf_op_named("gaussian_blur"), "sigma", sigma);
+    return pxf_op_with("gaussian_blur", "sigma", sigma);
 }
 
 static inline pxf_op pxf_median_blur(int32_t size)
 {
-    return pxf_with(pxf_op_named("median_blur"), "size", pxf_all(size));
+    return pxf_op_with("median_blur", "size", pxf_all(size));
+}
+
+static inline pxf_op pxf_random_resized_crop(int32_t width, int32_t height)
+{
+    return pxf_op_sized("random_resized_crop", width, height);
+}
+
+static inline pxf_op pxf_random_flip(void)
+{
+    return pxf_op_named("random_flip");
 }
 
 #endif

@@ -8,30 +8,30 @@
 /* clang-format off */
 #define EACH_FAMILY(f) \
     f(framing) \
-    f(demosaic) \
-    f(bilateral) \
-    f(jpeg) \
-    f(canny) \
     f(resize) \
     f(warp) \
     f(distortion) \
     f(color) \
+    f(demosaic) \
     f(tone) \
     f(curve) \
     f(chroma) \
     f(arithmetic) \
-    f(mixing) \
-    f(recipe) \
-    f(policy) \
     f(levels) \
-    f(statistics) \
+    f(filter) \
+    f(detail) \
+    f(morphology) \
+    f(bilateral) \
+    f(canny) \
     f(noise) \
     f(erase) \
     f(radial) \
     f(weather) \
-    f(filter) \
-    f(detail) \
-    f(morphology)
+    f(jpeg) \
+    f(recipe) \
+    f(policy) \
+    f(mixing) \
+    f(statistics)
 /* clang-format on */
 
 #define DECLARE_FAMILY(name) extern const pxf_op_def pxf_##name##_ops[];

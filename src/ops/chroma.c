@@ -50,7 +50,7 @@ static pxf_status lower_hue(pxf_builder *b, const pxf_argument *args)
     PXF_TRY(add_color_stage(b, PXF_FUNCTION_TURN_HUE, args->each, &values, &images));
     for (int32_t i = 0; i < images; i++, values += PXF_COLOR_OPERAND)
         *values = (float)(remainder(pxf_number(args, i, 0), 360) / (is_bgr(b) ? -60 : 60));
-    return pxf_build_settle(b);
+    return pxf_build_settle_in_range(b);
 }
 
 enum {
@@ -266,8 +266,9 @@ enum {
 };
 
 static const pxf_param_info in_range_params[] = {
-    PXF_PER_CHANNEL("low", PXF_PARAM_EACH, -FLT_MAX, "The least level, in the image's own units."),
-    PXF_PER_CHANNEL("high", PXF_PARAM_EACH, FLT_MAX, "The greatest."),
+    PXF_PER_CHANNEL("low", PXF_PARAM_EACH, PXF_UNSET,
+                    "The least level, in the image's own units; by default none."),
+    PXF_PER_CHANNEL("high", PXF_PARAM_EACH, PXF_UNSET, "The greatest, likewise."),
 };
 
 static pxf_status gray_in_range(pxf_builder *b, const pxf_argument *args)
@@ -279,8 +280,12 @@ static pxf_status gray_in_range(pxf_builder *b, const pxf_argument *args)
     return pxf_build_scale(b, pxf_white(b->dtype), PXF_ALL_CHANNELS);
 }
 
-static pxf_status lower_in_range(pxf_builder *b, const pxf_argument *args)
+static pxf_status lower_in_range(pxf_builder *b, const pxf_argument *given)
 {
+    pxf_argument args[] = {given[RANGE_LOW], given[RANGE_HIGH]};
+    for (int end = 0; end < 2; end++)
+        if (!pxf_given(&args[end]))
+            args[end].number = end == RANGE_LOW ? -INFINITY : INFINITY;
     PXF_TRY(pxf_build_round(b));
     b->color = PXF_COLOR_GRAY;
     if (b->channels == 1)

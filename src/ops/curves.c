@@ -24,7 +24,8 @@ static pxf_status lower_gamma(pxf_builder *b, const pxf_argument *args)
     PXF_TRY(pxf_operand_from(b, &args[GAMMA], &stage.a));
     PXF_TRY(pxf_operand_of(b, log_of_gain, &args[GAMMA], &args[GAMMA_GAIN], &stage.b));
     PXF_TRY(pxf_build_stage(b, stage, PXF_ALL_BUT_ALPHA));
-    return pxf_build_settle(b);
+    bool stays_in_range = b->dtype == PXF_U8 && !pxf_given(&args[GAMMA_GAIN]);
+    return stays_in_range ? pxf_build_settle_in_range(b) : pxf_build_settle(b);
 }
 
 static const pxf_param_info exposure_params[] = {
@@ -155,7 +156,7 @@ static const pxf_param_info lookup_params[] = {
                "The results, from black's to white's, in the output's own units: one row for all "
                "channels, or one for each."),
     PXF_INT("width", 0, 1, 65536, PXF_UNSET, "The entries in a row; by default all of them."),
-    PXF_CHOICE("dtype", 0, pxf_dtype_names, PXF_UNSET,
+    PXF_CHOICE("result_dtype", 0, pxf_dtype_names, PXF_UNSET,
                "The output's type; by default the input's."),
 };
 
@@ -171,7 +172,7 @@ static pxf_status lower_lookup(pxf_builder *b, const pxf_argument *args)
     pxf_dtype dtype = (pxf_dtype)pxf_int_or(&args[LOOKUP_DTYPE], 0, (int32_t)b->dtype);
     if (dtype != b->dtype && pxf_color_has_alpha(b->color))
         return pxf_refuse(
-            "dtype would leave the alpha channel in the old units; convert the image first");
+            "result_dtype would leave the alpha channel in the old units; convert the image first");
     pxf_stage stage = {.form = {.kind = PXF_STAGE_TABLE, .variant = length > width}};
     PXF_TRY(pxf_build_round(b));
     PXF_TRY(pxf_operand_from(b, &args[LOOKUP_TABLE], &stage.list));

@@ -161,6 +161,8 @@ pxf_status pxf_build_constant(pxf_builder *b, double value, pxf_operand *operand
 pxf_status pxf_build_scale(pxf_builder *b, double factor, pxf_reach reach);
 /* After arithmetic: clamps to an integer type's range and, in strict mode, rounds. */
 pxf_status pxf_build_settle(pxf_builder *b);
+/* Likewise, for arithmetic that cannot leave the range. */
+pxf_status pxf_build_settle_in_range(pxf_builder *b);
 pxf_status pxf_build_round(pxf_builder *b);
 /* Changes the type; `scaled` takes white to white. */
 pxf_status pxf_build_convert(pxf_builder *b, pxf_dtype dtype, bool scaled);

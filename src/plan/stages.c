@@ -67,12 +67,17 @@ pxf_status pxf_build_round(pxf_builder *b)
     return add_typed(b, PXF_STAGE_ROUND, b->dtype, PXF_ALL_CHANNELS);
 }
 
-pxf_status pxf_build_settle(pxf_builder *b)
+pxf_status pxf_build_settle_in_range(pxf_builder *b)
 {
     b->exact = b->dtype == PXF_F32;
+    return b->strict ? pxf_build_round(b) : PXF_OK;
+}
+
+pxf_status pxf_build_settle(pxf_builder *b)
+{
     if (pxf_is_integer(b->dtype))
         PXF_TRY(add_typed(b, PXF_STAGE_CLAMP, b->dtype, PXF_ALL_CHANNELS));
-    return b->strict ? pxf_build_round(b) : PXF_OK;
+    return pxf_build_settle_in_range(b);
 }
 
 pxf_status pxf_build_convert(pxf_builder *b, pxf_dtype dtype, bool scaled)

@@ -235,6 +235,11 @@ static void test_constructors_name_their_arguments(void)
         {pxf_resize_shorter(9, PXF_FILTER_LANCZOS), "resize filter=lanczos shorter=9"},
         {pxf_normalize(pxf_all(0.5), pxf_all(2)), "normalize mean=0.5 std=2"},
         {pxf_yuv_to_rgb(PXF_YUV_BT709, PXF_YUV_FULL), "yuv_to_rgb matrix=bt709 range=full"},
+        {pxf_rgb_to_yuv(PXF_YUV_BT709, PXF_YUV_FULL), "rgb_to_yuv matrix=bt709 range=full"},
+        {pxf_random_resized_crop(3, 4), "random_resized_crop width=3 height=4"},
+        {pxf_random_flip(), "random_flip"},
+        {pxf_sometimes(0.25, pxf_op_with("hue", "angle", pxf_uniform(-2, 3))),
+         "hue angle=uniform:-2,3 probability=0.25"},
         {pxf_warp_affine(pxf_list(shift, 6), 3, 4, PXF_FILTER_CUBIC),
          "warp_affine matrix=1,0,5,0,1,6 width=3 height=4 filter=cubic"},
     };
@@ -286,6 +291,26 @@ static void test_a_point_maps_back_to_its_source(void)
         CHECK(t.m[i] == expected[i], "m[%d] is %g", i, t.m[i]);
 }
 
+static void test_labels_and_draws_are_checked(void)
+{
+    pxf_batch src = pxf_tensor(NULL, 2, 10, 8, 3, PXF_U8, PXF_HWC);
+    pxf_op flip = pxf_op_named("flip");
+    double points[] = {1, 2, 3, 4};
+    pxf_labels labels = pxf_labels_of(PXF_LABEL_POINTS, points, 2, (int32_t[]){1, 2});
+    CHECK_REFUSED(pxf_map_labels(&src, &flip, 1, NULL, 2, &labels, PXF_TO_OUTPUT),
+                  "label 1 is of image 2");
+    CHECK_REFUSED(pxf_map_labels(&src, &flip, 1, NULL, 2, NULL, PXF_TO_OUTPUT), "labels is null");
+    labels.images = NULL;
+    CHECK_REFUSED(pxf_map_labels(&src, &flip, 1, NULL, 2, &labels, (pxf_direction)2),
+                  "no pxf_direction");
+    CHECK_OK(pxf_map_labels(&src, &flip, 1, NULL, 2, &labels, PXF_TO_OUTPUT));
+    CHECK(points[0] == 9 && points[1] == 2 && points[2] == 7, "moved to %g, %g", points[0],
+          points[1]);
+    CHECK_REFUSED(pxf_drawn_values(&src, &flip, 1, NULL, 1, "applied", points, 2),
+                  "no operation 1");
+    CHECK_REFUSED(pxf_drawn_values(&src, &flip, 1, NULL, 0, NULL, points, 2), "key is null");
+}
+
 int main(int argc, char **argv)
 {
     for (size_t i = 0; i < sizeof in; i++)
@@ -302,6 +327,7 @@ int main(int argc, char **argv)
         TEST(test_the_text_form),
         TEST(test_constructors_name_their_arguments),
         TEST(test_chains_fuse),
+        TEST(test_labels_and_draws_are_checked),
         TEST(test_a_point_maps_back_to_its_source),
     };
     int status = run_tests(tests, COUNT_OF(tests), argc, argv);

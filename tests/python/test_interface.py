@@ -118,8 +118,8 @@ def test_the_package_has_the_librarys_version():
     assert f"version: {pixfuse.__version__}\n" in pixfuse.info()
 
 
-def run_snippets(on_gpu):
-    snippets = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
+def run_snippets(page, on_gpu):
+    snippets = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
     chosen = [snippet for snippet in snippets if ("cuda" in snippet) == on_gpu]
     assert chosen
     names = {"pixfuse": pixfuse} if on_gpu else {}
@@ -127,10 +127,11 @@ def run_snippets(on_gpu):
         exec(snippet, names)
 
 
-def test_the_guide():
-    run_snippets(on_gpu=False)
+@pytest.mark.parametrize("page", ["python.md", "augmentation.md"])
+def test_the_guide(page):
+    run_snippets(page, on_gpu=False)
 
 
 def test_the_guide_on_a_gpu(gpu):
     pytest.importorskip("torch")
-    run_snippets(on_gpu=True)
+    run_snippets("python.md", on_gpu=True)

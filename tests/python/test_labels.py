@@ -14,7 +14,7 @@ CHAINS = [
     "rand_augment filter=linear",
     "rotate90 transpose flip vertical=true resize width=200 height=100 match=opencv",
     "warp_perspective matrix=1,0.1,3,-0.05,1.1,-2,0.001,0.0005,1 flip",
-    "crop x=4 fisheye resize width=180 height=170 water",
+    "crop x=4 fisheye strength=0.3 resize width=180 height=170 water amplitude=3 wavelength=150",
 ]
 
 

@@ -11,7 +11,7 @@ PXF_INLINE lane map_lane(const pxf_map *map, lane v, lane second)
     lane a = lane_splat(map->a);
     lane b = lane_splat(map->b);
     if (map->kind == PXF_STAGE_FUNCTION)
-        return pxf_apply_function(map->variant, pxf_is_integer(map->dtype), v,
+        return pxf_apply_function(map->variant, map->dtype, v,
                                   map->second ? lane_mul(second, b) : b, a);
     if (map->kind == PXF_STAGE_TABLE)
         return pxf_table_entry(map->table, v, map->a, map->b);

@@ -63,6 +63,20 @@ PXF_INLINE float lane_quick_div(float a, float b)
     return a * pxf_quick_reciprocal(b);
 }
 
+/* One step of refinement rounds as a division does, where neither number is extreme. */
+PXF_INLINE float lane_div_moderate(float a, float b)
+{
+    float reciprocal = pxf_quick_reciprocal(b);
+    float quotient = a * reciprocal;
+    return fmaf(fmaf(-quotient, b, a), reciprocal, quotient);
+}
+
+/* Of a number that is not negative: 2^offset times its power. */
+PXF_INLINE float lane_quick_power(float a, float exponent, float offset)
+{
+    return lane_quick_exp2(fmaf(lane_quick_log2(a), exponent, offset));
+}
+
 PXF_INLINE float lane_quick_sin_turns(float turns)
 {
     return pxf_quick_sine((turns - rintf(turns)) * 6.283185307F);
@@ -72,6 +86,19 @@ PXF_INLINE float lane_saturate(float a)
 {
     return __saturatef(a);
 }
+
+#if __CUDA_ARCH__ >= 900
+/* From 0 to `top` in one instruction, since floats have the order of their bits. Not for NaN. */
+#define PXF_HAS_QUICK_CLAMP
+PXF_INLINE float pxf_quick_clamp(float value, float top)
+{
+    int32_t bits;
+    asm("min.relu.s32 %0, %1, %2;"
+        : "=r"(bits)
+        : "r"(__float_as_int(value)), "r"(__float_as_int(top)));
+    return __int_as_float(bits);
+}
+#endif
 
 #if __CUDA_ARCH__ >= 800
 #define PXF_HAS_BF16

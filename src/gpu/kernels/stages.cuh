@@ -10,6 +10,19 @@ struct whereabouts {
     bool in_padding; /* of a constant border; only ever a single pixel */
 };
 
+/* Only floats from memory and a division of floats bring one, short of absurd parameters. */
+static constexpr bool may_be_nan(int stage)
+{
+    bool found = FORM.source.dtype > PXF_I16;
+    for (int i = 0; i < stage; i++) {
+        pxf_kernel_stage earlier = FORM.stages[i];
+        found = found || earlier.second.dtype > PXF_I16 || earlier.a.on_device ||
+                earlier.b.on_device ||
+                (earlier.form.kind == PXF_STAGE_FUNCTION && earlier.form.dtype > PXF_I16);
+    }
+    return found;
+}
+
 static constexpr bool fill_follows(int stage, int end)
 {
     return stage < end &&
@@ -92,11 +105,16 @@ PXF_INLINE float map_sample(const stage_values &values, int c, float v, float se
     constexpr pxf_stage_form STAGE = FORM.stages[I].form;
     float a = values.a[c];
     float b = values.b[c];
+#ifdef PXF_HAS_QUICK_CLAMP
+    if constexpr (STAGE.kind == PXF_STAGE_CLAMP &&
+                  (STAGE.dtype == PXF_U8 || STAGE.dtype == PXF_U16) && !may_be_nan(I))
+        return pxf_quick_clamp(v, pxf_white(STAGE.dtype));
+#endif
     if constexpr (STAGE.kind == PXF_STAGE_FILL)
         return in_padding ? a : v;
     else if constexpr (STAGE.kind == PXF_STAGE_FUNCTION)
-        return pxf_apply_function(STAGE.variant, pxf_is_integer(STAGE.dtype), v,
-                                  STAGE.has_second ? second * b : b, a);
+        return pxf_apply_function(STAGE.variant, STAGE.dtype, v, STAGE.has_second ? second * b : b,
+                                  a);
     else if constexpr (STAGE.kind == PXF_STAGE_TABLE)
         return pxf_table_entry(
             values.list + (STAGE.variant ? (first_channel() + c) * ((int)b + 1) : 0), v, a, b);

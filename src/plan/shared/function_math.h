@@ -22,8 +22,7 @@ PXF_INLINE lane pxf_bitwise(int function, lane v, lane w)
 PXF_INLINE lane pxf_power(lane v, lane exponent, lane offset)
 {
     lane size = lane_abs(v);
-    lane power = lane_quick_exp2(lane_fma(lane_quick_log2(size), exponent, offset));
-    power = lane_select(lane_greater(size, lane_splat(0)), power, size);
+    lane power = lane_quick_power(size, exponent, offset);
     return lane_signed_like(lane_select(lane_greater(size, lane_splat(3e38F)), size, power), v);
 }
 
@@ -56,7 +55,7 @@ PXF_INLINE lane pxf_compare(int function, lane v, lane w, lane a)
                        a, zero);
 }
 
-PXF_INLINE lane pxf_apply_function(int function, bool integers, lane v, lane w, lane a)
+PXF_INLINE lane pxf_apply_function(int function, int dtype, lane v, lane w, lane a)
 {
     lane zero = lane_splat(0);
     switch (function) {
@@ -67,7 +66,9 @@ PXF_INLINE lane pxf_apply_function(int function, bool integers, lane v, lane w, 
     case PXF_FUNCTION_MULTIPLY:
         return v * w * a;
     case PXF_FUNCTION_DIVIDE:
-        return integers ? lane_select(lane_equal(w, zero), zero, v * a / w) : lane_div(v * a, w);
+        if (!pxf_is_integer(dtype))
+            return v * a / w;
+        return lane_select(lane_equal(w, zero), zero, lane_div_moderate(v * a, w));
     case PXF_FUNCTION_DIFFERENCE:
         return lane_abs(v - w);
     case PXF_FUNCTION_MINIMUM:
@@ -94,7 +95,7 @@ PXF_INLINE lane pxf_apply_function(int function, bool integers, lane v, lane w, 
     case PXF_FUNCTION_QUANTIZE:
         return lane_floor(v * a) * w;
     case PXF_FUNCTION_POWER:
-        return pxf_power(v, a, w);
+        return dtype == PXF_U8 || dtype == PXF_U16 ? lane_quick_power(v, a, w) : pxf_power(v, a, w);
     case PXF_FUNCTION_TO_LINEAR:
         return pxf_to_linear(v * a) * w;
     case PXF_FUNCTION_FROM_LINEAR:

@@ -82,7 +82,14 @@ PXF_INLINE lane lane_sin_turns(lane turns)
 #define lane_quick_log2 lane_log2
 #define lane_quick_sqrt lane_sqrt
 #define lane_quick_div lane_div
+#define lane_div_moderate lane_div
 #define lane_quick_sin_turns lane_sin_turns
+
+PXF_INLINE lane lane_quick_power(lane a, lane exponent, lane offset)
+{
+    lane power = lane_exp2(lane_fma(lane_log2(a), exponent, offset));
+    return lane_select(lane_greater(a, lane_splat(0)), power, a);
+}
 
 PXF_INLINE lane lane_saturate(lane a)
 {

@@ -55,11 +55,11 @@ def threshold(image, threshold=None, mode="binary", value=None):
 
 
 @operation
-def lookup(image, table, width=None, dtype=None):
+def lookup(image, table, width=None, result_dtype=None):
     rows = np.reshape(table, (-1, width or np.shape(table)[-1])).astype(float)
     place = np.clip(image.values * (rows.shape[1] - 1) / image.white, 0, rows.shape[1] - 1)
     channel = np.arange(image.values.shape[2]) % len(rows)
     changed = dataclasses.replace(
-        image, dtype=dtype or image.dtype, doubtful=np.abs(place % 1 - 0.5) < 1e-4
+        image, dtype=result_dtype or image.dtype, doubtful=np.abs(place % 1 - 0.5) < 1e-4
     )
     return changed.recolored(rows[channel, np.rint(place).astype(int)])

@@ -46,5 +46,5 @@ def lookup(like):
     return [
         {"table": np.arange(256) * 0.377 % 1 * like.white},
         {"table": like.rng.random((like.channels, 37)) * like.white},
-        {"table": like.rng.random(like.channels * 600), "width": 600, "dtype": "f32"},
+        {"table": like.rng.random(like.channels * 600), "width": 600, "result_dtype": "f32"},
     ]

@@ -43,6 +43,9 @@ def _parse() -> argparse.Namespace:
     add = timed("sweep", "find our cases that are furthest from the floor", 3).add_argument
     add("device", choices=("cpu", "gpu"))
     add("--ops", default="", help="such as flip,median")
+    add = timed("operations", "time each operation beside its counterparts", 7).add_argument
+    add("device", choices=("cpu", "gpu"))
+    add("--ops", default="", help="such as hue,sobel,five_colors")
     add = timed("scaling", "vary the threads and the instruction set", 7, device="cpu").add_argument
     add("--rows", default="", help="the rows to time with each instruction set")
     report = commands.add_parser("report", help="make docs/performance.md from the JSON files")
@@ -62,7 +65,7 @@ def _measure(options: argparse.Namespace) -> tuple[Record, bool]:
 
     import pixfuse
 
-    from . import compare, scaling, sweep
+    from . import compare, operations, scaling, sweep
     from .devices import Device, Gpu
     from .runner import Runner
 
@@ -73,6 +76,8 @@ def _measure(options: argparse.Namespace) -> tuple[Record, bool]:
     runner = Runner(Gpu() if options.device == "gpu" else Device(), options.repeats)
     if options.job == "sweep":
         return sweep.run(runner, options)
+    if options.job == "operations":
+        return operations.run(runner, options)
     if options.job == "scaling":
         return scaling.run(runner, options)
     return compare.run(runner, options)

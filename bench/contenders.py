@@ -18,6 +18,7 @@ PEER_TOLERANCE = 0.2
 _FLOAT_TOLERANCE = {"f32": 1e-4, "f16": 1e-3}
 _FIXED_POINT_TOLERANCE = 1 / 16 / 255
 _MOST_BIAS = 0.25
+_MEASUREMENT_SPREAD = 1e-5
 
 
 @dataclass
@@ -30,6 +31,8 @@ class Contender:
     own_grid: bool = False
     # The same work with the peer's own constants, which is as good.
     variants: tuple[Workload, ...] = ()
+    # It makes draws of its own, so its output cannot be checked.
+    is_random: bool = False
 
 
 # Each entry is a name and a set-up, so that one form's failure does not hide the others.
@@ -41,16 +44,26 @@ def writing(dst: Batch, run: Callable[[], Any], *variants: Workload, own_grid: b
     return Contender(run, lambda _: dst.nchw, own_grid, variants)
 
 
+def argument(batch: Batch) -> Any:
+    """The batch as pixfuse takes it."""
+    first, *chroma = (p.numpy() if batch.device == "cpu" else p for p in batch.planes)
+    return (first[..., 0], *chroma) if chroma else first
+
+
 def ours(work: Workload, src: Batch, dst: Batch) -> Contender:
     pipeline = work.pipeline(src.device)
-    *planes, out = (p.numpy() if src.device == "cpu" else p for p in (*src.planes, dst.data))
+    source, out = argument(src), argument(dst)
     layout, out_layout = work.src.layout, work.dst.layout
-    source = (planes[0][..., 0], planes[1]) if layout == "nv12" else planes[0]
 
     def run() -> object:
-        return pipeline(source, layout=layout, out_layout=out_layout, out=out)
+        return pipeline(source, layout=layout, out_layout=out_layout, out=out, seed=0)
 
     return writing(dst, run, own_grid=False)
+
+
+def _check_shape(output: Tensor, answer: Tensor) -> None:
+    if output.shape != answer.shape:
+        raise ValueError(f"the output is {tuple(output.shape)}, not {tuple(answer.shape)}")
 
 
 class Judge:
@@ -68,8 +81,7 @@ class Judge:
                 is_u8 = work.dst.dtype == "u8"
                 self._answers[work, index] = answer.clamp(0, 255) if is_u8 else answer
             answer, output = self._answers[work, index], torch.as_tensor(images[index])
-            if output.shape != answer.shape:
-                raise ValueError(f"the output is {tuple(output.shape)}, not {tuple(answer.shape)}")
+            _check_shape(output, answer)
             yield output.double(), answer
 
     def fault_of_ours(self, images: Any) -> str:
@@ -94,9 +106,30 @@ class Judge:
     def deviation(self, peer: Contender, images: Any) -> float:
         def relative(output: Tensor, answer: Tensor) -> float:
             spread = (answer - answer.mean((1, 2), keepdim=True)).abs().mean()
+            if answer[0].numel() == 1:  # a measurement
+                spread = _MEASUREMENT_SPREAD * answer.abs().mean().clamp(min=1)
             return float(((output - answer).abs().mean() / spread).nan_to_num(1e9, 1e9))
 
         return min(
             max(relative(*pair) for pair in self._pairs(work, images))
             for work in (self._work, *peer.variants)
         )
+
+
+class Likeness(Judge):
+    """Takes our output as the answer. Some of the rows are enough to tell a peer's meaning."""
+
+    _ROWS = slice(None, None, 23)
+
+    def __init__(self, work: Workload, src: Batch, own_images: Any) -> None:
+        super().__init__(work, src)
+        self._own_images = own_images
+
+    def _pairs(self, work: Workload, images: Any) -> Iterator[tuple[Tensor, Tensor]]:
+        for index in self._indices:
+            output, answer = torch.as_tensor(images[index]), self._own_images[index]
+            _check_shape(output, answer)
+            yield output[:, self._ROWS].double(), answer[:, self._ROWS].double()
+
+    def fault_of_ours(self, images: Any) -> str:
+        return ""

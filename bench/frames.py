@@ -11,6 +11,7 @@ import torch
 Tensor: TypeAlias = Any
 
 DTYPES = {"u8": torch.uint8, "u16": torch.uint16, "f16": torch.float16, "f32": torch.float32}
+DTYPES |= {"i32": torch.int32, "i64": torch.int64, "f64": torch.float64}  # of measurements
 WHITE = {"u8": 255, "u16": 65535, "f16": 1, "f32": 1}
 # NPP's plain filters read a few rows outside their image.
 _GUARD = 1 << 18
@@ -83,10 +84,19 @@ class Batch:
         for plane in self.planes:
             if plane.is_floating_point():
                 plane.uniform_()
-            elif self.frames.dtype == "u16":
-                plane.view(torch.int16).random_(-32768, 32768)
             else:
-                plane.random_(0, 256)
+                # Eight bytes to a draw, since the CPU's generator is slow.
+                words = torch.empty(plane.nbytes // 8 + 1, dtype=torch.int64, device=self.device)
+                samples = words.random_(-(2**63), None).view(plane.dtype)
+                plane.copy_(samples[: plane.numel()].view(plane.shape))
+
+    def draw_blotches(self) -> None:
+        """Soft shapes with a little grain, for work whose time depends on the picture."""
+        count, channels, height, width = self.nchw.shape
+        coarse = torch.rand((count, channels, height // 16, width // 16), device=self.device)
+        shapes = torch.nn.functional.interpolate(coarse, (height, width), mode="bilinear")
+        grain = torch.rand_like(shapes[:, :1])
+        self.nchw.copy_(shapes.lerp_(grain, 0.03).mul_(WHITE[self.frames.dtype]))
 
     def draw_waves(self) -> None:
         """Slow waves that differ in each image and channel, so that half a pixel matters little."""

@@ -15,6 +15,8 @@ import pixfuse
 
 from . import peers_npp
 
+_PEER_MODULES = {"PyTorch": "torch", "torchvision": "torchvision", "OpenCV": "cv2", "Pillow": "PIL"}
+
 
 def cores() -> int:
     return len(os.sched_getaffinity(0))
@@ -37,7 +39,7 @@ def describe(device: str, with_peers: bool) -> dict[str, str]:
         facts = {"GPU": torch.cuda.get_device_name(), **facts, "pixfuse": pixfuse.__version__}
     if not with_peers:
         return facts
-    for name, module in (("PyTorch", "torch"), ("OpenCV", "cv2"), ("Pillow", "PIL")):
+    for name, module in _PEER_MODULES.items():
         if module in sys.modules:
             facts[name] = str(sys.modules[module].__version__)
     if vips := sys.modules.get("pyvips"):

@@ -11,7 +11,7 @@ import tempfile
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-_LIBRARIES = ("nppicc", "nppidei", "nppif", "nppig", "nppc", "cudart")
+_LIBRARIES = ("nppial", "nppicc", "nppidei", "nppif", "nppig", "nppim", "nppist", "nppitc")
 
 
 @functools.cache
@@ -46,7 +46,7 @@ def npp_flags() -> list[str]:
     roots = [header.parents[1], *_cuda_roots()]
     runtime = _first(roots, "include/cuda_runtime.h")
     flags = ["-DBENCH_NPP", f"-I{header.parent}", f"-I{runtime.parent}"]
-    for name in _LIBRARIES:
+    for name in (*_LIBRARIES, "nppc", "cudart"):
         flags += _link(_first(roots, f"lib*/lib{name}.so*", f"lib/*-gnu/lib{name}.so*"))
     return flags
 

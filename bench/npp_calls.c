@@ -64,6 +64,13 @@ int start(void)
     return from_cuda(describe_gpu(&npp));
 }
 
+/* For those who call NPP directly. Returns its size. */
+int context(const void **address)
+{
+    *address = &npp;
+    return sizeof npp;
+}
+
 int version(void)
 {
     const NppLibraryVersion *found = nppGetLibVersion();

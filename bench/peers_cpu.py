@@ -14,7 +14,7 @@ from .frames import Batch
 from .workloads import Brightness, Letterbox, Resize, Rotate, Stencil, Workload
 
 
-def _cv2() -> Any:
+def load_opencv() -> Any:
     import cv2
 
     cv2.setNumThreads(torch.get_num_threads())
@@ -28,7 +28,7 @@ def _tall(batch: Batch) -> Any:
 
 def _opencv(work: Workload, src: Batch, name: str, *before: Any, **named: Any) -> Contender:
     """One function, on the batch as one tall image. A word stands for OpenCV's constant."""
-    cv2, dst = _cv2(), Batch(work.dst, "cpu")
+    cv2, dst = load_opencv(), Batch(work.dst, "cpu")
     named = {key: getattr(cv2, v) if isinstance(v, str) else v for key, v in named.items()}
     call = partial(getattr(cv2, name), _tall(src), *before, dst=_tall(dst), **named)
     is_odd_nearest = isinstance(work, Resize) and work.filter == "nearest" and work.src.padded
@@ -53,7 +53,7 @@ def _opencv_stencils(work: Stencil, src: Batch) -> Entries:
 
 def _opencv_letterbox(work: Letterbox, src: Batch, as_blob: bool) -> Contender:
     """The bars of the u8 canvas are filled once, outside the timing."""
-    cv2, dst = _cv2(), Batch(work.dst, "cpu")
+    cv2, dst = load_opencv(), Batch(work.dst, "cpu")
     left, top, width, height = work.picture
     canvas = np.full((work.height, work.width, 3), work.fill, np.uint8)
     picture = canvas[top : top + height, left : left + width]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -55,7 +55,7 @@ class _Job(ctypes.Structure):
     )
 
 
-def _checked(name: str, status: int) -> int:
+def checked(name: str, status: int) -> int:
     if status < 0:
         cuda_error = -10000 - status
         reason = f"CUDA error {cuda_error}" if cuda_error > 0 else f"NPP status {status}"
@@ -64,15 +64,16 @@ def _checked(name: str, status: int) -> int:
 
 
 @functools.cache
-def _library() -> ctypes.CDLL:
-    flags = ["-shared", "-fPIC", *native.npp_flags()]
+def load() -> ctypes.CDLL:
+    """npp_calls.c. All of NPP's own functions can be found through it too."""
+    flags = ["-shared", "-fPIC", "-Wl,--no-as-needed", *native.npp_flags()]
     library = ctypes.CDLL(native.build("npp_calls.c", flags))
-    _checked("start", library.start())
+    checked("start", library.start())
     return library
 
 
 def version() -> str:
-    return "{}.{}".format(*divmod(_library().version(), 100))
+    return "{}.{}".format(*divmod(load().version(), 100))
 
 
 def _images(view: Tensor) -> _Images:
@@ -88,7 +89,7 @@ def _stack(batch: Batch) -> Tensor:
     return data.view(-1, *data.shape[2:]) if batch.frames.layout == "chw" else data
 
 
-def _tall(view: Tensor) -> Tensor:
+def as_tall(view: Tensor) -> Tensor:
     return view.view(1, -1, *view.shape[2:])
 
 
@@ -96,7 +97,7 @@ class _Call:
     """One function of npp_calls.c with its arguments, and the tensors that they point to."""
 
     def __init__(self, name: str, src: Tensor, dst: Tensor, **fields: Any) -> None:
-        library = _library()
+        library = load()
         self.job = _Job(_images(src), _images(dst))
         self._name, self._function, self._held = name, library[name], [src, dst]
         self._pointer = ctypes.byref(self.job)
@@ -104,9 +105,9 @@ class _Call:
             self._set(key, value)
         if name in _LISTS:
             self._set("table", src.new_zeros(len(dst) * _LIST_BYTES, dtype=torch.uint8))
-            _checked(name, library[_LISTS[name]](self._pointer))
+            checked(name, library[_LISTS[name]](self._pointer))
         elif scratch_size := getattr(library, f"{name}_scratch", None):
-            size = _checked(name, scratch_size(self._pointer))
+            size = checked(name, scratch_size(self._pointer))
             self._set("table", src.new_zeros(max(size, 1), dtype=torch.uint8))
 
     def _set(self, key: str, value: Any) -> None:
@@ -114,10 +115,10 @@ class _Call:
         setattr(self.job, key, value.data_ptr() if torch.is_tensor(value) else value)
 
     def __call__(self) -> None:
-        _checked(self._name, self._function(self._pointer))
+        checked(self._name, self._function(self._pointer))
 
 
-def _chain(calls: list[_Call]) -> Callable[[], None]:
+def in_turn(calls: Sequence[Callable[[], None]]) -> Callable[[], None]:
     def run() -> None:
         for call in calls:
             call()
@@ -129,7 +130,7 @@ def _single(
     name: str, work: Workload, src: Batch, *variants: Workload, tall: bool = True, **fields: Any
 ) -> Contender:
     dst = Batch(work.dst, src.device)
-    views = (_tall(_stack(batch)) if tall else _stack(batch) for batch in (src, dst))
+    views = (as_tall(_stack(batch)) if tall else _stack(batch) for batch in (src, dst))
     call = _Call(name, *views, **fields)
     return writing(dst, call, *variants, own_grid=isinstance(work, Resize | Rotate))
 
@@ -195,14 +196,14 @@ def _letterbox(work: Letterbox, src: Batch, resize: str, standard: str) -> Conte
     is_yuv = work.src.layout == "nv12"
     if is_yuv:
         pixels = Batch(Frames(len(pixels), work.src.width, work.src.height), src.device).data
-        views = _tall(src.data), _tall(pixels)
+        views = as_tall(src.data), as_tall(pixels)
         calls.append(_Call(f"nv12_{standard}", *views, chroma=src.planes[1]))
     canvas = pixels.new_full((len(pixels), work.height, work.width, 3), work.fill)
     left, top, width, height = work.picture
     picture = canvas[:, top : top + height, left : left + width]
     calls.append(_Call(resize, pixels, picture, filter=_FILTERS.index("linear")))
     calls += _to_tensor(canvas, dst, swap=not is_yuv, normalize=False)
-    return writing(dst, _chain(calls), replace(work, standard=standard), own_grid=True)
+    return writing(dst, in_turn(calls), replace(work, standard=standard), own_grid=True)
 
 
 def _detections(work: Crops, src: Batch) -> Contender:
@@ -211,7 +212,7 @@ def _detections(work: Crops, src: Batch) -> Contender:
     boxes = torch.tensor(work.boxes, dtype=torch.int32)
     resize = _Call("resize_regions", src.data, crops, boxes=boxes, filter=_FILTERS.index("linear"))
     calls = [resize, *_to_tensor(crops, dst, swap=False, normalize=True)]
-    return writing(dst, _chain(calls), own_grid=True)
+    return writing(dst, in_turn(calls), own_grid=True)
 
 
 def entries(work: Workload, src: Batch) -> Entries:

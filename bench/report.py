@@ -14,6 +14,7 @@ _END = "<!-- End of the generated part. -->"
 _HEADINGS = {
     "gpu": "GPU",
     "cpu": "CPU",
+    "operations": "Every operation",
     "scaling": "Threads and instruction sets",
     "sweep": "Sweep",
 }
@@ -36,6 +37,8 @@ def _section(record: Any, link: str) -> list[str]:
     ]
     if kind == "scaling":
         return parts + tables.scaling_parts(record, tables.markdown)
+    if kind == "operations":
+        return parts + tables.operations_parts(record, tables.markdown)
     if kind == "sweep":
         return parts + tables.sweep_parts(record, tables.markdown)
     return parts + _run_parts(record)
@@ -49,9 +52,11 @@ def write(docs: Path) -> None:
     sections, charted = [], []
     for kind in _HEADINGS:
         names = [name for name, record in records.items() if record["kind"] == kind]
+        names.sort(key=lambda name: "GPU" not in records[name]["machine"])
         for name in names:
             sections += _section(records[name], f"{folder.name}/{name}")
-        charted += [records[name] for name in names if records[name].get("rows")][:1]
+        if kind in ("gpu", "cpu"):
+            charted += [records[name] for name in names if records[name].get("rows")][:1]
     if charted:
         (folder / "chart.svg").write_text(chart.draw(charted))
         sections.insert(0, f"![The peer's time over ours, for each row]({folder.name}/chart.svg)")

@@ -9,6 +9,14 @@ OURS = "pixfuse"
 AWKWARD_LIMIT = 1.25
 CLIFF = 3
 
+# The titles of the operations' rows. On a GPU, the first kind should reach a share of the floor.
+PER_PIXEL, TRANSCENDENTAL = "per pixel", "transcendental"
+LEAST_FLOOR_SHARE = 0.75
+# A chain should cost little more than its dearest member.
+FIVE_COLORS = "five_colors"
+FIVE_MEMBERS = ("brightness", "saturation", "hue", "gamma", "color_cast")
+CHAIN_LIMIT = 1.5
+
 
 class Timing(TypedDict, total=False):
     us: float  # the median; absent if the contender did not run

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import math
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -12,7 +13,7 @@ from typing import Any
 
 import torch
 
-from .contenders import PEER_TOLERANCE, Contender, Entries, Judge, ours
+from .contenders import PEER_TOLERANCE, Contender, Entries, Judge, Likeness, ours
 from .devices import Device, DeviceLostError
 from .frames import Batch
 from .results import OURS, Measurement, Timing
@@ -53,7 +54,7 @@ class _Trial:
         self._timings: dict[str, Timing] = {}
         self._entrants: dict[str, _Entrant] = {}
         self._src, dst = Batch(work.src, self._device.name), Batch(work.dst, self._device.name)
-        self._src.randomize()
+        work.draw(self._src)
         self._enter(OURS, partial(ours, work, self._src, dst))
         dst.randomize()  # what is judged must come from the timed calls
         for library in peers:
@@ -83,16 +84,19 @@ class _Trial:
             with self._attempt(name):
                 self._entrants[name] = _Entrant(set_up(), self._device)
 
-    def take_turns(self, round_: int) -> None:
+    def take_turns(self, round_: int, patience_us: float) -> None:
         self._device.sample(self._copy)
         order = deque(self._entrants.items())
         order.rotate(round_)
         for name, entrant in order:
-            with self._attempt(name):
-                self._device.sample(entrant.watch)
+            if name == OURS or sum(entrant.watch.samples) < patience_us:
+                with self._attempt(name):
+                    self._device.sample(entrant.watch)
 
     def _judge(self, judge: Judge, name: str, entrant: _Entrant) -> None:
         timing = self._timings[name]
+        if entrant.contender.is_random:
+            return
         if name != OURS:
             timing["deviation"] = round(judge.deviation(entrant.contender, entrant.images()), 4)
             if timing["deviation"] > PEER_TOLERANCE:
@@ -100,13 +104,24 @@ class _Trial:
         elif fault := judge.fault_of_ours(entrant.images()):
             timing["fault"] = fault
 
+    def _new_judge(self, is_redrawn: bool) -> Judge:
+        if self._work.has_answer:
+            return Judge(self._work, self._src)
+        if is_redrawn:
+            self._entrants[OURS].watch.call()
+        return Likeness(self._work, self._src, self._entrants[OURS].images())
+
     def judge(self) -> None:
         """The timed outputs first. Then the source is redrawn for those that need waves."""
+        if not self._work.has_answer and OURS not in self._entrants:
+            return
         for on_waves in (False, True):
             group = {n: e for n, e in self._entrants.items() if e.contender.own_grid == on_waves}
-            if group and on_waves:
+            if not group:
+                continue
+            if on_waves:
                 self._src.draw_waves()
-            judge = Judge(self._work, self._src)
+            judge = self._new_judge(on_waves)
             for name, entrant in group.items():
                 with self._attempt(name):
                     if on_waves:
@@ -135,6 +150,7 @@ class Runner:
     def __init__(self, device: Device, repeats: int) -> None:
         self.device, self.repeats = device, repeats
         self.barred: dict[str, str] = {}
+        self.patience_us = math.inf  # a peer takes no more turns once its samples add up to this
 
     def measure(
         self, lineups: Iterable[tuple[Workload, list[Peers]]], judged: bool = True
@@ -143,7 +159,7 @@ class Runner:
         trials = [_Trial(self, work, peers) for work, peers in lineups]
         for round_ in range(self.repeats):
             for trial in trials:
-                trial.take_turns(round_)
+                trial.take_turns(round_, self.patience_us)
         for trial in trials if judged else []:
             trial.judge()
         return [trial.result() for trial in trials]

@@ -11,7 +11,7 @@ from functools import cached_property, partial
 from pixfuse import Pipeline
 
 from . import machine, tables
-from .frames import DTYPES, Frames
+from .frames import WHITE, Frames
 from .results import OURS, Case, Sweep
 from .rows import ROWS
 from .runner import Runner
@@ -72,7 +72,7 @@ _OPERATIONS: dict[str, tuple[Callable[[Frames], Workload], str, str]] = {
 
 def _sources(on_gpu: bool) -> Iterator[Frames]:
     forms = ((1, "hwc"), (3, "hwc"), (4, "hwc"), (3, "chw"), (4, "chw"))
-    for dtype, (channels, layout), size in itertools.product(DTYPES, forms, _SIZES):
+    for dtype, (channels, layout), size in itertools.product(WHITE, forms, _SIZES):
         width, height, padded = size
         one = Frames(1, width, height, channels, dtype, layout, padded)
         count = _GPU_BYTES / one.nbytes if on_gpu else 1920 * 1080 / (width * height)

@@ -6,9 +6,16 @@ from collections.abc import Callable
 
 from .results import (
     AWKWARD_LIMIT,
+    CHAIN_LIMIT,
     CLIFF,
+    FIVE_COLORS,
+    FIVE_MEMBERS,
+    LEAST_FLOOR_SHARE,
     OURS,
+    PER_PIXEL,
+    TRANSCENDENTAL,
     Case,
+    RowResult,
     Run,
     Scaling,
     Sweep,
@@ -110,6 +117,46 @@ def sweep_parts(sweep: Sweep, style: Style) -> list[str]:
         first = "{op} of {source}: {fault}".format(**failed[0])
         parts.append(f"{len(failed)} cases failed, such as {first}")
     return parts
+
+
+def _flags(row: RowResult, on_gpu: bool) -> list[str]:
+    s = standing(row, row["listed"])
+    flags = [s.verdict] if s.verdict.isupper() else []
+    if on_gpu and s.floor_share and s.floor_share < LEAST_FLOOR_SHARE:
+        flags += {PER_PIXEL: ["slow"], TRANSCENDENTAL: ["maths"]}.get(row["title"], [])
+    return flags
+
+
+def _chain_remark(run: Run) -> list[str]:
+    times = {row["name"]: row["listed"]["timings"][OURS].get("us", 0) for row in run["rows"]}
+    if not all(times.get(name) for name in (FIVE_COLORS, *FIVE_MEMBERS)):
+        return []
+    dearest = max(FIVE_MEMBERS, key=times.__getitem__)
+    factor = times[FIVE_COLORS] / times[dearest]
+    limit = f" The limit is {CHAIN_LIMIT}." * ("GPU" in run["machine"])
+    return [f"{FIVE_COLORS} takes {factor:.2f} times as long as {dearest}, its dearest.{limit}"]
+
+
+def operations_parts(run: Run, style: Style) -> list[str]:
+    """The table, and a list of what was won, flagged or went wrong."""
+    table = [
+        ["Operation", "Source", "Best peer", "Peer us", "Ours us", "Ratio", "Of floor", "Flag"]
+    ]
+    flagged: dict[str, list[str]] = {}
+    ratios = []
+    for row in run["rows"]:
+        s, flags = standing(row, row["listed"]), _flags(row, "GPU" in run["machine"])
+        source = row["listed"]["shapes"].split(" to ")[0].removesuffix(" hwc")
+        line = [row["name"], source, s.peer or "-", number(s.peer_us), number(s.ours_us)]
+        table.append([*line, number(s.ratio, "x"), percent(s.floor_share), ", ".join(flags)])
+        ratios += [s.ratio] if s.ratio else []
+        for flag in flags:
+            flagged.setdefault(flag, []).append(row["name"])
+    won = sum(ratio >= 1 for ratio in ratios)
+    remarks = [f"pixfuse is the fastest in {won} of the {len(ratios)} rows that have a peer."]
+    remarks += [f"{flag}: {', '.join(names)}." for flag, names in flagged.items()]
+    remarks += _chain_remark(run) + notes(run)
+    return [style(table, 3), "\n".join(f"- {remark}" for remark in remarks)]
 
 
 def scaling_parts(scaling: Scaling, style: Style) -> list[str]:

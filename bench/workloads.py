@@ -12,7 +12,7 @@ import torch
 from pixfuse import Pipeline
 
 from . import reference
-from .frames import Frames, Tensor
+from .frames import Batch, Frames, Tensor
 
 MEAN, STD = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 
@@ -29,6 +29,14 @@ class Workload:
     def exact(self) -> bool:
         """Whether the result may not differ from the answer at all."""
         return False
+
+    @property
+    def has_answer(self) -> bool:
+        """Without one, peers are held against our output."""
+        return True
+
+    def draw(self, src: Batch) -> None:
+        src.randomize()
 
     def pipeline(self, device: str) -> Pipeline:
         raise NotImplementedError

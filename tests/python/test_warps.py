@@ -103,6 +103,25 @@ def test_one_map_serves_all_and_one_image_serves_many_maps(device, rng):
         assert len(got) == 3
 
 
+@pytest.mark.parametrize("filter", ["linear", "cubic"])
+def test_what_is_all_fill_does_not_depend_on_the_tiles(device, rng, filter):
+    image = noise(rng, (20, 30, 1), "f32")
+    step = (
+        "warp_affine",
+        {"matrix": TILT[:2], "width": 300, "height": 200, "filter": filter, "fill": 0.3},
+    )
+    assert_same(
+        device.run([step, ("crop", {"x": 37, "y": 21})], image), device.run([step], image)[21:, 37:]
+    )
+
+
+def test_a_turn_of_a_422_frame(device, rng):
+    frame = noise(rng, (70, 150, 2))
+    upright = device.run([("yuv_to_rgb", {})], frame, layout="uyvy")
+    turned = device.run([("yuv_to_rgb", {}), ("rotate90", {})], frame, layout="uyvy")
+    assert_same(turned, np.rot90(upright))
+
+
 def test_a_glitch_follows_reordered_channels(device, rng):
     image = noise(rng, (9, 21, 3))
     steps = [("convert_color", {"to": "bgr"}), ("glitch", {"x": (2, 0, -5)})]

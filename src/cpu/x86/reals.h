@@ -10,6 +10,7 @@ typedef uint64_t real_bits __attribute__((vector_size(VEC_BYTES)));
 /* clang-format off */
 PXF_INLINE real real_splat(double value) { return X(set1_pd)(value); }
 PXF_INLINE real real_fma(real a, real b, real c) { return X(fmadd_pd)(a, b, c); }
+PXF_INLINE real real_reciprocal(real a) { return 1.0 / a; }
 PXF_INLINE real real_sqrt(real a) { return X(sqrt_pd)(a); }
 PXF_INLINE real real_at_least(real a, double bound) { return X(max_pd)(a, real_splat(bound)); }
 PXF_INLINE real real_at_most(real a, double bound) { return X(min_pd)(a, real_splat(bound)); }

@@ -16,6 +16,7 @@ constexpr int TEXELS_OFFSET = pxf_texels_offset(FORM.target, SIDE);
 constexpr bool MOVES_BYTES = RAW_BYTES && !FORM.before.flipped;
 constexpr int RUN = MOVES_BYTES ? pxf_texel_run(TEXEL_BYTES) : 4;
 constexpr int RUN_WORDS = RUN * TEXEL_BYTES / 4;
+constexpr int SOURCE_WORDS = raw_run<SOURCE, RUN>::PLANES * raw_run<SOURCE, RUN>::WORDS;
 
 /* Of bytes, those above the lanes may hold anything. */
 typedef struct alignas(4 * granule_of(TEXEL_WORDS)) {
@@ -140,25 +141,9 @@ PXF_INLINE team team_for(int columns)
     return {row < rows ? thread_index() - row * across : columns, row, across, rows};
 }
 
-typedef asked_run<SOURCE, RUN> source_run;
-
-/* `first` has the run's place in each plane, `rows` above it. */
-PXF_INLINE void ask_below(const job &j, char *const *first, int rows, source_run &asked)
-{
-    FOR_UNROLLED (int p = 0; p < raw_run<SOURCE, RUN>::PLANES; p++) {
-        uint64_t address = format<SOURCE>::FAR_ROWS
-                               ? (uint64_t)(first[p] + rows * j.source.row_stride[p])
-                               : (uint64_t)advance(first[p], rows, (int)j.source.row_stride[p]);
-        constexpr uint64_t SKEWS = 4 * granule_of(raw_run<SOURCE, RUN>::WORDS) - 1;
-        ask_for_words(global_memory(address & ~SKEWS), (int)(address & SKEWS), asked.planes[p]);
-    }
-}
-
 PXF_INLINE void copy_runs(const job &j, const texel_box &box, span columns, span rows)
 {
-    constexpr int PLANES = raw_run<SOURCE, RUN>::PLANES;
-    constexpr int WORDS = PLANES * raw_run<SOURCE, RUN>::WORDS;
-    constexpr int DEPTH = SUBSAMPLED ? 1 : (WORDS <= 4 ? 4 : WORDS <= 8 ? 2 : 1) * 256 / THREADS;
+    constexpr int DEPTH = SUBSAMPLED || SOURCE_WORDS > 8 ? 1 : SOURCE_WORDS > 4 ? 2 : 4;
     const pxf_axis *frame = j.geometry.before;
     team t = team_for((int)((uint32_t)length_of(columns) / RUN));
     int left = columns.begin + t.column * RUN;
@@ -167,16 +152,13 @@ PXF_INLINE void copy_runs(const job &j, const texel_box &box, span columns, span
     int x = coordinates_of(frame[PXF_X], {left, left + RUN}).begin;
     int y = pxf_axis_coordinate(frame[PXF_Y], rows.begin);
     int offset = offset_of_position(box, left, rows.begin);
-    char *first[PLANES];
-    FOR_UNROLLED (int p = 0; p < PLANES; p++)
-        first[p] = kept(sample_address<SOURCE>(j.source, x, y, p));
     /* Past the end a thread loads the last row again, which is quicker than a branch. */
     FOR_ROLLED (int top = t.row; top < length_of(rows); top += DEPTH * t.rows) {
-        source_run asked[DEPTH];
+        asked_run<SOURCE, RUN> asked[DEPTH];
         int row[DEPTH];
         FOR_UNROLLED (int k = 0; k < DEPTH; k++) {
             row[k] = pxf_min(top + k * t.rows, length_of(rows) - 1);
-            ask_below(j, first, row[k] * frame[PXF_Y].step, asked[k]);
+            ask_for_run(j.source, x, y + row[k] * frame[PXF_Y].step, asked[k]);
         }
         FOR_UNROLLED (int k = 0; k < DEPTH; k++)
             store_texel_run(offset + row[k] * box.pitch, j, take_run(asked[k]), x,

@@ -202,7 +202,7 @@ PXF_INLINE bool is_near(const span taps[2])
 
 constexpr bool IS_HEAVY = TAPS == 4 || STAGES > 0 || TEXEL_BYTES > 4;
 
-KERNEL(THREADS, IS_HEAVY ? 3 : BOX_IS_SURE ? 5 : 4)(BY_VALUE launch l)
+KERNEL(THREADS, IS_HEAVY ? 3 : BOX_IS_SURE &&SOURCE_WORDS < 4 ? 5 : 4)(BY_VALUE launch l)
 {
     job j;
     read_job(l, j);

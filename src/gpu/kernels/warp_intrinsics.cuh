@@ -18,3 +18,13 @@ PXF_INLINE float rough_reciprocal(float a)
     asm("rcp.approx.ftz.f32 %0, %0;" : "+f"(a));
     return a;
 }
+
+/* To the last bit or so. A true division has a branch, which keeps several from overlapping. */
+#define PXF_HAS_RECIPROCAL
+PXF_INLINE double real_reciprocal(double a)
+{
+    double guess;
+    asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(guess) : "d"(a));
+    double error = fma(-a, guess, 1.0);
+    return fabs(error) < 1 ? fma(fma(error, error, error), guess, guess) : guess;
+}

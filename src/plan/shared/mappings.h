@@ -20,7 +20,7 @@ PXF_INLINE void pxf_project(const pxf_homography *by, real p[2])
     for (int k = 0; k < 3; k++)
         rows[k] = real_fma(p[PXF_X], real_splat(by->m[3 * k]),
                            pxf_line(p[PXF_Y], by->m[3 * k + 1], by->m[3 * k + 2]));
-    real nearness = 1.0 / rows[2];
+    real nearness = real_reciprocal(rows[2]);
     PXF_UNROLL
     for (int axis = 0; axis < 2; axis++)
         p[axis] = rows[axis] * nearness;
@@ -36,7 +36,8 @@ PXF_INLINE void pxf_distort(const pxf_lens *lens, real p[2])
 {
     pxf_project(&lens->to_ray, p);
     real square = real_fma(p[PXF_X], p[PXF_X], p[PXF_Y] * p[PXF_Y]);
-    real gain = pxf_radial_factor(lens->above, square) / pxf_radial_factor(lens->below, square);
+    real gain = pxf_radial_factor(lens->above, square) *
+                real_reciprocal(pxf_radial_factor(lens->below, square));
     PXF_UNROLL
     for (int axis = 0; axis < 2; axis++)
         gain = real_fma(p[axis], real_splat(2 * lens->tangential[axis]), gain);
@@ -52,7 +53,7 @@ PXF_INLINE void pxf_bulge(const pxf_fisheye *eye, real p[2])
     real x = (p[PXF_X] - eye->center[PXF_X]) * eye->per_radius[PXF_X];
     real y = (p[PXF_Y] - eye->center[PXF_Y]) * eye->per_radius[PXF_Y];
     real square = real_fma(x, x, y * y);
-    real sphere = real_sqrt(square) / (1.0 + real_sqrt(1.0 - square));
+    real sphere = real_sqrt(square) * real_reciprocal(1.0 + real_sqrt(1.0 - square));
     real gain = pxf_line(sphere, eye->strength, 1 - eye->strength);
     PXF_UNROLL
     for (int axis = 0; axis < 2; axis++)

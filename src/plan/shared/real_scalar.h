@@ -10,6 +10,9 @@ typedef uint64_t real_bits;
 /* clang-format off */
 PXF_INLINE real real_splat(double value) { return value; }
 PXF_INLINE real real_fma(real a, real b, real c) { return fma(a, b, c); }
+#ifndef PXF_HAS_RECIPROCAL
+PXF_INLINE real real_reciprocal(real a) { return 1 / a; }
+#endif
 PXF_INLINE real real_sqrt(real a) { return sqrt(a); }
 /* Each gives `bound` for NaN. */
 PXF_INLINE real real_at_least(real a, double bound) { return a > bound ? a : bound; }

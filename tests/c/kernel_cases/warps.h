@@ -16,7 +16,7 @@ static const kernel_case warps[] = {
      GAPPED(U8, 3), EXACT},
     {"rotate angle=each:30/100/-3 expand=true fill=9", GRAY, GRAY, LEVEL, .width = 421,
      .height = 300},
-    {"rotate90 turns=each:1/2/3", RGB, RGB, EXACT},
+    {"rotate90 turns=each:1/2/3 probability=each:1/1/0", RGB, RGB, EXACT},
     {"warp_perspective " TILTS "filter=cubic border=reflect_101", HWC(F32, 3), HWC(F32, 3), FLOAT,
      .device_values = true},
     {"pad left=5 fill=7 lens_correction camera=200,0,150,0,190,30,0,0,1 distortion=0.3,0.1,0.01 "

@@ -1,5 +1,5 @@
 /* A blur that keeps edges. */
-#include "ops/op.h"
+#include "ops/filter.h"
 #include "plan/shared/ints_scalar.h"
 
 #include "plan/shared/bilateral.h"
@@ -14,8 +14,7 @@ enum {
     SIGMA_LEVEL,
     WINDOW,
     PER_CHANNEL,
-    BORDER,
-    FILL
+    EDGES
 };
 
 static const pxf_param_info bilateral_params[] = {
@@ -29,9 +28,7 @@ static const pxf_param_info bilateral_params[] = {
     PXF_CHOICE("window", 0, PXF_WORDS("disc", "square"), 0,
                "`disc` leaves out what is further than `size // 2`, as OpenCV does."),
     PXF_BOOL("per_channel", 0, false, "Filter each channel by its own differences alone."),
-    PXF_BORDER(PXF_BORDER_REFLECT_101),
-    PXF_FILL,
-    PXF_BOOL("neighbors", 0, false, "As in `convolve`."),
+    PXF_EDGE_PARAMS(PXF_BORDER_REFLECT_101),
 };
 
 /* What a squared distance is multiplied by, to give the power of 2 that is a Gaussian. */
@@ -69,13 +66,11 @@ static pxf_status lower_bilateral_blur(pxf_builder *b, const pxf_argument *args)
         return pxf_refuse("it compares up to %d channels at once, but the image has %d; give "
                           "per_channel=true",
                           PXF_MAX_LANES, b->channels);
-    PXF_TRY(pxf_build_room_for_step(b));
-    pxf_step *step = pxf_build_step(b, PXF_STEP_BILATERAL);
+    PXF_TRY(pxf_filter_step(b, PXF_STEP_BILATERAL, &(pxf_stencil){0}, &args[EDGES]));
+    pxf_step *step = &b->pass->step;
     step->variant = (pxf_int(&args[WINDOW], 0) ? PXF_BILATERAL_SQUARE : 0) |
                     (per_channel ? PXF_BILATERAL_PER_CHANNEL : 0);
     step->made_lanes = per_channel ? 0 : b->channels;
-    step->border = (pxf_border)pxf_int(&args[BORDER], 0);
-    PXF_TRY(pxf_border_fill_from(b, &args[BORDER], &args[FILL], &step->fill));
     PXF_TRY(set_numbers(b, args, step));
     return pxf_build_settle(b);
 }

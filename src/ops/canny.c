@@ -1,5 +1,5 @@
 /* Canny's edges, in the three passes that plan/shared/canny.h describes. */
-#include "ops/op.h"
+#include "ops/filter.h"
 #include "plan/shared/ints_scalar.h"
 
 #include "plan/shared/canny.h"
@@ -104,8 +104,7 @@ static pxf_status draw_edges(pxf_builder *b, const pxf_geometry *input, pxf_dtyp
 
 static pxf_status lower_canny(pxf_builder *b, const pxf_argument *args)
 {
-    if (pxf_int(&args[SIZE], 0) == 4)
-        return pxf_refuse("size is 4; it must be 3 or 5");
+    PXF_TRY(pxf_check_is_odd(&args[SIZE]));
     if (b->channels > PXF_MAX_LANES)
         return pxf_refuse("it takes up to %d channels, but the image has %d", PXF_MAX_LANES,
                           b->channels);

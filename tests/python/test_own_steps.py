@@ -162,8 +162,9 @@ def test_own_steps_refuse(name, channels, args, message):
 
 
 @pytest.mark.parametrize("step", [BLUR, JPEG, CANNY], ids=lambda step: step[0])
-def test_an_own_step_for_some_of_the_images(device, rng, step):
-    images = noise(rng, (3, 21, 45, 1))
+@pytest.mark.parametrize("dtype", ["u8", "u16"])
+def test_an_own_step_for_some_of_the_images(device, rng, step, dtype):
+    images = noise(rng, (3, 21, 45, 1), dtype)
     name, args = step
     got = device.call(getattr(pixfuse, name), images, **args, probability=pixfuse.each([0, 1, 0]))
     assert_same(got, [images[0], device.run([step], images[1]), images[2]])

@@ -9,6 +9,22 @@ enum {
     MOST_WAYS = 4
 };
 
+#ifndef PXF_HAS_EXPONENT_WORDS
+#define WHOLE_SHIFT 12582912.0F /* 1.5 * 2^23, which leaves a whole number in the low bits */
+
+/* What a number exceeds the nearest whole one by. */
+PXF_INLINE lane past_nearest(lane a)
+{
+    return a - ((a + WHOLE_SHIFT) - WHOLE_SHIFT);
+}
+
+/* Times 2 to the whole number nearest to `power`, where that gives a normal float. */
+PXF_INLINE lane times_two_to_nearest(lane a, lane power)
+{
+    return ints_as_bits(ints_of_bits(a) + ints_shl(ints_of_bits(power + WHOLE_SHIFT), 23));
+}
+#endif
+
 /* Powers of at most 0. The polynomials have the least relative error from -1/2 to 1/2. */
 PXF_INLINE void raise_two(lane *v, int ways, bool coarse)
 {
@@ -17,15 +33,13 @@ PXF_INLINE void raise_two(lane *v, int ways, bool coarse)
                                     0.240221197F,   0.693146967F,   1.00000007F};
     int degree = coarse ? 3 : 5;
     const float *factors = coarse ? cubic : quintic;
-    lane shift = lane_splat(12582912.0F + 127); /* leaves a float's exponent in the low bits */
-    lane shifted[MOST_WAYS];
+    lane powers[MOST_WAYS];
     lane fractions[MOST_WAYS];
+    /* Held up, so that products are not subnormal, and slow. */
+    FOR_UNROLLED (int w = 0; w < ways; w++)
+        powers[w] = lane_max(v[w], lane_splat(-80));
     FOR_UNROLLED (int w = 0; w < ways; w++) {
-        v[w] = lane_max(v[w], lane_splat(-80)); /* so that products are not subnormal, and slow */
-        shifted[w] = v[w] + shift;
-    }
-    FOR_UNROLLED (int w = 0; w < ways; w++) {
-        fractions[w] = v[w] - (shifted[w] - shift);
+        fractions[w] = past_nearest(powers[w]);
         v[w] = lane_splat(factors[0]);
     }
     FOR_UNROLLED (int k = 1; k <= degree; k++) {
@@ -33,7 +47,7 @@ PXF_INLINE void raise_two(lane *v, int ways, bool coarse)
             v[w] = lane_fma(v[w], fractions[w], lane_splat(factors[k]));
     }
     FOR_UNROLLED (int w = 0; w < ways; w++)
-        v[w] *= ints_as_bits(ints_shl(ints_of_bits(shifted[w]), 23));
+        v[w] = times_two_to_nearest(v[w], powers[w]);
 }
 
 typedef struct mean {

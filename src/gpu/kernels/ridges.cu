@@ -121,31 +121,59 @@ PXF_INLINE int list_doubts(const local_cells &local, uint32_t doubted, int first
         int bit = lowest_bit(doubted);
         int index = first_index + bit / CELLS * PITCH + bit % CELLS;
         local.doubts[--end] = (uint16_t)index;
-        local.cells[index] = (index + 1) << RIDGE_BITS;
     }
     return count;
 }
 
-/* Two cells in doubt are joined by the later one. */
-PXF_INLINE void link_cell(const local_cells &local, int index)
+/* The number of neighbour `k` of the four that come before a cell, or of the edges for -1. */
+PXF_INLINE uint32_t partner_of(int index, int k)
+{
+    return k < 0 ? 0 : k < 3 ? index - PITCH + k : index;
+}
+
+/*
+ * A cell is to join the edges that it touches, and the earlier cells in doubt. The first becomes
+ * its parent, which needs no atomics and is all that most need. The others take the place of its
+ * ridges.
+ */
+PXF_INLINE void plant_cell(const local_cells &local, int index)
 {
     uint32_t kind = local.kinds[index];
     uint32_t partners = 0;
     FOR_UNROLLED (int k = 0; k < 9; k++) {
         uint32_t other = local.kinds[index + (k / 3 - 1) * PITCH + k % 3 - 1];
-        if (k != 4 && touches(kind, other, k % 3 - 1, k / 3 - 1))
-            partners |= !is_in_doubt(other) ? 1 : k < 4 ? 2 << k : 0;
+        uint32_t bit = !is_in_doubt(other) ? 1 : k < 4 ? 2 << k : 0;
+        partners |= k != 4 && touches(kind, other, k % 3 - 1, k / 3 - 1) ? bit : 0;
     }
-    uint32_t own = index + 1;
-    FOR_ROLLED (; partners != 0; partners &= partners - 1) {
-        int k = lowest_bit(partners) - 1;
-        own = forest<true>{local.cells}.join(own, k < 0 ? 0 : k < 3 ? index - PITCH + k : index);
+    uint32_t parent = partners ? partner_of(index, lowest_bit(partners) - 1) : index + 1;
+    local.cells[index] = parent << RIDGE_BITS | (partners & partners - 1) >> 1;
+}
+
+PXF_INLINE void link_cell(const local_cells &local, int index)
+{
+    forest<true> trees = {local.cells};
+    uint32_t cell = trees.read(index + 1);
+    uint32_t own = cell >> RIDGE_BITS;
+    FOR_ROLLED (uint32_t partners = cell & RIDGES; partners != 0; partners &= partners - 1)
+        own = trees.join(own, partner_of(index, lowest_bit(partners)));
+}
+
+/* Once nothing is written any more. */
+PXF_INLINE uint32_t final_root(const local_cells &local, uint32_t number)
+{
+    FOR_ROLLED (uint32_t child = 0; number != 0 && number != child;) {
+        child = number;
+        number = local.cells[child - 1] >> RIDGE_BITS;
     }
+    return number;
 }
 
 /* For the whole block. `first` is the index of the tile's first cell among the image's. */
 PXF_INLINE void link_tile(const job &j, const local_cells &local, int count, int first)
 {
+    sync_block();
+    FOR_ROLLED (int i = lane_index(); i < count; i += WARP)
+        plant_cell(local, local.doubts[i]);
     sync_block();
     FOR_ROLLED (int i = lane_index(); i < count; i += WARP)
         link_cell(local, local.doubts[i]);
@@ -155,7 +183,7 @@ PXF_INLINE void link_tile(const job &j, const local_cells &local, int count, int
     };
     FOR_ROLLED (int i = lane_index(); i < count; i += WARP) {
         uint32_t index = local.doubts[i];
-        uint32_t root = forest<true>{local.cells}.root_of(index + 1);
+        uint32_t root = final_root(local, index + 1);
         ((uint32_t *)j.target.plane[0])[in_image(index)] =
             (root ? in_image(root - 1) + 1 : 0) << RIDGE_BITS | (local.kinds[index] & RIDGES);
     }

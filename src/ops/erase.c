@@ -1,5 +1,6 @@
 /* Operations that blank parts of an image: boxes, grids and channels. */
 #include "ops/effect.h"
+#include "plan/shared/effect_bands.h"
 
 #define FILL \
     PXF_PER_CHANNEL("fill", PXF_PARAM_EACH, 0, "What replaces it, in the image's own units.")
@@ -28,10 +29,12 @@ typedef struct erasure {
 static bool place_box(const pxf_site *site, const double edges[PXF_BOX_EDGES], float *box,
                       int32_t bounds[PXF_BOX_EDGES])
 {
+    float whole[PXF_BOX_EDGES];
     for (int k = 0; k < PXF_BOX_EDGES; k++)
-        box[k] = (float)pxf_nearest_within(edges[k], 0, site->size[k % 2]);
-    if (box[2] <= box[0] || box[3] <= box[1])
+        whole[k] = (float)pxf_nearest_within(edges[k], 0, site->size[k % 2]);
+    if (whole[2] <= whole[0] || whole[3] <= whole[1])
         return false;
+    memcpy(box, whole, sizeof whole);
     for (int axis = 0; axis < 2; axis++) {
         bounds[axis] = pxf_min(bounds[axis], (int32_t)box[axis]);
         bounds[2 + axis] = pxf_max(bounds[2 + axis], (int32_t)box[2 + axis]);
@@ -60,6 +63,18 @@ static int32_t list_boxes(pxf_builder *b, const erasure *e, const pxf_operand *f
     return listed;
 }
 
+/* The sets follow the boxes, and start as zeros. */
+static void mark_bands(float *list, int32_t count, int32_t stride)
+{
+    float *sets = list + (ptrdiff_t)count * stride;
+    for (int32_t k = 0; k < count && pxf_band_sets(count); k++, list += stride) {
+        int32_t top = (int32_t)list[1] / PXF_BOX_BAND_ROWS * PXF_BOX_BAND_ROWS;
+        int32_t bottom = pxf_min((int32_t)list[3], top + PXF_BOX_BANDS * PXF_BOX_BAND_ROWS);
+        for (int32_t y = top; y < bottom; y += PXF_BOX_BAND_ROWS)
+            sets[pxf_band_set(k, y)] += (float)(1 << k % PXF_BOX_GROUP);
+    }
+}
+
 static pxf_status lower_boxes(pxf_builder *b, erasure e)
 {
     int32_t stride = PXF_BOX_EDGES + b->channels;
@@ -75,9 +90,12 @@ static pxf_status lower_boxes(pxf_builder *b, erasure e)
     PXF_TRY(pxf_start_effect(b, noisy ? PXF_EFFECT_NOISY_BOXES : PXF_EFFECT_BOXES, 0, NULL, NULL,
                              &stage));
     PXF_TRY(pxf_build_operand(b, PXF_BOXES_NUMBERS, true, &stage.a, &a));
-    PXF_TRY(pxf_build_operand(b, pxf_max(e.count, 1) * stride, true, &stage.list, &list));
+    int32_t length = pxf_max(e.count, 1) * stride + pxf_band_sets(e.count);
+    PXF_TRY(pxf_build_operand(b, length, true, &stage.list, &list));
     for (int32_t i = 0; i < b->plan.count; i++, a += stage.a.length, list += stage.list.length) {
-        a[PXF_BOXES_COUNT] = (float)list_boxes(b, &e, &fills, i, &stage.sites[i], list);
+        int32_t listed = list_boxes(b, &e, &fills, i, &stage.sites[i], list);
+        mark_bands(list, listed, stride);
+        a[PXF_BOXES_COUNT] = (float)listed;
         a[PXF_BOXES_STRIDE] = (float)stride;
         a[PXF_BOXES_NOISE] = (float)(pxf_number(e.noise, i, 0) * pxf_white(b->dtype));
     }

@@ -1,4 +1,5 @@
 /* The slot of effects. */
+#include "plan/shared/effect_bands.h"
 #include "support/slot_trials.h"
 
 static pxf_effect_run run;
@@ -29,6 +30,8 @@ static void list_boxes(trial *t)
             box[2 + axis] = box[axis] + (float)between(t, 1, 60);
         }
     }
+    for (int band = 0; band < PXF_BOX_BANDS; band++)
+        box[band] = (float)between(t, 0, (1 << (int)a[PXF_BOXES_COUNT]) - 1);
 }
 
 static void make_effect(trial *t)

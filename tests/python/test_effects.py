@@ -132,9 +132,10 @@ def test_erase_equals_torchvision(rng):
 
 
 def test_erase_takes_thousands_of_boxes(device, rng):
-    boxes = np.hstack([rng.integers(-5, 300, (5000, 2)), rng.integers(0, 6, (5000, 2))])
+    boxes = rng.integers((-5, -5, 0, 0), (45, 2500, 6, 6), (5000, 4))
+    boxes[::500, 3] = rng.integers(500, 2500, 10)
     step = ("erase", {"boxes": boxes, "fill": noise(rng, (5000, 3))})
-    image = noise(rng, (200, 300, 3))
+    image = noise(rng, (2400, 40, 3))
     assert_same(device.run([step], image), expect([step], image).values)
 
 

@@ -2,6 +2,7 @@
 #ifndef PXF_PLAN_SHARED_EFFECT_SHAPES_H
 #define PXF_PLAN_SHARED_EFFECT_SHAPES_H
 
+#include "plan/shared/effect_bands.h"
 #include "plan/shared/effect_noise.h"
 
 PXF_INLINE void pxf_fill_box(const pxf_effect *e, pxf_spot_row row, pxf_spot *spot,
@@ -21,17 +22,29 @@ PXF_INLINE void pxf_fill_box(const pxf_effect *e, pxf_spot_row row, pxf_spot *sp
     }
 }
 
-/* No box is empty. Most miss the row, which one test finds for all of the spots. */
+/* A power of two's exponent is its float's. */
+PXF_INLINE int32_t pxf_lowest_bit(int32_t bits)
+{
+    return (int32_t)(pxf_float_to_bits((float)(bits & -bits)) >> 23) - 127;
+}
+
+/* No box is empty. Most miss the row, and are never looked at. */
 PXF_INLINE void pxf_fill_boxes(const pxf_effect *e, pxf_spot_row row, pxf_spot *spots, int count,
                                bool noisy)
 {
-    const float *box = e->list;
-    float y = (float)row.y;
-    for (int32_t left = (int32_t)e->a[PXF_BOXES_COUNT]; left > 0; left--) {
-        if (y >= box[1] && y < box[3]) {
+    int32_t boxes = (int32_t)e->a[PXF_BOXES_COUNT];
+    int32_t stride = (int32_t)e->a[PXF_BOXES_STRIDE];
+    for (int32_t first = 0; first < boxes; first += PXF_BOX_GROUP) {
+        int32_t near = pxf_band_sets(boxes)
+                           ? (int32_t)e->list[boxes * stride + pxf_band_set(first, row.y)]
+                           : (1 << boxes) - 1;
+        for (; near; near &= near - 1) {
+            int32_t start = (first + pxf_lowest_bit(near)) * stride;
+            const float *box = e->list + start;
+            if ((float)row.y < box[1] || (float)row.y >= box[3])
+                continue;
             PXF_UNROLL for (int k = 0; k < count; k++) pxf_fill_box(e, row, &spots[k], box, noisy);
         }
-        box += (int32_t)e->a[PXF_BOXES_STRIDE];
     }
 }
 

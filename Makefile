@@ -8,6 +8,7 @@
 #   make bench       the benchmarks on the CPU, with ARGS=...; bench-gpu likewise
 #   make lint        formatting, clang-tidy, ruff and mypy
 #   make docs        regenerate docs/operations.md
+#   make gallery     regenerate docs/gallery.md and its pictures
 #   make install     into PREFIX
 
 BUILD ?= build
@@ -43,7 +44,7 @@ pytest = $(TEST_PYTHON) -m pytest -q -rsfE --junitxml=$(REPORTS)/$1.xml $2 $(rec
 summary = $(PYTHON) scripts/summarize_tests.py $(REPORTS)
 
 .NOTPARALLEL:
-.PHONY: all demo install clean docs lint bench bench-gpu
+.PHONY: all demo install clean docs gallery lint bench bench-gpu
 .PHONY: test test-all test-gpu test-programs quick-suites
 
 all:
@@ -125,3 +126,7 @@ lint: test-programs
 docs: all
 	@scripts/setup-system.sh python
 	$(PYTHON) scripts/operations_page.py $(PIXFUSE) docs/operations.md
+
+gallery: all
+	scripts/setup-python.sh test numpy PIL
+	$(TEST_PYTHON) scripts/gallery.py docs

@@ -6,7 +6,8 @@
 enum {
     /* A rectangle of more places than this is worth a pass for each direction. */
     MOST_IN_ONE_PASS = 4096,
-    MOST_MARKED_IN_ONE_PASS = 49 /* where sizes differ, every place is compared */
+    MOST_MARKED_IN_ONE_PASS = 49, /* where sizes differ, every place is compared */
+    WIDEST_REACH = 127            /* to either side, in one pass */
 };
 
 enum {
@@ -33,10 +34,10 @@ static const pxf_param_info params[] = {
     PXF_EDGE_PARAMS(PXF_BORDER_REPLICATE),
 };
 
-/* One window, or a row and then a column that together make a rectangle. */
+/* One window, or several that in turn make a rectangle. */
 typedef struct windows {
     int count;
-    pxf_stencil of[2];
+    pxf_stencil of[2 + PXF_MAX_KERNEL / (2 * WIDEST_REACH)];
 } windows;
 
 static pxf_status read_kernel(pxf_builder *b, const pxf_argument *args, pxf_stencil *window)
@@ -119,6 +120,22 @@ static void split_if_large(windows *all, int32_t most_places)
     }
 }
 
+/* Takes symmetric rows off a wide rectangle. They go first, since any border commutes with them. */
+static void split_if_wide(windows *all)
+{
+    const pxf_stencil row = {.size = {2 * WIDEST_REACH + 1, 1}, .anchor = {WIDEST_REACH, 0}};
+    for (pxf_stencil *rest = all->of; !rest->weights.values && rest->size[PXF_X] > row.size[PXF_X];
+         rest++) {
+        int32_t left = rest->anchor[PXF_X];
+        if (pxf_min(left, rest->size[PXF_X] - 1 - left) < WIDEST_REACH)
+            return;
+        rest->size[PXF_X] -= 2 * WIDEST_REACH;
+        rest->anchor[PXF_X] -= WIDEST_REACH;
+        memmove(rest + 1, rest, (size_t)(all->of + all->count++ - rest) * sizeof *rest);
+        *rest = row;
+    }
+}
+
 static pxf_status read_windows(pxf_builder *b, const pxf_argument *args, windows *all)
 {
     *all = (windows){.count = 1};
@@ -129,6 +146,7 @@ static pxf_status read_windows(pxf_builder *b, const pxf_argument *args, windows
     split_if_large(all, sizes_differ(args) ? MOST_MARKED_IN_ONE_PASS : MOST_IN_ONE_PASS);
     for (int k = 0; k < all->count && sizes_differ(args); k++)
         PXF_TRY(mark_own_rectangles(b, args, &all->of[k]));
+    split_if_wide(all);
     return PXF_OK;
 }
 

@@ -5,8 +5,9 @@ import numpy as np
 import pytest
 
 import pixfuse
-from harness import assert_near, assert_same, noise
+from harness import assert_near, assert_right, assert_same, expect, noise
 from pixfuse import each
+from samples.trial import BORDERS
 
 SHAPE = (45, 70, 3)
 
@@ -103,6 +104,13 @@ def test_open_and_close_are_opencv_s(device, rng, name, code):
     image = noise(rng, SHAPE)
     want = cv2.morphologyEx(image, code, np.ones((5, 5), np.uint8))
     assert_same(device.run([(name, {"size": 5})], image), want)
+
+
+@pytest.mark.parametrize("border", BORDERS)
+def test_a_rectangle_of_several_passes(device, rng, border):
+    image = np.cumsum(rng.normal(size=(9, 900, 1)), 1).astype(np.float32)
+    steps = [("close", {"width": 600, "height": 8, "anchor_x": 320, "border": border})]
+    assert_right(device.run(steps, image), expect(steps, image))
 
 
 def test_opening_with_an_even_window_shifts_nothing(device):

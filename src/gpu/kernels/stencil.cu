@@ -109,7 +109,6 @@ constexpr bool ROWS_ARE_LIGHT =
          ? KERNEL_WIDTH <= 12
          : METHOD != PXF_STENCIL_MERGED_MEDIAN && METHOD != PXF_STENCIL_TALL_EXTREME &&
                KERNEL_WIDTH * KERNEL_HEIGHT <= 25);
-constexpr int UNROLLED_ROWS = ROWS_ARE_LIGHT ? BAND : 1;
 
 /* A running sum takes off rows from before its first. */
 PXF_INLINE void clear_history(const tile &ring)
@@ -144,6 +143,15 @@ KERNEL(WARP, 0)(BY_VALUE launch l)
     int count = row.outputs + row.height - 1;
     int first_made = rows.begin - (row.height - 1);
     method methods[STEP_LANES] = {};
+    auto filter_row = [&](int in_band, int index) {
+        row.in_band = in_band;
+        row.index = index;
+        results made = {};
+        take_row(methods, row, made);
+        if (ROWS_ARE_LIGHT || index >= row.height - 1)
+            finish_row(j, row, made, drain, columns, first_made + index);
+    };
+
     feed.ask(j, {top, top + count});
     if (METHOD == PXF_STENCIL_RUNNING_BOX)
         clear_history(ring);
@@ -152,17 +160,10 @@ KERNEL(WARP, 0)(BY_VALUE launch l)
         feed.take(j, row.slot);
         feed.ask(j, {top + first + BAND, top + count});
         sync_warp();
-        _Pragma("unroll (UNROLLED_ROWS)") for (int r = 0; r < BAND; r++)
-        {
-            row.in_band = r;
-            row.index = first + r;
-            if (UNROLLED_ROWS == 1 && row.index == count)
-                break;
-            results made = {};
-            take_row(methods, row, made);
-            if (UNROLLED_ROWS > 1 || holds(rows, first_made + row.index))
-                finish_row(j, row, made, drain, columns, first_made + row.index);
-        }
+        FOR_UNROLLED (int r = 0; r < (ROWS_ARE_LIGHT ? BAND : 0); r++)
+            filter_row(r, first + r);
+        FOR_ROLLED (int r = 0; !ROWS_ARE_LIGHT && r < pxf_min(BAND, count - first); r++)
+            filter_row(r, first + r);
         drain.flush(j, first_made + first, rows);
     }
 }

@@ -28,8 +28,8 @@ static const kernel_case filters[] = {
     {"sobel size=5 scale=0.25 result_dtype=i16", GRAY, HWC(I16, 1), 1.001 / 32767},
     {"open width=5 height=2 border=reflect", RGB, CHW(U8, 3), EXACT},
     {"close width=3 height=40", HWC(U16, 2), HWC(U16, 2), EXACT, .height = 90},
-    {"dilate kernel=0,1,1,1,0,0 width=3 erode width=300 height=1", GRAY, GRAY, EXACT, .width = 40,
-     .height = 20},
+    {"dilate kernel=0,1,1,1,0,0 width=3 erode width=300 height=1 anchor_x=9", GRAY, GRAY, EXACT,
+     .width = 40, .height = 20},
     {"gaussian_blur size=3 resize width=40 height=30 equalize box_blur", CHW(F32, 1), CHW(F32, 1),
      2 * LEVEL},
 };

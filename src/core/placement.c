@@ -2,17 +2,22 @@
 
 #include <inttypes.h>
 
-pxf_placement pxf_choose_device(pxf_context *ctx, const pxf_pixels *source)
+pxf_placement pxf_choose_device_at(pxf_context *ctx, uintptr_t source)
 {
     pxf_placement placement = {.gpu = ctx->only_gpu, .reason = "the context's device"};
-    if (ctx->device != PXF_DEVICE_AUTO || source->first_null >= 0) {
+    if (ctx->device != PXF_DEVICE_AUTO || !source) {
         placement.on_gpu = pxf_context_device(ctx) == PXF_DEVICE_CUDA;
         return placement;
     }
-    placement.last = pxf_locate(source->blocks[0].low);
+    placement.last = pxf_locate(source);
     placement.on_gpu = placement.last.kind >= PXF_MEMORY_MANAGED;
     placement.reason = "where src is";
     return placement;
+}
+
+pxf_placement pxf_choose_device(pxf_context *ctx, const pxf_pixels *source)
+{
+    return pxf_choose_device_at(ctx, source->first_null >= 0 ? 0 : source->blocks[0].low);
 }
 
 pxf_status pxf_check_memory(pxf_placement *placement, uintptr_t low, uintptr_t high)

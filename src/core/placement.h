@@ -13,6 +13,8 @@ typedef struct pxf_placement {
 } pxf_placement;
 
 pxf_placement pxf_choose_device(pxf_context *ctx, const pxf_pixels *source);
+/* The same from the source's lowest address, or 0 if it has none. */
+pxf_placement pxf_choose_device_at(pxf_context *ctx, uintptr_t source);
 
 pxf_status pxf_check_memory(pxf_placement *placement, uintptr_t low, uintptr_t high);
 pxf_status pxf_check_pixels(pxf_placement *placement, const pxf_pixels *pixels);

@@ -31,6 +31,7 @@ void pxf_gpu_destroy(pxf_gpu *gpu)
             gpu->driver->release_primary(device->handle);
     }
     pthread_mutex_destroy(&gpu->lock);
+    free(gpu->replays);
     free(gpu->devices);
     free(gpu->cache_folder);
     free(gpu);

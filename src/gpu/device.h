@@ -30,6 +30,7 @@ struct pxf_gpu {
     int32_t only_gpu;
     char *cache_folder;
     atomic_ullong counters[PXF_COUNTER_LAUNCHES + 1];
+    _Atomic(struct pxf_replay_place *) replays;
     pthread_mutex_t lock;
     atomic_bool started; /* the fields below are set */
     const pxf_driver *driver;
@@ -56,6 +57,11 @@ void pxf_gpu_give_back(const pxf_gpu_visit *visit, uint64_t address);
 
 /* From memory, from the disk or from the compiler. It stays loaded, since graphs may hold it. */
 pxf_status pxf_gpu_kernel(const pxf_gpu_visit *visit, const pxf_kernel_form *form, void **kernel);
+/* Tells a recording of a kernel that the run will launch. */
+void pxf_gpu_record_form(const pxf_kernel_form *form);
+/* `parameters` starts with a pxf_launch_header, and has room for the kernel's table. */
+pxf_status pxf_gpu_launch(const pxf_gpu_visit *visit, void *kernel, const uint32_t grid[3],
+                          uint32_t warps, const void *parameters);
 void pxf_gpu_unload_kernels(const pxf_driver *driver, pxf_gpu_device *device);
 
 #endif

@@ -8,6 +8,10 @@
 
 #include <pixfuse/pixfuse.h>
 
+#include <stdatomic.h>
+
+struct pxf_replay_place;
+
 typedef enum pxf_memory_kind {
     PXF_MEMORY_HOST,
     PXF_MEMORY_PINNED,  /* host memory that a GPU can reach */
@@ -41,6 +45,24 @@ pxf_status pxf_gpu_prepare(pxf_gpu *gpu, int32_t ordinal, const pxf_plan *plan);
 /* Finds scratch memory itself if the plan needs some and has none. */
 pxf_status pxf_gpu_run(pxf_gpu *gpu, int32_t ordinal, pxf_arena *arena, pxf_plan *plan,
                        void *stream);
+
+/* The launch of a run that did nothing else. */
+typedef struct pxf_gpu_recording {
+    int32_t kernels, launches;
+    bool is_whole; /* the one launch writes an image, and its parameters fit */
+    void *device, *kernel;
+    size_t parameter_bytes;
+    uint32_t grid[3], warps;
+    uint64_t parameters[80];
+} pxf_gpu_recording;
+
+/* Where the context keeps its recordings: null, or memory from malloc that goes with it. */
+_Atomic(struct pxf_replay_place *) *pxf_gpu_replays(pxf_gpu *gpu);
+/* Takes down this thread's launches, until it is called with null. */
+void pxf_gpu_record(pxf_gpu_recording *recording);
+/* False if `ordinal` no longer means the GPU of the recording, and then it has done nothing. */
+bool pxf_gpu_replay(pxf_gpu *gpu, int32_t ordinal, const pxf_gpu_recording *recording, void *stream,
+                    pxf_status *status);
 
 pxf_status pxf_gpu_alloc(pxf_gpu *gpu, void **memory, size_t size);
 void pxf_gpu_free(pxf_gpu *gpu, void *memory);

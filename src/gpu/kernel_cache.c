@@ -70,6 +70,7 @@ static pxf_status load(const pxf_gpu_visit *visit, const pxf_kernel_form *form,
  * harmless. */
 pxf_status pxf_gpu_kernel(const pxf_gpu_visit *visit, const pxf_kernel_form *form, void **kernel)
 {
+    pxf_gpu_record_form(form);
     size_t size = pxf_form_size(form);
     loaded_kernel **bucket = &visit->device->kernels[pxf_hash(0, form, size) % PXF_KERNEL_BUCKETS];
     pthread_mutex_lock(&visit->gpu->lock);

@@ -82,6 +82,31 @@ static void test_memory_on_the_wrong_device_is_refused(void)
     pxf_context_destroy(either);
 }
 
+static void test_a_repeated_call_sees_what_has_changed(void)
+{
+    pxf_context *gpu = open_gpu(NULL);
+    if (!gpu)
+        return;
+    void *pixels = filled(gpu, 0, AREA);
+    pxf_batch image = gray(pixels, 1, SIDE, SIDE);
+    float beta[1] = {1};
+    char key[] = "beta";
+    pxf_op op = pxf_op_named("brightness");
+    pxf_set(&op, key, pxf_list(beta, 1));
+    for (int i = 0; i < 8; i++) {
+        beta[0] = i < 4 ? 1 : 10;
+        CHECK_OK(pxf_run(gpu, &image, &image, &op, 1, NULL));
+    }
+    CHECK(byte_at(gpu, pixels, AREA - 1, NULL) == 44, "a value was stale, or a call was lost");
+    CHECK(pxf_context_count(gpu, PXF_COUNTER_LAUNCHES) == 8, "each call is one launch");
+    key[0] = 'z';
+    CHECK_REFUSED(pxf_run(gpu, &image, &image, &op, 1, NULL), "zeta");
+    key[0] = 'b';
+    pxf_free(gpu, pixels);
+    CHECK_REFUSED(pxf_run(gpu, &image, &image, &op, 1, NULL), "src: pointer");
+    pxf_context_destroy(gpu);
+}
+
 static void test_a_long_batch_keeps_the_values_of_the_call(void)
 {
     enum {
@@ -403,6 +428,7 @@ int main(int argc, char **argv)
 {
     const test_case tests[] = {
         TEST(test_memory_on_the_wrong_device_is_refused),
+        TEST(test_a_repeated_call_sees_what_has_changed),
         TEST(test_a_long_batch_keeps_the_values_of_the_call),
         TEST(test_a_kernel_too_large_to_pass_by_value),
         TEST(test_no_size_needs_a_kernel_once_prepared),

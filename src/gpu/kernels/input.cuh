@@ -146,26 +146,37 @@ PXF_INLINE void input_run(const job &j, const Run &asked, int x, int y, pixel v[
     }
 }
 
-/* Asks early for what is real of some columns of a row. `threads` take turns at its cache lines. */
-PXF_INLINE void prefetch_input(const job &j, span positions, int row, int thread, int threads)
+/* The source's columns that some positions show, leaving out padding. */
+PXF_INLINE span real_columns(const job &j, span positions)
 {
+    pxf_axis frame = j.geometry.before[PXF_X];
+    return coordinates_of(frame, intersection(positions, real_positions(FORM.before, frame)));
+}
+
+/* Asks early for some columns, at least one, of a row. `threads` take turns at its cache lines. */
+PXF_INLINE void prefetch_source(const surface &s, span columns, int y, int thread, int threads)
+{
+    typedef format<SOURCE> F;
     constexpr int LINE_PIXELS = 128 / sample_step<SOURCE>(0);
-    constexpr int PLANES = IN_GROUPS<SOURCE>                    ? 1
-                           : format<SOURCE>::INTERLEAVED_CHROMA ? 2
-                                                                : format<SOURCE>::PLANES;
-    const pxf_axis *frame = j.geometry.before;
-    positions = intersection(positions, real_positions(FORM.before, frame[PXF_X]));
-    if (format<SOURCE>::STRIDED || length_of(positions) <= 0 ||
-        !holds(real_positions(FORM.before, frame[PXF_Y]), row))
-        return;
-    span columns = coordinates_of(frame[PXF_X], positions);
-    int y = pxf_axis_coordinate(frame[PXF_Y], row);
+    constexpr int PLANES = F::STRIDED              ? 0
+                           : IN_GROUPS<SOURCE>     ? 1
+                           : F::INTERLEAVED_CHROMA ? 2
+                                                   : F::PLANES;
     FOR_ROLLED (int x = columns.begin + thread * LINE_PIXELS; x < columns.end + LINE_PIXELS - 1;
                 x += threads * LINE_PIXELS) {
         FOR_UNROLLED (int p = 0; p < PLANES; p++) {
             int halved = SUBSAMPLED && p > 0;
-            prefetch(sample_address<SOURCE>(j.source, pxf_min(x, columns.end - 1) >> halved,
-                                            y >> halved, p));
+            prefetch(
+                sample_address<SOURCE>(s, pxf_min(x, columns.end - 1) >> halved, y >> halved, p));
         }
     }
+}
+
+/* The same for what is real of some positions. */
+PXF_INLINE void prefetch_input(const job &j, span positions, int row, int thread, int threads)
+{
+    pxf_axis frame = j.geometry.before[PXF_Y];
+    span columns = real_columns(j, positions);
+    if (length_of(columns) > 0 && holds(real_positions(FORM.before, frame), row))
+        prefetch_source(j.source, columns, pxf_axis_coordinate(frame, row), thread, threads);
 }

@@ -83,33 +83,29 @@ PXF_INLINE void store_columns_directly(const job &j, span columns, int y, const 
     }
 }
 
-PXF_INLINE void store_three_bytes(char *address, uint32_t bytes)
-{
-    FOR_UNROLLED (int k = 0; k < 3; k++)
-        address[k] = (char)(bytes >> 8 * k);
-}
-
 /* Each aligned word of such a row starts in one pixel and ends in the next, whose thread lends it.
  */
 template <int N>
 PXF_INLINE void store_columns_of_three_bytes(char *row, int count, const pixel v[N])
 {
     int lane = lane_index();
-    uint32_t bytes[N];
+    uint32_t own[N]; /* in the top three bytes */
     FOR_UNROLLED (int k = 0; k < N; k++)
-        bytes[k] = encode_two_bytes(v[k].lane[0], v[k].lane[1],
-                                    encode_two_bytes(v[k].lane[2], v[k].lane[2], 0));
+        own[k] = encode_two_bytes(v[k].lane[0], v[k].lane[0],
+                                  encode_two_bytes(v[k].lane[1], v[k].lane[2], 0));
     uint64_t next_pixel = (uint64_t)row + (uint32_t)(3 * lane + 3);
-    char *words = global_memory(next_pixel & ~3ULL);
-    uint32_t own_bytes = (uint32_t)next_pixel % 4; /* of this thread's pixel, in the word */
-    uint32_t selector = 0x7654210U >> (12 - 4 * own_bytes) & 0x7777;
+    char *words = kept((char *)(next_pixel & ~3ULL));
     FOR_UNROLLED (int k = 0; k < N; k++) {
-        uint32_t next = from_lane(lane == 0 ? bytes[pxf_min(k + 1, N - 1)] : bytes[k], lane + 1);
-        if (own_bytes > 0 && lane + k * WARP < count - 1)
-            *(uint32_t *)(words + 3 * WARP * k) = pick_bytes(bytes[k], next, selector);
+        uint32_t lent = pick_bytes(own[k], own[pxf_min(k + 1, N - 1)], lane == 0 ? 0x0765 : 0x0321);
+        uint32_t word = shift_pair(own[k], from_lane(lent, lane + 1), -8 * (uint32_t)next_pixel);
+        if (next_pixel % 4 != 0 && lane + k * WARP < count - 1)
+            *(uint32_t *)(words + 3 * WARP * k) = word;
     }
-    if (((uint32_t)(uint64_t)row | count) % 4 != 0 && (lane == 0 || lane == WARP - 1))
-        store_three_bytes(row + (lane ? 3 * (count - 1) : 0), lane ? bytes[N - 1] : bytes[0]);
+    bool has_loose_ends = ((uint32_t)(uint64_t)row | count) % 4 != 0;
+    FOR_UNROLLED (int k = 0; k < 3; k++)
+        if (has_loose_ends && (lane == 0 || lane == WARP - 1))
+            row[(lane ? 3 * (count - 1) : 0) + k] =
+                (char)((lane ? own[N - 1] : own[0]) >> 8 * (k + 1));
 }
 
 template <int N> PXF_INLINE void store_columns_of_words(char *row, int count, const pixel v[N])

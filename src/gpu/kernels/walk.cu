@@ -141,6 +141,8 @@ PXF_INLINE void make_row(const job &j, span positions, int y, const walk_taps &t
     finish_row(j, positions, y, columns, v);
 }
 
+constexpr int NEVER = 1 << 30; /* an input that no image has */
+
 /* A warp's share of the tile, and how far it has come. */
 struct progress {
     const walk_taps *row_taps; /* by the tile's row; those of its columns end here */
@@ -151,27 +153,39 @@ struct progress {
     int due; /* the first of `outputs` needs the inputs before this one */
 };
 
-/* The inputs of 2^shift outputs from `first` on, as far as those before them have not had them. */
-PXF_INLINE void prefetch_rows(const job &j, const progress &p, int first, int shift)
+/* The source's columns under the tile; none if most of their cache lines hold no tap. */
+PXF_INLINE span columns_to_prefetch(const job &j, const progress &p)
 {
-    constexpr int SPARSE = 64 / sample_step<SOURCE>(0) * WIDTH; /* most lines hold no tap */
     const walk_taps &left = p.row_taps[-length_of(p.positions)];
     const walk_taps &right = p.row_taps[-1];
-    span columns = {pxf_min(left.first, right.first), pxf_max(end_of(left), end_of(right))};
+    span inputs = {pxf_min(left.first, right.first), pxf_max(end_of(left), end_of(right))};
+    return length_of(inputs) < 64 / sample_step<SOURCE>(0) * WIDTH ? real_columns(j, inputs)
+                                                                   : span{0, 0};
+}
+
+/* The inputs of 2^shift outputs from `first` on, as far as those before them have not had them. */
+PXF_INLINE void prefetch_rows(const job &j, const progress &p, span columns, int first, int shift)
+{
     int team = WARP >> shift;
     int i = first + (lane_index() << shift >> 5);
-    if (i >= p.outputs.end || length_of(columns) >= SPARSE)
+    if (i >= p.outputs.end)
         return;
     int had = i > p.outputs.begin ? end_of(p.row_taps[i - 1]) : 0;
     FOR_ROLLED (int y = pxf_max(p.row_taps[i].first, had), end = end_of(p.row_taps[i]); y < end;
-                y++)
-        prefetch_input(j, columns, y, lane_index() & (team - 1), team);
+                y++) {
+        place row = locate(j, PXF_Y, y);
+        if (!row.in_padding)
+            prefetch_source(j.source, columns, row.at, lane_index() & (team - 1), team);
+    }
 }
 
-/* Takes STEPS rows of the input, and makes the outputs that they complete. False after the last. */
-template <int STEPS> PXF_INLINE bool take_steps(const job &j, progress &p, column columns[COLUMNS])
+/*
+ * Takes STEPS rows of the input, and makes the outputs that each completes. It goes on past the
+ * last output, since a way out in between would have the compiler copy all the rows at each step.
+ */
+template <int STEPS> PXF_INLINE void take_steps(const job &j, progress &p, column columns[COLUMNS])
 {
-    add_row(j, p.next_input++, columns);
+    add_row(j, pxf_min(p.next_input++, p.last_input), columns);
     int filtered = p.next_input;
     if (!FORM.resample.antialias && filtered >= p.due &&
         length_of(p.outputs) > 1) /* pass over rows that no output needs */
@@ -181,14 +195,11 @@ template <int STEPS> PXF_INLINE bool take_steps(const job &j, progress &p, colum
     while (filtered >= p.due) {
         int i = p.outputs.begin++;
         walk_taps taps = p.row_taps[i];
-        p.due = end_of(p.row_taps[i + 1]); /* past the last, there is room but no meaning */
+        p.due = length_of(p.outputs) > 0 ? end_of(p.row_taps[i + 1]) : NEVER;
         make_row(j, p.positions, p.top + i, taps, columns);
-        if (length_of(p.outputs) == 0)
-            return false;
     }
     if constexpr (STEPS > 1)
-        return take_steps<STEPS - 1>(j, p, columns);
-    return true;
+        take_steps<STEPS - 1>(j, p, columns);
 }
 
 /* After TAPS steps each filtered row is back in its register, so unrolling saves moving them. */
@@ -213,14 +224,16 @@ PXF_INLINE void walk_rows(const job &j, const span tile[2], const walk_taps *row
      * have prefetched must fit the cache, which allows each only a few rows. */
     int shift = j.geometry.made[PXF_Y] > j.geometry.before[PXF_Y].size ? 4 : 2;
     int prefetched = first;
-    int covered = 0; /* the inputs before this one */
-    do {
+    span source_columns = columns_to_prefetch(j, p);
+    int covered = length_of(source_columns) > 0 ? 0 : NEVER; /* the inputs before this one */
+    while (p.due != NEVER) {
         while (covered <= p.next_input + STEPS_AT_ONCE + 1) {
-            prefetch_rows(j, p, prefetched, shift);
+            prefetch_rows(j, p, source_columns, prefetched, shift);
             prefetched += 1 << shift;
-            covered = prefetched < p.outputs.end ? end_of(row_taps[prefetched - 1]) : 1 << 30;
+            covered = prefetched < p.outputs.end ? end_of(row_taps[prefetched - 1]) : NEVER;
         }
-    } while (take_steps<STEPS_AT_ONCE>(j, p, columns));
+        take_steps<STEPS_AT_ONCE>(j, p, columns);
+    }
 }
 
 /* With one tap there is nothing to keep from row to row, so several rows are read at once. */
@@ -245,10 +258,7 @@ PXF_INLINE void pick_rows(const job &j, const span tile[2], const walk_taps *row
 
 constexpr int ROW_SAMPLES = COLUMNS * TAPS * STEP_LANES;
 
-KERNEL(WARPS *WARP, STAGES_BEFORE > 0   ? 0
-                    : ROW_SAMPLES <= 24 ? 6
-                    : ROW_SAMPLES <= 48 ? 4
-                                        : 0)
+KERNEL(WARPS *WARP, STAGES_BEFORE > 0 ? 0 : ROW_SAMPLES <= 24 ? 6 : ROW_SAMPLES <= 48 ? 4 : 0)
 (BY_VALUE launch l)
 {
     job j;

@@ -61,9 +61,7 @@ void pxf_tile_map(pxf_launch *launch, int64_t multiprocessors)
     form->run = (uint8_t)many_samples ? pxf_min(run, 8) : run;
     int32_t width = form->run * PXF_WARP_SIZE;
     int64_t segments = pxf_count_tiles(launch, width, 1);
-    int32_t each = segments * pxf_planes_of(launch) < 256 * multiprocessors ? 1
-                   : form->source.arrangement >= PXF_CHROMA_INTERLEAVED     ? 4
-                                                                            : 2;
+    int32_t each = segments * pxf_planes_of(launch) < 256 * multiprocessors ? 1 : 2;
     launch->warps = PXF_MAP_WARPS;
     launch->header.tile_rows = each;
     launch->header.shared_bytes = PXF_MAP_WARPS * pxf_row_buffer_bytes(launch->form.target, width);
@@ -89,26 +87,32 @@ static void choose_how_taps_are_read(const pxf_launch *launch, pxf_walk_form *wa
     walk->in_words = adjacent && in_words;
 }
 
+/*
+ * Tall tiles pay for their weights less often, but short ones read memory in better order. So the
+ * more work a row of the source gives, the taller they are. Boxes on the device could be any size.
+ */
+static int32_t rows_for_walk(const pxf_pass *pass, int32_t taps)
+{
+    const pxf_geometry *first = pass->geometry;
+    double growth =
+        pass->device_crop.boxes.values ? 1 : (double)first->made[PXF_Y] / first->before[PXF_Y].size;
+    int32_t source_rows = taps > 2 || pass->before.stage_count ? 108 : 56;
+    return taps == 1 ? 32 : pxf_nearest_within(source_rows * growth, 16, 216);
+}
+
 void pxf_tile_walk(pxf_launch *launch, int64_t multiprocessors)
 {
     int32_t taps = launch->form.walk.taps;
     bool narrow = pxf_count_tiles(launch, 2 * PXF_WARP_SIZE, PXF_MAX_SIDE) == 1;
     launch->form.run = taps > 6 ? 1 : taps > 4 || narrow ? 2 : 4;
-    /* Tall tiles pay for their weights once, but short ones keep DRAM's pages open for each other.
-     */
-    const pxf_geometry *first = launch->pass->geometry;
-    double growth = launch->pass->device_crop.boxes.values
-                        ? 1
-                        : (double)first->made[PXF_Y] / first->before[PXF_Y].size;
-    int32_t rows =
-        taps == 1 ? 32 : pxf_nearest_within(growth > 1 ? 108 * growth : 64 * growth, 16, 216);
     int32_t width = launch->form.run * PXF_WARP_SIZE;
     choose_how_taps_are_read(launch, &launch->form.walk);
     launch->warps = PXF_WALK_WARPS;
-    pxf_cut_into_tiles(launch, width, PXF_WALK_WARPS, rows, 12 * multiprocessors);
+    pxf_cut_into_tiles(launch, width, PXF_WALK_WARPS, rows_for_walk(launch->pass, taps),
+                       12 * multiprocessors);
     launch->header.shared_bytes =
         PXF_WALK_WARPS * pxf_row_buffer_bytes(launch->form.target, width) +
-        (width + launch->header.tile_rows + 1) * pxf_walk_taps_bytes(taps);
+        (width + launch->header.tile_rows) * pxf_walk_taps_bytes(taps);
 }
 
 /*

@@ -20,6 +20,7 @@ static const kernel_case few_taps[] = {
      RGB, CHW(F32, 3), EXACT},
     {"yuv_to_rgb letterbox width=64 height=64 antialias=false fill=1,2,3 flip", YUV(U8, NV12), RGB,
      LEVEL},
+    {"yuv_to_rgb letterbox width=200 height=64 antialias=false", YUV(U8, UYVY), RGB, LEVEL},
     {"crop " BOXES FLIPS "resize width=64 height=128 antialias=false", RGB, CHW(U8, 3), LEVEL,
      .device_values = true},
     {"pad left=5 top=9 border=wrap resize width=50 height=50 match=torch filter=cubic", HWC(F32, 2),

@@ -1,5 +1,6 @@
 /* Running a chain, and preparing to. */
 #include "core/call.h"
+#include "core/replay.h"
 
 #include <stdlib.h>
 
@@ -88,15 +89,24 @@ static pxf_status run_on_cpu(pxf_context *ctx, pxf_plan *plan)
     return status;
 }
 
-static pxf_status run(pxf_call *c, pxf_context *ctx)
+static pxf_status run_on_gpu(pxf_call *c, pxf_context *ctx, pxf_call_record *record)
+{
+    pxf_plan *plan = &c->builder.plan;
+    pxf_gpu_record(&record->launch);
+    pxf_status status = pxf_gpu_run(ctx->gpu, c->placement.gpu, &c->arena, plan, c->options.stream);
+    pxf_gpu_record(NULL);
+    if (status == PXF_OK && !plan->scratch_size)
+        pxf_remember(ctx, record, &c->src, &c->dst);
+    return status;
+}
+
+static pxf_status run(pxf_call *c, pxf_context *ctx, pxf_call_record *record)
 {
     pxf_plan *plan = &c->builder.plan;
     PXF_TRY(place(c, ctx, true));
     if (plan->scratch_size && c->options.scratch)
         PXF_TRY(use_callers_scratch(c));
-    if (c->placement.on_gpu)
-        return pxf_gpu_run(ctx->gpu, c->placement.gpu, &c->arena, plan, c->options.stream);
-    return run_on_cpu(ctx, plan);
+    return c->placement.on_gpu ? run_on_gpu(c, ctx, record) : run_on_cpu(ctx, plan);
 }
 
 static pxf_status prepare(pxf_call *c, pxf_context *ctx)
@@ -112,10 +122,14 @@ pxf_status pxf_run_with(pxf_context *ctx, const pxf_batch *src, const pxf_batch 
 {
     if (!ctx)
         return pxf_refuse("ctx is null");
+    pxf_call_record record;
+    pxf_status status;
+    if (pxf_replay(ctx, src, dst, ops, op_count, options, &record, &status))
+        return status;
     pxf_call c;
-    pxf_status status = begin_with_plan(&c, src, dst, ops, op_count, options);
+    status = begin_with_plan(&c, src, dst, ops, op_count, options);
     if (status == PXF_OK && c.dst.count)
-        status = run(&c, ctx);
+        status = run(&c, ctx, &record);
     return pxf_call_end(&c, status);
 }
 

@@ -36,16 +36,6 @@ static pxf_status make_ready(const pxf_gpu_visit *visit, const pxf_plan *plan, c
     return pxf_gpu_kernel(visit, &ready->launch.form, &ready->kernel);
 }
 
-static pxf_status launch_kernel(const pxf_gpu_visit *visit, void *kernel, const uint32_t grid[3],
-                                uint32_t warps, parameters *values)
-{
-    atomic_fetch_add_explicit(&visit->gpu->counters[PXF_COUNTER_LAUNCHES], 1, memory_order_relaxed);
-    int result = visit->driver->launch(kernel, grid[0], grid[1], grid[2], PXF_WARP_SIZE, warps, 1,
-                                       (unsigned)values->header.shared_bytes, visit->stream,
-                                       (void *[]){values}, NULL);
-    return pxf_driver_status(visit->driver, result, "launch a kernel");
-}
-
 static pxf_status upload(const pxf_gpu_visit *visit, void *kernel, const char *table, size_t size,
                          uint64_t address, parameters *values)
 {
@@ -56,7 +46,7 @@ static pxf_status upload(const pxf_gpu_visit *visit, void *kernel, const char *t
         pxf_upload_record piece = {address + done, bytes / sizeof(uint64_t)};
         memcpy(mempcpy(values->table, &piece, sizeof piece), table + done, bytes);
         uint32_t blocks = (uint32_t)pxf_ceil_div((int32_t)piece.words, PXF_WARP_SIZE);
-        PXF_TRY(launch_kernel(visit, kernel, (uint32_t[]){blocks, 1, 1}, 1, values));
+        PXF_TRY(pxf_gpu_launch(visit, kernel, (uint32_t[]){blocks, 1, 1}, 1, values));
     }
     return PXF_OK;
 }
@@ -70,7 +60,7 @@ static pxf_status launch_images(const pxf_gpu_visit *visit, const ready_pass *re
     values->header.table_address = table_address;
     uint32_t grid[3] = {launch->blocks, (uint32_t)launch->pass->slices,
                         (uint32_t)pxf_images_taken(launch, first, count)};
-    return grid[2] ? launch_kernel(visit, ready->kernel, grid, launch->warps, values) : PXF_OK;
+    return grid[2] ? pxf_gpu_launch(visit, ready->kernel, grid, launch->warps, values) : PXF_OK;
 }
 
 static pxf_status launch_with_table_in_memory(const pxf_gpu_visit *visit, const ready_pass *ready,

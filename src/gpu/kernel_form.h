@@ -85,18 +85,19 @@ typedef struct pxf_column_entry {
 } pxf_column_entry;
 
 enum {
-    PXF_LARGEST_TABLE_CLASS = 3,
+    PXF_LARGEST_TABLE_CLASS = 4,
     PXF_LARGEST_TABLE_BYTES = 32704,
-    PXF_TABLE_IN_MEMORY = 4
+    PXF_TABLE_IN_MEMORY = 5
 };
 
 /* A launch takes longer the more it passes. CUDA's limit is 32764 bytes. */
 PXF_CONSTANT int32_t pxf_table_bytes(int size_class)
 {
-    return size_class == 0   ? 512
-           : size_class == 1 ? 4032
-           : size_class == 2 ? 12288
-           : size_class == 3 ? PXF_LARGEST_TABLE_BYTES
+    return size_class == 0   ? 216
+           : size_class == 1 ? 512
+           : size_class == 2 ? 4032
+           : size_class == 3 ? 12288
+           : size_class == 4 ? PXF_LARGEST_TABLE_BYTES
                              : 8;
 }
 

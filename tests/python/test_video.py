@@ -162,13 +162,6 @@ def test_video_to_a_tensor_clamps_before_it_resizes(device, rng, layout, antiali
 
 
 PACKED = ["yuyv", "uyvy"]
-awaits_loads = pytest.mark.usefixtures("loads_422")
-
-
-@pytest.fixture
-def loads_422(device):
-    if device.name == "cuda":
-        pytest.xfail("the GPU does not load 4:2:2 yet")
 
 
 def random_422(rng, height, width, dtype="u8"):
@@ -181,7 +174,6 @@ def as_pairs(planes, layout):
     return np.dstack([y, chroma] if layout == "yuyv" else [chroma, y])
 
 
-@awaits_loads
 @pytest.mark.parametrize("layout", PACKED)
 @pytest.mark.parametrize("enlarging", [{}, {"siting": "center"}, {"chroma": "nearest"}], ids=str)
 def test_422_at_each_siting(device, rng, layout, enlarging):
@@ -191,7 +183,6 @@ def test_422_at_each_siting(device, rng, layout, enlarging):
         assert_right(got, reference.color.yuv_to_rgb(in_full(planes, **enlarging)), (height, width))
 
 
-@awaits_loads
 @pytest.mark.parametrize("layout", PACKED)
 def test_422_agrees_with_opencv(device, rng, layout):
     cv2 = pytest.importorskip("cv2")
@@ -201,7 +192,6 @@ def test_422_agrees_with_opencv(device, rng, layout):
     assert_near(device.call(pixfuse.yuv_to_rgb, frame, layout=layout, chroma="nearest"), want, 1)
 
 
-@awaits_loads
 @pytest.mark.parametrize(("layout", "dtype"), [("yuyv", "u16"), ("uyvy", "u8")])
 def test_422_in_batches_lists_and_regions(device, rng, layout, dtype):
     frames = [random_422(rng, 9, 40, dtype) for _ in range(3)]
@@ -213,7 +203,6 @@ def test_422_in_batches_lists_and_regions(device, rng, layout, dtype):
             assert_right(result, reference.color.yuv_to_rgb(in_full(planes)))
 
 
-@awaits_loads
 @pytest.mark.parametrize(("layout", "antialias"), [("yuyv", False), ("uyvy", True)])
 def test_422_to_a_tensor(device, rng, layout, antialias):
     planes = random_422(rng, 54, 96)

@@ -30,4 +30,6 @@ static const kernel_case without_step[] = {
     {"random_flip median_blur probability=each:0/1/0 saturation factor=0.3 method=torchvision", RGB,
      RGB, EXACT},
     {"random_resized_crop width=40 height=9 filter=nearest ricap mixup", RGB, CHW(F32, 3), EXACT},
+    {"yuv_to_rgb", YUV(U8, YUYV), RGB, EXACT},
+    {"yuv_to_rgb siting=center crop " BOXES FLIPS, YUV(U16, UYVY), CHW(F16, 3), EXACT},
 };

@@ -14,6 +14,7 @@ option(PIXFUSE_BUILD_IO "Build the codecs and the command, if libjpeg and libpng
 option(PIXFUSE_BUILD_EXAMPLES "Build the examples" ON)
 option(PIXFUSE_BUILD_TESTS "Build the tests" OFF)
 option(PIXFUSE_WERROR "Treat warnings as errors" OFF)
+set(PIXFUSE_BEST_ISA avx512 CACHE STRING "On x86, the last of c, avx2 and avx512 to build")
 set(PIXFUSE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 set(CMAKE_C_STANDARD 11)

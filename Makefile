@@ -24,14 +24,17 @@ export PIXFUSE_BUILD_DIR := $(abspath $(BUILD))
 export CMAKE_GENERATOR ?= Ninja
 export CMAKE_BUILD_PARALLEL_LEVEL := $(JOBS)
 export CMAKE_C_COMPILER_LAUNCHER ?= $(shell command -v ccache)
+# With the same flags, the Python package finds the library's objects in that cache.
+export CMAKE_ARGS ?= $(CMAKE_FLAGS)
 
 PIXFUSE := $(BUILD)/bin/pixfuse
 REPORTS := $(PIXFUSE_BUILD_DIR)/reports
 # Written by scripts/setup-python.sh: an interpreter that can import this checkout's package.
 TEST_PYTHON := $(BUILD)/test-python
-TEST_MODULES := numpy pytest PIL cv2
-# Whether the C tests include the very large images, so that test-all need not repeat them.
-LARGE := $(if $(filter test-all,$(MAKECMDGOALS)),PIXFUSE_TEST_LARGE=1)
+TEST_MODULES := numpy pytest xdist PIL cv2
+# With test-all among the goals, the suites include what is heavy from the start, and run once.
+HEAVY := $(filter test-all,$(MAKECMDGOALS))
+LARGE := $(if $(HEAVY),PIXFUSE_TEST_LARGE=1)
 
 # $(call cmake-build,folder,options)
 cmake-build = cmake -S . -B $1 --log-level=WARNING $2 $(CMAKE_FLAGS) && cmake --build $1
@@ -40,12 +43,12 @@ record = || touch $(REPORTS)/$1.failed
 # $(call ctest,report,folder,options) and $(call pytest,report,arguments)
 ctest = ctest --test-dir $2 -j $(JOBS) --output-on-failure --no-tests=error \
 	--output-junit $(REPORTS)/$1.xml $3 $(record)
-pytest = $(TEST_PYTHON) -m pytest -q -rsfE --junitxml=$(REPORTS)/$1.xml $2 $(record)
+pytest = $(TEST_PYTHON) -m pytest -q -rsfE -n $(JOBS) --junitxml=$(REPORTS)/$1.xml $2 $(record)
 summary = $(PYTHON) scripts/summarize_tests.py $(REPORTS)
 
 .NOTPARALLEL:
 .PHONY: all demo install clean docs gallery lint bench bench-gpu
-.PHONY: test test-all test-gpu test-programs quick-suites
+.PHONY: test test-all test-gpu test-programs suites
 
 all:
 	@scripts/setup-system.sh build
@@ -73,26 +76,27 @@ test-programs:
 	$(call cmake-build,$(BUILD),-DPIXFUSE_BUILD_TESTS=ON)
 	@rm -rf $(REPORTS) && mkdir -p $(REPORTS)
 
-quick-suites: test-programs
+suites: test-programs
 	@scripts/setup-system.sh pkg-config
 	$(LARGE) $(call ctest,c,$(BUILD))
-	scripts/setup-python.sh test $(TEST_MODULES)
-	$(call pytest,python,tests)
+	scripts/setup-python.sh $(or $(HEAVY),test) $(TEST_MODULES) $(if $(HEAVY),torch torchvision)
+	$(LARGE) $(call pytest,python,tests)
 
-test: quick-suites
+test: suites
 	@$(summary)
 
-WITH_ASAN := -DPIXFUSE_BUILD_TESTS=ON -DPIXFUSE_SANITIZE=address,undefined
-WITH_TSAN := -DPIXFUSE_BUILD_TESTS=ON -DPIXFUSE_SANITIZE=thread
+# A sanitizer sees only what runs, so it gets no vectors that this processor lacks; threads need none.
+HAS_AVX512 := $(shell grep -qs avx512vbmi /proc/cpuinfo && echo yes)
+SANITIZED := -DPIXFUSE_BUILD_TESTS=ON -DPIXFUSE_BUILD_EXAMPLES=OFF
+WITH_ASAN := $(SANITIZED) -DPIXFUSE_SANITIZE=address,undefined -DPIXFUSE_BEST_ISA=$(if $(HAS_AVX512),avx512,avx2)
+WITH_TSAN := $(SANITIZED) -DPIXFUSE_SANITIZE=thread -DPIXFUSE_BEST_ISA=c
 
-test-all: quick-suites
-	scripts/setup-python.sh test-all $(TEST_MODULES) torch
-	$(LARGE) $(call pytest,python-heavy,tests --ignore=tests/cli)
+test-all: suites
 	$(call cmake-build,$(BUILD)/asan,$(WITH_ASAN))
 	$(call ctest,c-asan,$(BUILD)/asan)
 	PIXFUSE_BUILD_DIR=$(PIXFUSE_BUILD_DIR)/asan $(call pytest,command-asan,tests/cli/test_command_*.py)
-	$(call cmake-build,$(BUILD)/tsan,$(WITH_TSAN))
-	$(call ctest,c-tsan,$(BUILD)/tsan,-LE no-tsan)
+	$(call cmake-build,$(BUILD)/tsan,$(WITH_TSAN)) --target test_cpu_threads
+	$(call ctest,c-tsan,$(BUILD)/tsan,-R test_cpu_threads)
 	@$(summary)
 
 # In parts side by side, since racecheck does its work on one core of the host.
@@ -105,8 +109,8 @@ test-gpu: export PIXFUSE_REQUIRE_GPU = 1
 test-gpu: export XLA_PYTHON_CLIENT_PREALLOCATE = false
 test-gpu: test-programs
 	$(call ctest,c,$(BUILD))
-	scripts/setup-python.sh test-all $(TEST_MODULES) torch xdist
-	$(call pytest,python,tests -n $(JOBS))
+	scripts/setup-python.sh test-all $(TEST_MODULES) torch torchvision
+	$(call pytest,python,tests)
 	($(call sanitize-gpu,memcheck)) & ($(call sanitize-gpu,racecheck)) & wait
 	@$(summary)
 

@@ -211,3 +211,12 @@ pxf_status pxf_lower_op(pxf_builder *b, const pxf_op *op)
     b->key = key;
     return status;
 }
+
+pxf_status pxf_lower_rounded_op(pxf_builder *b, const pxf_op *op)
+{
+    bool strict = b->strict;
+    b->strict = true;
+    pxf_status status = pxf_lower_op(b, op);
+    b->strict = strict;
+    return status;
+}

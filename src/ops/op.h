@@ -134,6 +134,8 @@ pxf_value pxf_value_from(const pxf_argument *arg);
 /* Another operation, as part of this one. Give it a `probability` of 0 or 1 for each image to
  * choose. */
 pxf_status pxf_lower_op(pxf_builder *b, const pxf_op *op);
+/* Likewise, but rounded as if stored, so that the result is the same wherever passes end. */
+pxf_status pxf_lower_rounded_op(pxf_builder *b, const pxf_op *op);
 pxf_status pxf_check_size_is_known(const pxf_builder *b);
 /* For a gain of 1 or -1 and a whole offset, which leave integers whole. */
 pxf_status pxf_lower_whole_affine(pxf_builder *b, double gain, double offset);

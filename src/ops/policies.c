@@ -79,7 +79,7 @@ static pxf_status apply_to_those_that_drew(pxf_builder *b, pxf_op op, const draw
     for (int32_t i = 0; i < b->plan.count; i++)
         takes[i] = draws[i].chosen >= first && draws[i].chosen <= last;
     pxf_set(&op, "probability", pxf_each(takes));
-    return pxf_lower_op(b, &op);
+    return pxf_lower_rounded_op(b, &op);
 }
 
 static pxf_status move(pxf_builder *b, const pxf_argument *args, const policy *p, const draw *draws)

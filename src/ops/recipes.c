@@ -217,7 +217,7 @@ static pxf_status offer_change(pxf_builder *b, const pxf_argument *args, const j
     if (change == SATURATION)
         pxf_set(&op, "method", pxf_word("torchvision"));
     pxf_set(&op, "probability", pxf_each(takes));
-    return pxf_lower_op(b, &op);
+    return pxf_lower_rounded_op(b, &op);
 }
 
 /* Every order of n changes lies within n (n - 1) + 1 turns round them: a, aba or abcabca. */

@@ -16,7 +16,18 @@ from harness import IMAGE_KEYS, assert_same, dtype_of, noise
 from pixfuse import Pipeline, _signatures, each
 
 ROOT = Path(__file__).parents[2]
-COMMON = ["layout", "out_layout", "dtype", "color", "out", "strict", "device", "stream"]
+COMMON = [
+    "layout",
+    "out_layout",
+    "dtype",
+    "color",
+    "out",
+    "strict",
+    "device",
+    "stream",
+    "seed",
+    "sample",
+]
 
 
 def test_text_and_methods_build_the_same_pipeline():

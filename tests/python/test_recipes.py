@@ -89,7 +89,7 @@ def test_a_policy_applies_each_images_own_operations(device, rng, name):
                 fill=(9, 99, 199),
             )
             want[i] = device.run([step], want[i])
-    assert_same(device.call(chain, batch, strict=True), want)
+    assert_same(device.call(chain, batch), want)
 
 
 @pytest.mark.parametrize("name", ["rand_augment count=1 magnitude=17", "trivial_augment"])

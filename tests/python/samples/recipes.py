@@ -30,7 +30,12 @@ def random_flip(like):
 
 @tried(channels=COLORS, per_image=[{"hue": [0.1, 0.3, 0.5]}])
 def color_jitter(like):
-    return [{"brightness": 0.6, "hue": (-0.4, 0.2)}, {"saturation": (0.2, 0.9)}, {"contrast": 0.7}]
+    return [
+        {"brightness": 0.6},
+        {"hue": (-0.4, 0.2)},
+        {"saturation": (0.2, 0.9)},
+        {"contrast": 0.7},
+    ]
 
 
 @tried(channels=COLORS, keeps_constant=False, per_image=[{"magnitude": [0, 13, 30]}])

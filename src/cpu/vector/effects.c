@@ -6,24 +6,47 @@
 typedef void effect_loop(uint8_t *const *out, const uint8_t *const *in, const pxf_effect_run *run,
                          size_t vectors);
 
+enum {
+    MOST_SPOTS = 8
+};
+
+/* `count` vectors, from vector `first` on. */
+PXF_INLINE void change_spots(int kind, int count, uint8_t *const *out, const uint8_t *const *in,
+                             const pxf_effect_run *run, size_t first)
+{
+    pxf_spot_row row = {run->form.rows, run->y};
+    lane_int columns = int_from_lane(lane_indices()) * (uint32_t)run->step + (uint32_t)run->x;
+    pxf_spot spots[MOST_SPOTS];
+    foreach(k, count)
+    {
+        size_t i = (first + k) * VEC_FLOATS;
+        lane_int column = columns + (uint32_t)i * (uint32_t)run->step;
+        spots[k] = (pxf_spot){.x = lane_from_int(column), .column = column};
+        PXF_FOR_LANES (c, row) {
+            spots[k].v[c] = load_floats(in[c], i, VEC_FLOATS);
+            if (kind == PXF_EFFECT_RADIAL_BLEND)
+                spots[k].second[c] = load_floats(run->second[c], i, VEC_FLOATS);
+        }
+    }
+    pxf_apply_effect(kind, &run->effect, row, spots, count);
+    foreach(k, count)
+    {
+        PXF_FOR_LANES (c, row)
+            store_floats(out[c], (first + k) * VEC_FLOATS, VEC_FLOATS, spots[k].v[c]);
+    }
+}
+
 /* The run is a copy, so that no store can change it and a row's own work leaves the loop. */
 PXF_INLINE void effect_as(int kind, uint8_t *const *out, const uint8_t *const *in,
                           pxf_effect_run run, size_t vectors)
 {
-    pxf_spot_row row = {run.form.rows, run.y};
-    lane_int column = int_from_lane(lane_indices()) * (uint32_t)run.step + (uint32_t)run.x;
-    for (size_t i = 0; i < vectors * VEC_FLOATS; i += VEC_FLOATS) {
-        pxf_spot spot = {.x = lane_from_int(column), .column = column};
-        PXF_FOR_LANES (c, row) {
-            spot.v[c] = load_floats(in[c], i, VEC_FLOATS);
-            if (kind == PXF_EFFECT_RADIAL_BLEND)
-                spot.second[c] = load_floats(run.second[c], i, VEC_FLOATS);
-        }
-        pxf_apply_effect(kind, &run.effect, row, &spot, 1);
-        PXF_FOR_LANES (c, row)
-            store_floats(out[c], i, VEC_FLOATS, spot.v[c]);
-        column += VEC_FLOATS * (uint32_t)run.step;
-    }
+    size_t i = 0;
+    /* Finding a row's boxes costs more than filling a lone plane's vector, so several share it. */
+    if (kind == PXF_EFFECT_BOXES && run.form.rows == 1)
+        for (; i + MOST_SPOTS <= vectors; i += MOST_SPOTS)
+            change_spots(kind, MOST_SPOTS, out, in, &run, i);
+    for (; i < vectors; i++)
+        change_spots(kind, 1, out, in, &run, i);
 }
 
 #define DEFINE_LOOP(name)                                                  \

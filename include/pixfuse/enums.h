@@ -65,7 +65,9 @@ typedef enum pxf_border {
 typedef enum pxf_yuv_matrix {
     PXF_YUV_BT601,
     PXF_YUV_BT709,
-    PXF_YUV_BT2020
+    PXF_YUV_BT2020,
+    PXF_YUV_SMPTE240M,
+    PXF_YUV_FCC
 } pxf_yuv_matrix;
 
 typedef enum pxf_yuv_range {

@@ -1,10 +1,17 @@
 #include "cpu/side.h"
 
+#include "cpu/overlay.h"
+
+#include <stdlib.h>
+
 enum {
     LOAD_BANKS = 0, /* two */
     STORE_BANK = 2,
     PADDING_BANK,
     BANKS,
+    SHORT_COPY = 256, /* bytes */
+    LONG_COPY = 1 << 16,
+    FAR_ROWS = 3072,         /* bytes: nearer than this, the next row comes too soon to prefetch */
     MAX_MARGIN = 32,         /* pixels that are copied one by one */
     MIN_MAPPED_PIXELS = 2048 /* that pay for working out byte maps */
 };
@@ -85,13 +92,29 @@ static void run_blocks(const pxf_side_run *run, const pxf_picture *source,
     }
 }
 
+/*
+ * The C library copies backwards where two addresses alias in the cache. Row after row, that
+ * defeats the processor's prefetching.
+ */
+static void copy_row(const pxf_side_run *run, uint8_t *out, const uint8_t *in, size_t size)
+{
+    ptrdiff_t stride = run->source.view.row_stride[0];
+    if (size >= SHORT_COPY && size <= LONG_COPY)
+        run->unit->slots->stages.copy_bytes(out, in, llabs(stride) < FAR_ROWS ? FAR_ROWS : stride,
+                                            size);
+    else
+        memcpy(out, in, size);
+}
+
 static void copy_span(const pxf_side_run *run, pxf_span span, int32_t x, int32_t y)
 {
     const uint8_t *in = pxf_picture_at(&run->source, 0, span.x, span.y);
     uint8_t *out = pxf_picture_at(&run->target, 0, x, y);
     int size = run->source.lanes * PXF_SAMPLE_SIZE(run->source.dtype);
-    if (out != in || span.step != 1)
+    if (span.step != 1)
         pxf_gather(run->unit->slots, out, in, size * span.step, size, span.count);
+    else if (out != in)
+        copy_row(run, out, in, (size_t)span.count * size);
 }
 
 static void run_window(const pxf_side_run *run, pxf_span span, int32_t x, int32_t y)
@@ -103,6 +126,18 @@ static void run_window(const pxf_side_run *run, pxf_span span, int32_t x, int32_
     run_blocks(run, &run->source, &run->target, (pxf_span){span.x + begin, span.y, 1, end - begin},
                x + begin, y);
     copy_span(run, (pxf_span){span.x + end, span.y, 1, span.count - end}, x + end, y);
+}
+
+static void combine(const pxf_side_run *run, pxf_span span, uint8_t *out, const uint8_t *in)
+{
+    const pxf_stage_slots *slots = &run->unit->slots->stages;
+    size_t samples = (size_t)span.count * run->source.lanes;
+    pxf_map map = *run->stages.bound->maps;
+    map.second = pxf_picture_at(&run->stages.bound->second, 0, span.x, span.y);
+    if (run->source.dtype == PXF_U8)
+        slots->combine_bytes(out, in, &map, samples);
+    else
+        slots->map(out, in, &map, samples);
 }
 
 static void run_span(const pxf_side_run *run, pxf_span span, int32_t x, int32_t y)
@@ -127,14 +162,15 @@ static void run_span(const pxf_side_run *run, pxf_span span, int32_t x, int32_t 
     int32_t samples = span.count * source->lanes;
     if (run->route == PXF_ROUTE_COPY) {
         copy_span(run, span, x, y);
+    } else if (run->route == PXF_ROUTE_OVERLAY) {
+        copy_span(run, span, x, y);
+        pxf_overlays_apply(&run->stages, target, span, out);
     } else if (run->route == PXF_ROUTE_WINDOW) {
         run_window(run, span, x, y);
     } else if (run->route == PXF_ROUTE_BYTE_MAP) {
         pxf_byte_map_apply(run->byte_maps, slots, out, in, samples);
     } else if (run->route == PXF_ROUTE_COMBINE) {
-        pxf_map map = *run->stages.bound->maps;
-        map.second = pxf_picture_at(&run->stages.bound->second, 0, span.x, span.y);
-        slots->stages.combine_bytes(out, in, &map, samples);
+        combine(run, span, out, in);
     } else if (run->route == PXF_ROUTE_CONVERT && target->dtype == PXF_F32) {
         slots->decode[source->dtype](out, in, samples);
     } else if (run->route == PXF_ROUTE_CONVERT) {
@@ -204,8 +240,8 @@ static void copy_with_margins(const pxf_side_run *run, int32_t row, int32_t y)
     const uint8_t *in = pxf_picture_at(&run->source, 0, 0, row);
     uint8_t *out = pxf_picture_at(&run->target, 0, 0, y);
     const int32_t *real = run->real;
-    memcpy(out + real[0] * size, in + pxf_axis_coordinate(run->axes[PXF_X], real[0]) * size,
-           (size_t)(real[1] - real[0]) * size);
+    copy_row(run, out + real[0] * size, in + pxf_axis_coordinate(run->axes[PXF_X], real[0]) * size,
+             (size_t)(real[1] - real[0]) * size);
     for (int k = 0; k < 2; k++, out += real[1] * size) {
         pxf_span margin = run->margins[k];
         if (run->packed_padding)
@@ -268,15 +304,18 @@ static bool treats_lanes_alike(const pxf_side *side)
     return true;
 }
 
-/* For packed bytes on both ends, and a single stage. */
-static pxf_route route_of_bytes(const pxf_bound_stage *bound)
+/* For one type on both ends, and a single stage. */
+static pxf_route route_of_one_stage(const pxf_bound_stage *bound, const pxf_picture *source)
 {
     const pxf_map *map = bound->maps;
-    if (map->kind == PXF_STAGE_AFFINE && fabsf(map->a) * UINT8_MAX + fabsf(map->b) < 0x1p30F)
+    bool bytes = source->dtype == PXF_U8;
+    if (bytes && map->kind == PXF_STAGE_AFFINE &&
+        fabsf(map->a) * UINT8_MAX + fabsf(map->b) < 0x1p30F)
         return PXF_ROUTE_AFFINE;
-    bool combines = bound->stage->form.has_second && bound->second.dtype == PXF_U8 &&
+    bool combines = bound->stage->form.has_second && (bytes || source->dtype == PXF_F32) &&
+                    bound->second.dtype == source->dtype &&
                     bound->second.arrangement == PXF_PACKED &&
-                    bound->second.view.pixel_stride == bound->second.lanes;
+                    bound->second.view.pixel_stride == source->view.pixel_stride;
     return combines ? PXF_ROUTE_COMBINE : PXF_ROUTE_PIXELS;
 }
 
@@ -289,11 +328,15 @@ static pxf_route choose_route(pxf_side_run *run)
         return PXF_ROUTE_PIXELS;
     if (pxf_side_is_plain(side) && (from == to || from == PXF_F32 || to == PXF_F32))
         return from == to ? PXF_ROUTE_COPY : PXF_ROUTE_CONVERT;
+    if (from == to && pxf_overlays_suit(&run->stages, &run->target))
+        return PXF_ROUTE_OVERLAY;
     if (!treats_lanes_alike(side))
         return from == to && find_window(run) ? PXF_ROUTE_WINDOW : PXF_ROUTE_PIXELS;
-    if (from == PXF_U8 && to == PXF_U8 && side->stage_count == 1 &&
-        route_of_bytes(run->stages.bound) != PXF_ROUTE_PIXELS)
-        return route_of_bytes(run->stages.bound);
+    pxf_route route = from == to && side->stage_count == 1
+                          ? route_of_one_stage(run->stages.bound, &run->source)
+                          : PXF_ROUTE_PIXELS;
+    if (route != PXF_ROUTE_PIXELS)
+        return route;
     return pxf_side_is_placed(side) ? PXF_ROUTE_PIXELS : PXF_ROUTE_SAMPLES;
 }
 

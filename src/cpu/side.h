@@ -12,7 +12,8 @@ typedef enum pxf_route {
     PXF_ROUTE_CONVERT,  /* likewise, but to or from floats */
     PXF_ROUTE_AFFINE,   /* packed bytes through one affine stage */
     PXF_ROUTE_BYTE_MAP, /* packed bytes through one byte map */
-    PXF_ROUTE_COMBINE,  /* packed bytes through one stage with a second image like them */
+    PXF_ROUTE_COMBINE,  /* packed bytes or floats through one stage with a second image like them */
+    PXF_ROUTE_OVERLAY,  /* a copy, and then rectangles over it */
     PXF_ROUTE_WINDOW,   /* a copy, but for the window that its stages change */
     PXF_ROUTE_SAMPLES,  /* packed on both ends with every lane treated alike, so never split */
     PXF_ROUTE_PIXELS

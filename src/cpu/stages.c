@@ -48,8 +48,7 @@ static pxf_block load_second(const pxf_stages *stages, const pxf_bound_stage *bo
     return second;
 }
 
-/* Cuts a span down to a site's window, and gives the number of pixels that it lost at its start. */
-static int32_t cut_to_window(pxf_span *span, const pxf_site *site)
+int32_t pxf_cut_to_window(pxf_span *span, const pxf_site *site)
 {
     const int32_t *columns = site->window[PXF_X];
     int32_t skipped = span->step < 0 ? span->x - (columns[1] - 1) : columns[0] - span->x;
@@ -90,7 +89,7 @@ static void run_at_site(const pxf_stages *stages, const pxf_bound_stage *bound, 
                         pxf_span span, uint8_t *const *out)
 {
     pxf_stage_form form = bound->stage->form;
-    size_t skipped = cut_to_window(&span, bound->site) * sizeof(float);
+    size_t skipped = pxf_cut_to_window(&span, bound->site) * sizeof(float);
     if (span.count == 0)
         return;
     uint8_t *to[PXF_MAX_LANES];

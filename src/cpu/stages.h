@@ -28,6 +28,8 @@ bool pxf_stages_start(pxf_stages *stages, const pxf_unit *unit, const pxf_side *
 void pxf_stages_run(const pxf_stages *stages, int32_t first, pxf_block *block, pxf_span span,
                     uint8_t *const *final);
 
+/* Cuts a span down to a site's window, and gives the number of pixels that it lost at its start. */
+int32_t pxf_cut_to_window(pxf_span *span, const pxf_site *site);
 void pxf_fill_plane(uint8_t *plane, pxf_dtype dtype, float value, int32_t count);
 
 #endif

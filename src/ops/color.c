@@ -106,7 +106,7 @@ enum {
 
 /* clang-format off */
 #define YUV_PARAMS(chroma_doc) \
-    PXF_CHOICE("matrix", 0, PXF_WORDS("bt601", "bt709", "bt2020"), PXF_YUV_BT601, \
+    PXF_CHOICE("matrix", 0, PXF_WORDS("bt601", "bt709", "bt2020", "smpte240m", "fcc"), PXF_YUV_BT601, \
                "The standard that the video follows."), \
     PXF_CHOICE("range", 0, PXF_WORDS("limited", "full"), PXF_YUV_LIMITED, \
                "Whether luma goes from 16 to 235, or from 0 to 255. JPEG's YCbCr is `bt601` at " \
@@ -146,7 +146,8 @@ typedef struct yuv_coding {
 
 static pxf_status find_coding(const pxf_argument *args, pxf_dtype dtype, yuv_coding *coding)
 {
-    static const double red_and_blue[][2] = {{0.299, 0.114}, {0.2126, 0.0722}, {0.2627, 0.0593}};
+    static const double red_and_blue[][2] = {
+        {0.299, 0.114}, {0.2126, 0.0722}, {0.2627, 0.0593}, {0.212, 0.087}, {0.30, 0.11}};
     const double *k = red_and_blue[pxf_int(&args[YUV_MATRIX], 0)];
     bool deep = dtype == PXF_U16;
     int bits = deep ? pxf_int(&args[YUV_BITS], 0) : 8;
@@ -335,7 +336,8 @@ const pxf_op_def pxf_color_ops[] = {
            "full range, `Y / 255` and `(U - 128) / 255`): `R = y + 2 (1 - Kr) v`, "
            "`B = y + 2 (1 - Kb) u` and `G = (y - Kr R - Kb B) / (1 - Kr - Kb)`, times white. "
            "`Kr` and `Kb` are 0.299 and 0.114 for BT.601, 0.2126 and 0.0722 for BT.709, and "
-           "0.2627 and 0.0593 for BT.2020. In u16, 255 stands for `2^bits - 1` and the other "
+           "0.2627 and 0.0593 for BT.2020; SMPTE 240M has 0.212 and 0.087, and FCC 0.30 and 0.11. "
+           "In u16, 255 stands for `2^bits - 1` and the other "
            "levels are multiplied by `2^(bits - 8)`; with `align=high`, all are then multiplied "
            "by `2^(16 - bits)`, and any bits below count as a fraction. In other types all levels "
            "are multiplied by `white / 255`. A chain on a subsampled layout starts with this "

@@ -47,9 +47,14 @@ static void make_combine(trial *t)
     }
 }
 
-static void make_rule(trial *t)
+static void make_copy(trial *t)
 {
     make_sample_stage(t, PXF_STAGE_TABLE, PXF_U8);
+}
+
+static void make_rule(trial *t)
+{
+    make_copy(t);
     fill_samples(&rule, PXF_U8, sizeof rule, &t->seed);
 }
 
@@ -85,6 +90,7 @@ static void make_color(trial *t)
     f(table, 1, s->stages.map(*t->out, *t->in, &map, t->count)) \
     f(combine, PXF_FUNCTION_GREATER + 2, s->stages.combine_bytes(*t->out, *t->in, &map, t->count)) \
     f(rule, 1, s->stages.rule_bytes(*t->out, *t->in, rule, t->count)) \
+    f(copy, 1, s->stages.copy_bytes(*t->out, *t->in, -4096, t->count)) \
     f(mix, 4, s->stages.mix(t->out, t->in, form, t->numbers, t->count)) \
     f(color, PXF_COLOR_FUNCTIONS, s->stages.mix(t->out, t->in, form, t->numbers, t->count))
 /* clang-format on */

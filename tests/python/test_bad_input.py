@@ -67,7 +67,7 @@ WRONG_VALUES = [
     ("flip", {"layout": "nhwc"}, "layout is 'nhwc'.*hwc, chw"),
     ("flip", {"out_layout": "yuyv"}, "out_layout is 'yuyv'"),
     ("flip", {"color": "rgba"}, "color rgba has 4 channels"),
-    ("flip", {"dtype": np.float64}, "dtype is 'float64'"),
+    ("flip", {"dtype": np.complex64}, "dtype is 'complex64'"),
     ("flip", {"dtype": "f32"}, "dtype is f32, but out is u8"),
 ]
 WRONG_TYPES = [

@@ -42,11 +42,18 @@ static void rule_bytes(uint8_t *out, const uint8_t *in, pxf_byte_rule rule, size
         out[i] = (in[i] & rule.keep[in[i] >= rule.split]) ^ rule.flip[in[i] >= rule.split];
 }
 
+static void copy_bytes(uint8_t *out, const uint8_t *in, ptrdiff_t ahead, size_t count)
+{
+    (void)ahead;
+    memcpy(out, in, count);
+}
+
 void pxf_fill_stages_c(pxf_slots *slots)
 {
     slots->stages.map = map;
     slots->stages.mix = mix;
     slots->stages.combine_bytes = combine_bytes;
     slots->stages.rule_bytes = rule_bytes;
+    slots->stages.copy_bytes = copy_bytes;
     pxf_fill_effects_c(slots);
 }

@@ -5,6 +5,10 @@
 
 PXF_INLINE void map_step(size_t i, size_t n, const pxf_map *stage, void *out, const void *in)
 {
+    if (stage->second) { /* two streams from memory outrun the processor's own prefetching */
+        prefetch(in, 4 * i + READ_AHEAD, 1);
+        prefetch(stage->second, 4 * i + READ_AHEAD, 1);
+    }
     lane v = load_floats(in, i, n);
     store_floats(out, i, n,
                  map_lane(stage, v, stage->second ? load_floats(stage->second, i, n) : v));
@@ -215,11 +219,23 @@ static void rule_bytes(uint8_t *out, const uint8_t *in, pxf_byte_rule rule, size
     IN_STEPS(VEC_BYTES, count, rule_step, out, in, rule);
 }
 
+PXF_INLINE void copy_step(size_t i, size_t n, uint8_t *out, const uint8_t *in, ptrdiff_t ahead)
+{
+    prefetch(in, i + (size_t)ahead, 1);
+    v_store_part(out + i, v_load_part(in + i, n), n);
+}
+
+static void copy_bytes(uint8_t *out, const uint8_t *in, ptrdiff_t ahead, size_t count)
+{
+    IN_OVERLAPPING_STEPS(count, out, 1, copy_step, out, in, ahead);
+}
+
 void FILL_SLOTS(stages)(pxf_slots *slots)
 {
     slots->stages.map = map;
     slots->stages.mix = mix;
     slots->stages.combine_bytes = combine_bytes;
     slots->stages.rule_bytes = rule_bytes;
+    slots->stages.copy_bytes = copy_bytes;
     FILL_SLOTS(effects)(slots);
 }

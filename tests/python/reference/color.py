@@ -52,7 +52,13 @@ def shrink_chroma(plane, siting="left", chroma="linear"):
     )
 
 
-RED_AND_BLUE = {"bt601": (0.299, 0.114), "bt709": (0.2126, 0.0722), "bt2020": (0.2627, 0.0593)}
+RED_AND_BLUE = {
+    "bt601": (0.299, 0.114),
+    "bt709": (0.2126, 0.0722),
+    "bt2020": (0.2627, 0.0593),
+    "smpte240m": (0.212, 0.087),
+    "fcc": (0.3, 0.11),
+}
 
 
 def yuv_levels(dtype, range, bits, align):

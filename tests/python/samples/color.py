@@ -20,7 +20,11 @@ def convert_color(like):
 
 @tried(channels=(3,), untried={"siting", "chroma", "bits", "align"})
 def yuv_to_rgb(like):
-    return [{}, {"matrix": "bt709", "range": "full"}, {"matrix": "bt2020"}]
+    return [
+        {},
+        {"matrix": "bt709", "range": "full"},
+        *({"matrix": m} for m in ("bt2020", "smpte240m", "fcc")),
+    ]
 
 
 @tried(channels=(3, 4), untried={"siting", "chroma", "bits", "align", "out_layout"})

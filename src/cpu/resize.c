@@ -88,6 +88,8 @@ static void look_ahead(resizer *self, int32_t y)
     if (tables->down_first)
         self->fir.ahead = pxf_input_ahead(
             &self->input, firsts[y] + tables->down.counts[y] - 1 + rows, tables->left);
+    else if (rows <= 2 && tables->across.kind == PXF_SUM_SPLIT && !self->sweep.halved)
+        self->sweep.ahead = 0; /* the processor foresees rows that follow each other */
     else
         self->sweep.ahead = rows * self->input.row_stride;
 }

@@ -71,7 +71,7 @@ pxf_maker *pxf_start_roll(const pxf_unit *unit, pxf_request request, const pxf_r
     if (unit->slab->exhausted)
         return NULL;
     /* Void results are made of it, and subnormal floats would be slow. */
-    if (plan->kind == PXF_ROLL_FLOATS)
+    if (pxf_roll_sums_floats(plan->kind))
         memset(self->roll.carry, 0, carry_size);
     return &self->maker;
 }

@@ -74,6 +74,23 @@ static pxf_maker *start_run(stencil_run *self, const pxf_unit *unit, pxf_request
     return &self->maker;
 }
 
+/* Whether the step stands alone between a source and a target of u16, or of f16. */
+static bool keeps_16_bits(const pxf_unit *unit)
+{
+    pxf_dtype dtype = pxf_input_exact_dtype(unit);
+    return (dtype == PXF_U16 || dtype == PXF_F16) && dtype == unit->pass->target.dtype &&
+           unit->pass->after.stage_count == 0 && pxf_input_border_fits(unit, dtype);
+}
+
+static pxf_maker *start_rolled_sum(const pxf_unit *unit, pxf_request request, pxf_roll_plan *plan)
+{
+    if (plan->kind == PXF_ROLL_FLOATS && keeps_16_bits(unit)) {
+        plan->input = plan->result = unit->pass->target.dtype;
+        plan->kind = plan->input == PXF_U16 ? PXF_ROLL_FLOATS_U16 : PXF_ROLL_FLOATS_F16;
+    }
+    return pxf_start_roll(unit, request, plan);
+}
+
 static pxf_maker *start_convolution(const pxf_unit *unit, pxf_request request)
 {
     stencil_run *self = new_run(unit, request);
@@ -86,7 +103,7 @@ static pxf_maker *start_convolution(const pxf_unit *unit, pxf_request request)
     pxf_dtype result = request.as_bytes ? PXF_U8 : PXF_F32;
     pxf_roll_plan roll;
     if (pxf_kernel_plan_roll(&roll, unit, finish))
-        return pxf_start_roll(unit, request, &roll);
+        return start_rolled_sum(unit, request, &roll);
     if (!stencil->separable) {
         self->first.weights = weights;
         return pxf_kernel_plan_grid(&self->first, unit, finish)
@@ -203,7 +220,8 @@ pxf_maker *pxf_start_stencil(const pxf_unit *unit, pxf_request request)
 {
     const pxf_step *step = &unit->pass->step;
     pxf_starter *start = step->kind == PXF_STEP_MEDIAN ? start_median : start_convolution;
+    pxf_dtype dtype = keeps_16_bits(unit) ? unit->pass->target.dtype : natural_dtype(unit);
     return step->stencil.size[PXF_Y] > PXF_MOST_ROWS_IN_PLACE
                ? start(unit, request)
-               : pxf_start_in_parts(unit, request, natural_dtype(unit), start);
+               : pxf_start_in_parts(unit, request, dtype, start);
 }

@@ -115,15 +115,21 @@ static pxf_rescale rescale;
 static pxf_recolor recolor;
 static pxf_video_row video;
 
+/* A NaN's payload is no part of a result. */
+static void keep_finite(const uint8_t *halves, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        ((uint8_t *)halves)[2 * i + 1] &= 0xFB;
+}
+
 static void make_rescale(trial *t)
 {
     add_numbers(t);
     rescale = (pxf_rescale){t->variant, t->timed ? t->variant : between(t, 0, PXF_F32),
                             t->numbers[0], 100 * t->numbers[1]};
     make_conversion(t, rescale.from, rescale.to);
-    /* A NaN's payload is no part of a result. */
-    for (size_t i = 0; i < t->count && (rescale.from == PXF_F16 || rescale.from == PXF_BF16); i++)
-        ((uint8_t *)t->in[0])[2 * i + 1] &= 0xFB;
+    if (rescale.from == PXF_F16 || rescale.from == PXF_BF16)
+        keep_finite(t->in[0], t->count);
 }
 
 static void add_pixels(trial *t, pxf_dtype dtype, int lanes_in, int lanes_out)
@@ -264,7 +270,7 @@ static void add_roll_terms(trial *t, pxf_roll_kind kind)
         int32_t a = between(t, -top / 2, top / 2);
         int32_t b = k % pairs == pairs - 1 ? 0 : between(t, -top / 2, top / 2);
         roll.terms[k] = (pxf_term){.small = {a, b, a, b}};
-        if (kind == PXF_ROLL_FLOATS)
+        if (pxf_roll_sums_floats(kind))
             roll.terms[k].real = (float)between(t, -9999, 9999) / 9973;
         for (int axis = 0; axis < 2 && kind == PXF_ROLL_SMOOTH; axis++)
             roll.terms[k].pair[axis] = (int16_t)between(t, 0, 16384 / (pairs - 1));
@@ -274,7 +280,7 @@ static void add_roll_terms(trial *t, pxf_roll_kind kind)
 static void make_roll(trial *t)
 {
     pxf_roll_kind kind = t->variant / 3;
-    int size = pxf_roll_sample_size(kind);
+    int size = PXF_SAMPLE_SIZE(pxf_roll_dtype(kind));
     roll.side = pxf_min(3 + t->variant % 3 * 2,
                         pxf_roll_is_median(kind) ? PXF_MAX_ROLLED_MEDIAN : PXF_MAX_ROLL_SIDE);
     roll.spacing = between(t, 1, PXF_MAX_LANES) * size;
@@ -286,6 +292,8 @@ static void make_roll(trial *t)
     for (int j = 0; j < 2 * PXF_ROLL_ROWS; j++)
         t->in[j] = size == 4 ? new_input(t, PXF_F32, row / 4, kind != PXF_ROLL_FLOATS)
                              : new_input(t, PXF_U8, row, false);
+    for (int j = 0; j < 2 * PXF_ROLL_ROWS && kind == PXF_ROLL_FLOATS_F16; j++)
+        keep_finite(t->in[j], row / 2);
     roll.carry = place(t, AREAS - 1, pxf_whole_lines(pxf_roll_carry_size(kind, &roll, t->count)));
     bool widens = (kind == PXF_ROLL_SMOOTH || kind == PXF_ROLL_SMALL) &&
                   roll.finish.kind == PXF_SCALE_TO_FLOAT;

@@ -65,7 +65,7 @@ static void smooth_words(int16_t *out, int16_t taps[][RUN], const pxf_roll *roll
 static void smooth(const run *at)
 {
     int16_t taps[PXF_MAX_ROLL_SIDE][RUN] = {0};
-    int16_t across[PXF_MAX_ROLL_SIDE][RUN];
+    int16_t across[PXF_MAX_ROLL_SIDE][RUN] = {0};
     for (int j = 0; j < at->roll->side; j++) {
         for (int k = 0; k < at->roll->side; k++)
             for (size_t i = 0; i < at->count; i++)
@@ -77,7 +77,7 @@ static void smooth(const run *at)
         put_scaled(at, i, taps[0][i], 1.0F / (1 << PXF_FRACTION_BITS));
 }
 
-static void sum_floats(const run *at)
+static void sum_floats(const run *at, pxf_dtype dtype)
 {
     int side = at->roll->side;
     const pxf_term *terms = at->roll->terms;
@@ -86,10 +86,11 @@ static void sum_floats(const run *at)
         for (int j = 0; j < side; j++) {
             float across = 0;
             for (int k = 0; k < side; k++)
-                across = fmaf(get(PXF_F32, taps_at(at, j, k, 4), i), terms[k].real, across);
+                across = fmaf(get(dtype, taps_at(at, j, k, PXF_SAMPLE_SIZE(dtype)), i),
+                              terms[k].real, across);
             sum = fmaf(across, terms[side + j].real, sum);
         }
-        put(PXF_F32, at->out, at->first + i, sum * at->roll->finish.scale);
+        put(dtype, at->out, at->first + i, sum * at->roll->finish.scale);
     }
 }
 
@@ -105,7 +106,7 @@ PXF_INLINE int32_t order_key(pxf_roll_kind kind, int32_t bits)
 PXF_INLINE void find_medians(const run *at, pxf_roll_kind kind)
 {
     int side = at->roll->side;
-    int size = pxf_roll_sample_size(kind);
+    int size = PXF_SAMPLE_SIZE(pxf_roll_dtype(kind));
     int middle = side * side / 2;
     int32_t sorted[PXF_MAX_ROLLED_MEDIAN * PXF_MAX_ROLLED_MEDIAN / 2 + 1][RUN];
     for (int tap = 0; tap < side * side; tap++) {
@@ -133,7 +134,7 @@ PXF_INLINE void roll_as(pxf_roll_kind kind, const pxf_roll *roll, size_t size)
 {
     int carried = roll->side - 1;
     size_t row_size = size + (size_t)carried * roll->spacing;
-    size_t count = size / pxf_roll_sample_size(kind);
+    size_t count = size / PXF_SAMPLE_SIZE(pxf_roll_dtype(kind));
     const uint8_t *rows[PXF_MAX_ROLL_SIDE + PXF_ROLL_ROWS];
     for (int j = 0; j < carried + PXF_ROLL_ROWS; j++)
         rows[j] = j < carried ? roll->carry + j * row_size : roll->rows[j - carried];
@@ -144,8 +145,8 @@ PXF_INLINE void roll_as(pxf_roll_kind kind, const pxf_roll *roll, size_t size)
             at.count = count - at.first < RUN ? count - at.first : RUN;
             if (pxf_roll_is_median(kind))
                 find_medians(&at, kind);
-            else if (kind == PXF_ROLL_FLOATS)
-                sum_floats(&at);
+            else if (pxf_roll_sums_floats(kind))
+                sum_floats(&at, pxf_roll_dtype(kind));
             else if (kind == PXF_ROLL_SMOOTH)
                 smooth(&at);
             else

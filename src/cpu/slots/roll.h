@@ -7,6 +7,7 @@
 #define PXF_CPU_SLOTS_ROLL_H
 
 #include "cpu/slots/sums.h"
+#include "plan/shared/sample.h"
 
 enum {
     PXF_ROLL_ROWS = 4,
@@ -27,6 +28,8 @@ typedef enum pxf_roll_kind {
     PXF_ROLL_SMOOTH,
     PXF_ROLL_SMALL,  /* a PXF_SUM_SMALL with a scaled finish; each row's last pair ends in a zero */
     PXF_ROLL_FLOATS, /* a row's terms, then a column's, then the finish's scale; to floats */
+    PXF_ROLL_FLOATS_U16, /* the same arithmetic, from and to these types */
+    PXF_ROLL_FLOATS_F16,
     /* Medians keep their type. Floats are in IEEE 754's total order. */
     PXF_ROLL_MEDIAN_U8,
     PXF_ROLL_MEDIAN_U16,
@@ -38,7 +41,8 @@ typedef enum pxf_roll_kind {
 /* clang-format off */
 #define PXF_EACH_ROLL(f) \
     f(mean, PXF_ROLL_MEAN) f(smooth, PXF_ROLL_SMOOTH) f(small, PXF_ROLL_SMALL) \
-    f(floats, PXF_ROLL_FLOATS) f(median_u8, PXF_ROLL_MEDIAN_U8) \
+    f(floats, PXF_ROLL_FLOATS) f(floats_u16, PXF_ROLL_FLOATS_U16) \
+    f(floats_f16, PXF_ROLL_FLOATS_F16) f(median_u8, PXF_ROLL_MEDIAN_U8) \
     f(median_u16, PXF_ROLL_MEDIAN_U16) f(median_halves, PXF_ROLL_MEDIAN_HALVES) \
     f(median_f32, PXF_ROLL_MEDIAN_F32)
 /* clang-format on */
@@ -61,11 +65,18 @@ PXF_INLINE bool pxf_roll_is_median(pxf_roll_kind kind)
     return kind >= PXF_ROLL_MEDIAN_U8;
 }
 
-PXF_INLINE int pxf_roll_sample_size(pxf_roll_kind kind)
+PXF_INLINE bool pxf_roll_sums_floats(pxf_roll_kind kind)
 {
-    return kind == PXF_ROLL_FLOATS || kind == PXF_ROLL_MEDIAN_F32 ? 4
-           : kind > PXF_ROLL_MEDIAN_U8                            ? 2
-                                                                  : 1;
+    return kind >= PXF_ROLL_FLOATS && !pxf_roll_is_median(kind);
+}
+
+/* Of the rows that it takes; f16 stands for either type of halves. */
+PXF_INLINE pxf_dtype pxf_roll_dtype(pxf_roll_kind kind)
+{
+    return kind == PXF_ROLL_FLOATS || kind == PXF_ROLL_MEDIAN_F32          ? PXF_F32
+           : kind == PXF_ROLL_FLOATS_U16 || kind == PXF_ROLL_MEDIAN_U16    ? PXF_U16
+           : kind == PXF_ROLL_FLOATS_F16 || kind == PXF_ROLL_MEDIAN_HALVES ? PXF_F16
+                                                                           : PXF_U8;
 }
 
 /* The bytes that are carried for each byte of a row. */

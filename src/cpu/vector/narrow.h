@@ -73,8 +73,9 @@ PXF_INLINE void sweep_split_as(int32_t steps, bool halved, uint8_t *out, const u
     at.halved = halved;
     for (ptrdiff_t left = 2 * count; left > 0; left -= GROUP_VECTORS * piece) {
         out = room_for(&end, out, left, GROUP_VECTORS);
-        foreach(k, halved ? PXF_GROUP : 2)
-            prefetch(row, at.ahead + at.offsets[k * (halved ? 2 : 4)], 1);
+        if (halved || at.ahead)
+            foreach(k, halved ? PXF_GROUP : 2)
+                prefetch(row, at.ahead + at.offsets[k * (halved ? 2 : 4)], 1);
         foreach(k, GROUP_VECTORS)
         {
             vec parts[2] = {v_zero(), v_zero()};

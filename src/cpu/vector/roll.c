@@ -3,6 +3,7 @@
  * as a few vectors that stay in registers, and gives results two rows at a time.
  */
 #include "cpu/vector/finish.h"
+#include "cpu/vector/samples.h"
 
 enum {
     MAX_DEPTH = PXF_MAX_ROLLED_MEDIAN
@@ -128,6 +129,30 @@ PXF_INLINE lane sum_floats(const vec *taps, int stride, int side, const pxf_term
     return sum;
 }
 
+PXF_INLINE void take_for_floats(pxf_dtype dtype, held_row row, const uint8_t *samples,
+                                const pxf_roll *roll)
+{
+    size_t size = VEC_FLOATS * PXF_SAMPLE_SIZE(dtype);
+    foreach(half, VEC_BYTES / size)
+    {
+        vec taps[PXF_MAX_ROLL_SIDE];
+        foreach(k, roll->side) taps[k] = v_bits(decode_vector(
+            dtype, v_load_part(samples + (ptrdiff_t)k * roll->spacing + half * size, size)));
+        row[half] = v_bits(sum_floats(taps, 1, roll->side, roll->terms));
+    }
+}
+
+PXF_INLINE void give_floats(pxf_dtype dtype, uint8_t *out, held_row *rows, const pxf_roll *roll)
+{
+    lane sums[2];
+    foreach(half, 4 / PXF_SAMPLE_SIZE(dtype)) sums[half] =
+        lane_mul(sum_floats(*rows + half, MAX_DEPTH, roll->side, roll->terms + roll->side),
+                 lane_splat(roll->finish.scale));
+    size_t size = encoded_at_once(dtype) * PXF_SAMPLE_SIZE(dtype);
+    foreach(k, VEC_BYTES / size)
+        v_store_part(out + k * size, encode_vectors(dtype, sums + k), size);
+}
+
 /* Medians, of integers that are in the samples' order. */
 
 /* Its own inverse. */
@@ -218,8 +243,8 @@ PXF_INLINE void take(pxf_roll_kind kind, held_row *rows, const uint8_t *row, con
         take_for_smooth(rows[side - 1], taps, side, roll->terms);
     else if (kind == PXF_ROLL_SMALL)
         take_for_small(rows, taps, side, roll->terms, roll->finish.bias);
-    else if (kind == PXF_ROLL_FLOATS)
-        rows[side - 1][0] = v_bits(sum_floats(taps, 1, side, roll->terms));
+    else if (pxf_roll_sums_floats(kind))
+        take_for_floats(pxf_roll_dtype(kind), rows[side - 1], row, roll);
     else
         take_for_median(kind, rows[side - 1], taps, side);
 }
@@ -239,10 +264,8 @@ PXF_INLINE void give_two(pxf_roll_kind kind, uint8_t *const *outs, size_t i, hel
             give_smooth(outs[j], i, rows + j, side, roll->terms, roll->finish.kind);
         else if (kind == PXF_ROLL_SMALL)
             store_scaled_words(outs[j], i, VEC_BYTES, rows[j], FROM_BYTES, roll->finish);
-        else if (kind == PXF_ROLL_FLOATS)
-            store_floats(outs[j] + i, 0, VEC_FLOATS,
-                         lane_mul(sum_floats(rows[j], MAX_DEPTH, side, roll->terms + side),
-                                  lane_splat(roll->finish.scale)));
+        else if (pxf_roll_sums_floats(kind))
+            give_floats(pxf_roll_dtype(kind), outs[j] + i, rows + j, roll);
         else
             v_store(outs[j] + i, results[j]);
     }

@@ -231,9 +231,10 @@ static bool plan_whole_roll(pxf_roll_plan *plan, const square *kernel, bool sepa
     return true;
 }
 
-static bool is_smooth(measures found)
+static bool is_smooth(const square *kernel, int axis, measures found)
 {
-    return found.mirrored && found.taps % 2 && found.negative == 0 && fabs(found.gain - 1) < 1e-6;
+    return found.mirrored && found.taps % 2 && found.negative == 0 && fabs(found.gain - 1) < 1e-6 &&
+           kernel->lines[axis][kernel->side / 2] >= 1.0F / 16;
 }
 
 static bool plan_separable_roll(pxf_roll_plan *plan, const square *kernel, bool bytes)
@@ -242,12 +243,13 @@ static bool plan_separable_roll(pxf_roll_plan *plan, const square *kernel, bool 
     int32_t side = kernel->side;
     measures found[2] = {measure(&(pxf_kernel){kernel->lines[PXF_X], .size = {side, 1}}),
                          measure(&(pxf_kernel){kernel->lines[PXF_Y], .size = {side, 1}})};
-    if (bytes && is_smooth(found[PXF_X]) && is_smooth(found[PXF_Y]) && roll->finish.scale == 1) {
+    if (bytes && is_smooth(kernel, PXF_X, found[PXF_X]) && is_smooth(kernel, PXF_Y, found[PXF_Y]) &&
+        roll->finish.scale == 1) {
         plan->kind = PXF_ROLL_SMOOTH;
         for (int32_t k = 0; k < side / 2; k++)
             for (int axis = 0; axis < 2; axis++)
                 roll->terms[k].pair[axis] =
-                    (int16_t)(kernel->lines[axis][k] * (1 << PXF_SMOOTH_BITS) + 0.5F);
+                    (int16_t)(2 * kernel->lines[axis][k] * (1 << PXF_SMOOTH_BITS) + 0.5F);
         return true;
     }
     plan->kind = PXF_ROLL_FLOATS;

@@ -55,7 +55,8 @@ static void smooth_words(int16_t *out, int16_t taps[][RUN], const pxf_roll *roll
     memcpy(out, taps[pairs], sizeof *taps);
     for (int k = 0; k < pairs; k++) {
         for (size_t i = 0; i < RUN; i++) {
-            int16_t excess = (int16_t)(taps[k][i] + taps[2 * pairs - k][i] - 2 * taps[pairs][i]);
+            int16_t excess =
+                (int16_t)(((taps[k][i] + taps[2 * pairs - k][i] + 1) >> 1) - taps[pairs][i]);
             int32_t product = excess * roll->terms[k].pair[axis] + (1 << (PXF_SMOOTH_BITS - 1));
             out[i] = (int16_t)(out[i] + (product >> PXF_SMOOTH_BITS));
         }
@@ -69,12 +70,12 @@ static void smooth(const run *at)
     for (int j = 0; j < at->roll->side; j++) {
         for (int k = 0; k < at->roll->side; k++)
             for (size_t i = 0; i < at->count; i++)
-                taps[k][i] = (int16_t)(taps_at(at, j, k, 1)[i] << PXF_FRACTION_BITS);
+                taps[k][i] = (int16_t)(taps_at(at, j, k, 1)[i] << PXF_SMOOTH_FRACTION);
         smooth_words(across[j], taps, at->roll, PXF_X);
     }
     smooth_words(taps[0], across, at->roll, PXF_Y);
     for (size_t i = 0; i < at->count; i++)
-        put_scaled(at, i, taps[0][i], 1.0F / (1 << PXF_FRACTION_BITS));
+        put_scaled(at, i, taps[0][i], 1.0F / (1 << PXF_SMOOTH_FRACTION));
 }
 
 static void sum_floats(const run *at, pxf_dtype dtype)

@@ -14,16 +14,18 @@ enum {
     PXF_MAX_ROLL_SIDE = 7, /* a side is odd, and at least 3 */
     PXF_MAX_ROLLED_MEDIAN = 5,
     PXF_MAX_ROLL_TERMS = PXF_MAX_ROLL_SIDE * (PXF_MAX_ROLL_SIDE + 1) / 2,
-    PXF_MIN_ROLL = 64, /* the bytes of a row that a call must be asked for, at least */
-    PXF_SMOOTH_BITS = 15
+    PXF_MIN_ROLL = 64,       /* the bytes of a row that a call must be asked for, at least */
+    PXF_SMOOTH_FRACTION = 7, /* bits, of the words that smoothing works in */
+    PXF_SMOOTH_BITS = 15     /* of its weights */
 };
 
 typedef enum pxf_roll_kind {
     PXF_ROLL_MEAN, /* of bytes, to the nearest byte */
     /*
-     * A symmetric filter of unit gain on bytes, across and then down, in words with
-     * PXF_FRACTION_BITS: the middle tap, plus what each pair of taps differs from it by times the
-     * pair's weight. That is terms[k].pair[axis], from the outside in. Its finish scales by 1.
+     * A symmetric filter of unit gain on bytes, across and then down: the middle tap, plus what the
+     * mean of each pair of taps differs from it by times the weight of both. That is
+     * terms[k].pair[axis], from the outside in. These add up to 15/16 at most, so that rounding
+     * never leaves a word negative. Its finish scales by 1.
      */
     PXF_ROLL_SMOOTH,
     PXF_ROLL_SMALL,  /* a PXF_SUM_SMALL with a scaled finish; each row's last pair ends in a zero */

@@ -53,22 +53,22 @@ PXF_INLINE vec zip_bytes(int half, vec a, vec b)
     return half ? v_zip_high8(a, b) : v_zip_low8(a, b);
 }
 
-PXF_INLINE vec add_excess(vec sum, vec pair, vec twice, int16_t weight)
+PXF_INLINE vec add_excess(vec sum, vec mean, vec middle, int16_t weight)
 {
-    return v_add16(sum, v_mul_round_i16(v_sub16(pair, twice), v_splat16(weight)));
+    return v_add16(sum, v_mul_round_i16(v_sub16(mean, middle), v_splat16(weight)));
 }
 
 PXF_INLINE void take_for_smooth(held_row row, const vec *taps, int side, const pxf_term *terms)
 {
     foreach(half, 2)
     {
-        vec twice = v_shr_u16(zip_bytes(half, v_zero(), taps[side / 2]), 7 - PXF_FRACTION_BITS);
-        row[half] = v_shr_u16(twice, 1);
+        vec middle = row[half] =
+            v_shr_u16(zip_bytes(half, v_zero(), taps[side / 2]), 8 - PXF_SMOOTH_FRACTION);
         foreach(k, side / 2)
         {
-            vec pair = v_dot_u8(zip_bytes(half, taps[k], taps[side - 1 - k]),
-                                v_splat8(1 << PXF_FRACTION_BITS));
-            row[half] = add_excess(row[half], pair, twice, terms[k].pair[PXF_X]);
+            vec mean = v_dot_u8(zip_bytes(half, taps[k], taps[side - 1 - k]),
+                                v_splat8(1 << (PXF_SMOOTH_FRACTION - 1)));
+            row[half] = add_excess(row[half], mean, middle, terms[k].pair[PXF_X]);
         }
         row[half] = v_settled(row[half]);
     }
@@ -77,8 +77,8 @@ PXF_INLINE void take_for_smooth(held_row row, const vec *taps, int side, const p
 /* Half to even: a half rounds down where the bit above it is clear. */
 PXF_INLINE vec round_off_fraction(vec words)
 {
-    vec even = v_min_u16(v_and_not(v_splat16(1 << PXF_FRACTION_BITS), words), v_splat16(1));
-    return v_mul_round_i16(v_sub16(words, even), v_splat16(1 << (15 - PXF_FRACTION_BITS)));
+    vec even = v_min_u16(v_and_not(v_splat16(1 << PXF_SMOOTH_FRACTION), words), v_splat16(1));
+    return v_mul_round_i16(v_sub16(words, even), v_splat16(1 << (15 - PXF_SMOOTH_FRACTION)));
 }
 
 PXF_INLINE void give_smooth(uint8_t *out, size_t i, held_row *rows, int side, const pxf_term *terms,
@@ -87,19 +87,16 @@ PXF_INLINE void give_smooth(uint8_t *out, size_t i, held_row *rows, int side, co
     vec sums[2];
     foreach(half, 2)
     {
-        sums[half] = rows[side / 2][half];
-        vec twice = v_add16(sums[half], sums[half]);
+        vec middle = sums[half] = rows[side / 2][half];
         foreach(k, side / 2) sums[half] =
-            add_excess(sums[half], v_add16(rows[k][half], rows[side - 1 - k][half]), twice,
+            add_excess(sums[half], v_mean_u16(rows[k][half], rows[side - 1 - k][half]), middle,
                        terms[k].pair[PXF_Y]);
     }
     if (finish == PXF_SCALE_TO_BYTE) {
         v_store(out + i, v_pack_u8(round_off_fraction(sums[0]), round_off_fraction(sums[1])));
         return;
     }
-    /* Rounding can leave a sum just below zero. */
-    pxf_finish to_float = {PXF_SCALE_TO_FLOAT, 1.0F / (1 << PXF_FRACTION_BITS), 8, 0};
-    foreach(half, 2) sums[half] = v_add16(sums[half], v_splat16(to_float.bias));
+    pxf_finish to_float = {PXF_SCALE_TO_FLOAT, 1.0F / (1 << PXF_SMOOTH_FRACTION), 0, 0};
     store_scaled_words(out, i, VEC_BYTES, sums, FROM_BYTES, to_float);
 }
 

@@ -35,6 +35,8 @@ PXF_INLINE vec v_mul_round_i16(vec a, vec b) { return X(mulhrs_epi16)(a, b); }
 /* Sums of two neighbouring products: u8 by i8 to a saturated i16, and i16 by i16 to an i32. */
 PXF_INLINE vec v_dot_u8(vec a, vec b) { return X(maddubs_epi16)(a, b); }
 PXF_INLINE vec v_dot_i16(vec a, vec b) { return X(madd_epi16)(a, b); }
+/* (a + b + 1) / 2 */
+PXF_INLINE vec v_mean_u16(vec a, vec b) { return X(avg_epu16)(a, b); }
 PXF_INLINE vec v_min_u16(vec a, vec b) { return X(min_epu16)(a, b); }
 PXF_INLINE vec v_max_u16(vec a, vec b) { return X(max_epu16)(a, b); }
 PXF_INLINE vec v_min_i16(vec a, vec b) { return X(min_epi16)(a, b); }

@@ -84,6 +84,7 @@ static bool start_slope(slope *self, const pxf_unit *unit, pxf_request request, 
             pxf_operand_values(&stencil->weights, unit->image)[(k + axis * length / 2) % length];
     self->pass = *unit->pass;
     self->pass.step.kind = PXF_STEP_STENCIL;
+    self->pass.target.dtype = PXF_F32;
     self->pass.step.stencil.weights = (pxf_operand){.values = weights, .length = length};
     self->pass.step.stencil.scale = (pxf_operand){0};
     self->unit = *unit;

@@ -29,6 +29,12 @@ typedef struct pxf_cu_pool_options {
     unsigned char reserved[64];
 } pxf_cu_pool_options;
 
+typedef struct pxf_cu_launch {
+    unsigned grid[3], block[3], shared_bytes;
+    void *stream, *attributes;
+    unsigned attribute_count;
+} pxf_cu_launch;
+
 /* Each gives 0, or an error's number. */
 #define PXF_DRIVER_CALLS(CALL)                                                                  \
     CALL(init, "cuInit", (unsigned flags))                                                      \
@@ -55,10 +61,8 @@ typedef struct pxf_cu_pool_options {
     CALL(kernel_function, "cuKernelGetFunction", (void **function, void *kernel))               \
     CALL(set_kernel_attribute, "cuKernelSetAttribute",                                          \
          (int attribute, int value, void *kernel, int device))                                  \
-    CALL(launch, "cuLaunchKernel",                                                              \
-         (void *kernel, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,    \
-          unsigned block_y, unsigned block_z, unsigned shared_bytes, void *stream,              \
-          void **parameters, void **extra))                                                     \
+    CALL(launch, "cuLaunchKernelEx",                                                            \
+         (const pxf_cu_launch *how, void *kernel, void **parameters, void **extra))             \
     CALL(alloc, "cuMemAlloc_v2", (uint64_t * address, size_t size))                             \
     CALL(free, "cuMemFree_v2", (uint64_t address))                                              \
     CALL(create_pool, "cuMemPoolCreate", (void **pool, const pxf_cu_pool_options *options))     \

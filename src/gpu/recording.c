@@ -36,9 +36,11 @@ pxf_status pxf_gpu_launch(const pxf_gpu_visit *visit, void *kernel, const uint32
     }
     const pxf_launch_header *header = parameters;
     atomic_fetch_add_explicit(&visit->gpu->counters[PXF_COUNTER_LAUNCHES], 1, memory_order_relaxed);
-    int result = visit->driver->launch(kernel, grid[0], grid[1], grid[2], PXF_WARP_SIZE, warps, 1,
-                                       (unsigned)header->shared_bytes, visit->stream,
-                                       (void *[]){(void *)parameters}, NULL);
+    pxf_cu_launch how = {.grid = {grid[0], grid[1], grid[2]},
+                         .block = {PXF_WARP_SIZE, warps, 1},
+                         .shared_bytes = (unsigned)header->shared_bytes,
+                         .stream = visit->stream};
+    int result = visit->driver->launch(&how, kernel, (void *[]){(void *)parameters}, NULL);
     return pxf_driver_status(visit->driver, result, "launch a kernel");
 }
 

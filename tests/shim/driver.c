@@ -165,17 +165,17 @@ SHIM_API int cuLibraryLoadData(void **library, const void *code, void *jit_optio
     return *library ? 0 : INVALID_IMAGE;
 }
 
-SHIM_API int cuLaunchKernel(void *kernel, unsigned grid_x, unsigned grid_y, unsigned grid_z,
-                            unsigned block_x, unsigned block_y, unsigned block_z,
-                            unsigned shared_bytes, void *stream, void **parameters, void **extra)
+SHIM_API int cuLaunchKernelEx(const pxf_cu_launch *how, void *kernel, void **parameters,
+                              void **extra)
 {
+    shim_index grid = {how->grid[0], how->grid[1], how->grid[2]};
     if (!contexts_pushed)
         return NO_CONTEXT;
-    if (kernel == &lock || !grid_x || grid_y - 1 >= 65535 || grid_z - 1 >= 65535 ||
-        shared_bytes > SHARED_BYTES)
+    if (kernel == &lock || !grid.x || grid.y - 1 >= 65535 || grid.z - 1 >= 65535 ||
+        how->shared_bytes > SHARED_BYTES)
         return INVALID_VALUE;
     shim_kernel *run;
     memcpy(&run, &kernel, sizeof run);
-    shim_launch(run, parameters[0], (shim_index){grid_x, grid_y, grid_z}, block_y, shared_bytes);
+    shim_launch(run, parameters[0], grid, how->block[1], how->shared_bytes);
     return 0;
 }

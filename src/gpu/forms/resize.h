@@ -26,6 +26,12 @@ PXF_CONSTANT int32_t pxf_most_walk_taps(int filter)
     return filter == PXF_FILTER_CUBIC || filter == PXF_FILTER_GAUSSIAN ? 10 : 6;
 }
 
+/* How many blocks of a walk share a multiprocessor, by a thread's taps in a row; 0 if unknown. */
+PXF_CONSTANT int32_t pxf_walk_blocks(int32_t row_samples, int32_t stages_before)
+{
+    return stages_before > 0 ? 0 : row_samples <= 24 ? 6 : row_samples <= 48 ? 4 : 0;
+}
+
 /* The walk kernel's record of one column or row: the first tap, the count, and the weights. */
 PXF_CONSTANT int32_t pxf_walk_taps_bytes(int32_t taps)
 {

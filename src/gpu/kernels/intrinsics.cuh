@@ -127,10 +127,23 @@ PXF_INLINE void multiply_matrices(const uint32_t weights[4], uint32_t low, uint3
         PXF_MULTIPLY("s8");
     else
         PXF_MULTIPLY("u8");
+#elif __CUDA_ARCH__ >= 750
+#define PXF_MULTIPLY(type)                                          \
+    asm volatile("mma.sync.aligned.m8n8k16.row.col.s32." type       \
+                 ".u8.s32 {%0, %1}, {%2}, {%3}, {%0, %1};"          \
+                 : "+r"(sums[k % 2 * 2]), "+r"(sums[k % 2 * 2 + 1]) \
+                 : "r"(weights[k]), "r"(k < 2 ? low : high))
+#pragma unroll
+    for (int k = 0; k < 4; k++) {
+        if (SIGNED_WEIGHTS)
+            PXF_MULTIPLY("s8");
+        else
+            PXF_MULTIPLY("u8");
+    }
 #else
     int lane = threadIdx.x;
-    _Pragma("unroll") for (int k = 0; k < 32; k++)
-    {
+#pragma unroll
+    for (int k = 0; k < 32; k++) {
         int t = k / 8, half = k / 4 % 2, sum = k % 4;
         uint32_t bytes = from_lane(half ? high : low, lane % 4 * 8 + sum % 2 * 4 + t);
         uint32_t row = from_lane(weights[2 * half + sum / 2], lane / 4 * 4 + t);

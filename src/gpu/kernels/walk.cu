@@ -222,7 +222,9 @@ PXF_INLINE void walk_rows(const job &j, const span tile[2], const walk_taps *row
         ask_for_row(j, p.next_input, columns);
     /* A thread needs one row at a time, so it would wait for memory at each. But what all warps
      * have prefetched must fit the cache, which allows each only a few rows. */
-    int shift = j.geometry.made[PXF_Y] > j.geometry.before[PXF_Y].size ? 4 : 2;
+    int shift = j.geometry.made[PXF_Y] > j.geometry.before[PXF_Y].size ? 4
+                : COLUMNS * STEP_LANES <= 8                            ? 3
+                                                                       : 2;
     int prefetched = first;
     span source_columns = columns_to_prefetch(j, p);
     int covered = length_of(source_columns) > 0 ? 0 : NEVER; /* the inputs before this one */
@@ -256,10 +258,9 @@ PXF_INLINE void pick_rows(const job &j, const span tile[2], const walk_taps *row
     }
 }
 
-constexpr int ROW_SAMPLES = COLUMNS * TAPS * STEP_LANES;
+constexpr int BLOCKS = pxf_walk_blocks(COLUMNS * TAPS * STEP_LANES, STAGES_BEFORE);
 
-KERNEL(WARPS *WARP, STAGES_BEFORE > 0 ? 0 : ROW_SAMPLES <= 24 ? 6 : ROW_SAMPLES <= 48 ? 4 : 0)
-(BY_VALUE launch l)
+KERNEL(WARPS *WARP, BLOCKS)(BY_VALUE launch l)
 {
     job j;
     read_job(l, j);

@@ -58,7 +58,7 @@ void pxf_tile_map(pxf_launch *launch, int64_t multiprocessors)
         16 / pxf_max(PXF_SAMPLE_SIZE(form->source.dtype), PXF_SAMPLE_SIZE(form->target.dtype));
     bool many_samples = (form->source.lanes > 1 || form->target.lanes > 1) &&
                         form->source.arrangement < PXF_CHROMA_INTERLEAVED;
-    form->run = (uint8_t)many_samples ? pxf_min(run, 8) : run;
+    form->run = (uint8_t)(many_samples ? pxf_min(run, 8) : run);
     int32_t width = form->run * PXF_WARP_SIZE;
     int64_t segments = pxf_count_tiles(launch, width, 1);
     int32_t each = segments * pxf_planes_of(launch) < 256 * multiprocessors ? 1 : 2;
@@ -87,17 +87,50 @@ static void choose_how_taps_are_read(const pxf_launch *launch, pxf_walk_form *wa
     walk->in_words = adjacent && in_words;
 }
 
+/* Tiles whose weights and halo take about as long as `set_up_rows` more rows would. */
+typedef struct long_tiles {
+    int32_t width, most_rows, set_up_rows;
+    int64_t at_once; /* on the whole GPU */
+} long_tiles;
+
+/* Where blocks are few and long, their height decides how full the last wave of them is. */
+static void cut_into_full_waves(pxf_launch *launch, long_tiles tiles)
+{
+    int32_t height = (int32_t)pxf_count_tiles(launch, PXF_MAX_SIDE, 1);
+    int64_t strips = pxf_count_tiles(launch, tiles.width, PXF_MAX_SIDE) * pxf_planes_of(launch);
+    int32_t best = 0;
+    int64_t least = INT64_MAX;
+    for (int32_t most = tiles.most_rows; most >= 8; most -= most / 5) {
+        int32_t count = pxf_ceil_div(height, most);
+        int32_t rows = pxf_ceil_div(height, count);
+        int64_t cost = ((strips * count - 1) / tiles.at_once + 1) * (rows + tiles.set_up_rows);
+        best = cost < least ? rows : best;
+        least = cost < least ? cost : least;
+    }
+    pxf_cut_into_tiles(launch, tiles.width, best, best, 0);
+}
+
 /*
  * Tall tiles pay for their weights less often, but short ones read memory in better order. So the
  * more work a row of the source gives, the taller they are. Boxes on the device could be any size.
  */
-static int32_t rows_for_walk(const pxf_pass *pass, int32_t taps)
+static void cut_walk(pxf_launch *launch, int32_t width, int64_t multiprocessors)
 {
+    const pxf_pass *pass = launch->pass;
     const pxf_geometry *first = pass->geometry;
-    double growth =
-        pass->device_crop.boxes.values ? 1 : (double)first->made[PXF_Y] / first->before[PXF_Y].size;
+    int32_t taps = launch->form.walk.taps;
+    double growth = pass->device_crop.boxes.values
+                        ? 0.5
+                        : (double)first->made[PXF_Y] / first->before[PXF_Y].size;
+    int32_t blocks =
+        pxf_walk_blocks(launch->form.run * taps * pass->step_lanes, pass->before.stage_count);
+    if (taps > 2 && growth > 1 && blocks && !pass->geometry_varies) {
+        cut_into_full_waves(launch, (long_tiles){width, 360, 20, blocks * multiprocessors});
+        return;
+    }
     int32_t source_rows = taps > 2 || pass->before.stage_count ? 108 : 56;
-    return taps == 1 ? 32 : pxf_nearest_within(source_rows * growth, 16, 216);
+    int32_t rows = taps == 1 ? 32 : pxf_nearest_within(source_rows * growth, 16, 128);
+    pxf_cut_into_tiles(launch, width, PXF_WALK_WARPS, rows, 12 * multiprocessors);
 }
 
 void pxf_tile_walk(pxf_launch *launch, int64_t multiprocessors)
@@ -108,8 +141,7 @@ void pxf_tile_walk(pxf_launch *launch, int64_t multiprocessors)
     int32_t width = launch->form.run * PXF_WARP_SIZE;
     choose_how_taps_are_read(launch, &launch->form.walk);
     launch->warps = PXF_WALK_WARPS;
-    pxf_cut_into_tiles(launch, width, PXF_WALK_WARPS, rows_for_walk(launch->pass, taps),
-                       12 * multiprocessors);
+    cut_walk(launch, width, multiprocessors);
     launch->header.shared_bytes =
         PXF_WALK_WARPS * pxf_row_buffer_bytes(launch->form.target, width) +
         (width + launch->header.tile_rows) * pxf_walk_taps_bytes(taps);
@@ -135,36 +167,13 @@ static int32_t separable_words(const pxf_launch *launch, const pxf_geometry *geo
     return pass->device_crop.boxes.values ? usual : words;
 }
 
-/* Blocks are few and long, so their number decides how full the last wave of them is. */
-static int32_t rows_for_full_waves(const pxf_launch *launch, int64_t resident_blocks)
-{
-    enum {
-        MOST_ROWS = 128,
-        SET_UP_ROWS = 8 /* a tile's weights and halo take about as long as this many rows */
-    };
-    int32_t height = (int32_t)pxf_count_tiles(launch, PXF_MAX_SIDE, 1);
-    int64_t strips =
-        pxf_count_tiles(launch, PXF_SEPARABLE_WIDTH, PXF_MAX_SIDE) * pxf_planes_of(launch);
-    int32_t best = MOST_ROWS;
-    int64_t least = INT64_MAX;
-    for (int32_t most = MOST_ROWS; most >= PXF_SEPARABLE_WARPS; most -= most / 5) {
-        int32_t tiles = pxf_ceil_div(height, most);
-        int32_t rows = pxf_ceil_div(height, tiles);
-        int64_t cost = ((strips * tiles - 1) / resident_blocks + 1) * (rows + SET_UP_ROWS);
-        best = cost < least ? rows : best;
-        least = cost < least ? cost : least;
-    }
-    return best;
-}
-
 void pxf_tile_separable(pxf_launch *launch, int64_t multiprocessors)
 {
     int32_t buffer_bytes =
         PXF_SEPARABLE_WARPS * pxf_row_buffer_bytes(launch->form.target, PXF_WARP_SIZE);
     launch->warps = PXF_SEPARABLE_WARPS;
     int32_t each = pxf_separable_blocks(resizes_bytes(launch->pass), launch->pass->step_lanes);
-    int32_t rows = rows_for_full_waves(launch, each * multiprocessors);
-    pxf_cut_into_tiles(launch, PXF_SEPARABLE_WIDTH, rows, rows, 0);
+    cut_into_full_waves(launch, (long_tiles){PXF_SEPARABLE_WIDTH, 128, 8, each * multiprocessors});
     int32_t words = 0;
     for (int32_t i = 0; i < pxf_distinct_geometries(launch->plan, launch->pass); i++)
         words = pxf_max(words, separable_words(launch, &launch->pass->geometry[i], buffer_bytes));

@@ -36,7 +36,7 @@ static int32_t stencil_run(const pxf_pass *pass)
     int32_t height = pass->step.stencil.size[PXF_Y];
     if (pass->step.arithmetic == PXF_ARITHMETIC_FLOAT || pass->step_lanes > 1)
         return 4;
-    return pass->step.kind >= PXF_STEP_ERODE || height <= 9 ? 8 : 4;
+    return pass->step.kind >= PXF_STEP_ERODE || pass->step.stencil.all_ones || height <= 13 ? 8 : 4;
 }
 
 /* The registers that a row of a thread's results takes. Bytes are compared two at a time. */

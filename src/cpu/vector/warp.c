@@ -281,11 +281,22 @@ PXF_INLINE void weigh_cubic_bytes(int lanes, strip *s)
     }
 }
 
+PXF_INLINE lane unscaled(lane sum)
+{
+    return lane_mul(sum, lane_splat(1.0F / (1 << PXF_WARP_BITS)));
+}
+
+PXF_INLINE void store_plane_bytes(uint8_t *out, const lane (*results)[PXF_MAX_LANES])
+{
+    vec v[4];
+    foreach(k, 4) v[k] = v_round(unscaled(results[k][0]));
+    v_store(out, v_order_double_pack(pack_bytes(v)));
+}
+
 PXF_INLINE void store_bytes(int lanes, uint8_t *out, const lane *results, size_t size)
 {
     vec v[4];
-    foreach(c, 4) v[c] =
-        v_round(lane_mul(results[c % lanes], lane_splat(1.0F / (1 << PXF_WARP_BITS))));
+    foreach(c, 4) v[c] = v_round(unscaled(results[c % lanes]));
     vec pixels =
         lanes == 1 ? pack_bytes(v) : v_shuffle(pack_bytes(v), V_PATTERN(interleaving, lanes));
     v_store_part(out, lanes < 4 ? v_compact(pixels, lanes) : pixels, size);
@@ -294,7 +305,7 @@ PXF_INLINE void store_bytes(int lanes, uint8_t *out, const lane *results, size_t
 PXF_INLINE void store_as_floats(int lanes, uint8_t *out, const lane *results)
 {
     vec v[4];
-    foreach(c, lanes) v[c] = v_bits(lane_mul(results[c], lane_splat(1.0F / (1 << PXF_WARP_BITS))));
+    foreach(c, lanes) v[c] = v_bits(unscaled(results[c]));
     if (lanes == 1)
         v_store(out, v[0]);
     else
@@ -307,7 +318,10 @@ PXF_INLINE void store_sums(int lanes, const strip *s, bool bytes)
     size_t pixel_size = lanes * (bytes ? 1 : sizeof(float));
     for (int32_t row = 0, v = 0; row < s->rows; row++) {
         uint8_t *out = start_row(s, row, pixel_size, (uint8_t *)spare);
-        for (int32_t end = v + s->row_vectors; v < end; v++, out += VEC_FLOATS * pixel_size) {
+        int32_t end = v + s->row_vectors;
+        for (; pixel_size == 1 && v + 4 <= end; v += 4, out += VEC_BYTES)
+            store_plane_bytes(out, s->results + v);
+        for (; v < end; v++, out += VEC_FLOATS * pixel_size) {
             if (bytes)
                 store_bytes(lanes, out, s->results[v], VEC_FLOATS * pixel_size);
             else

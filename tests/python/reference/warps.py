@@ -82,7 +82,9 @@ def affine(
     along_y = [[1, 0], [-math.tan(math.radians(shear_y)), 1]]
     center = middle(image, center)
     linear = scale * turning(angle) @ along_y @ along_x
-    return warp_affine(image, about(linear, center, center + (translate_x, translate_y)), **rest)
+    return warp_affine(
+        image, about(linear, center, np.add(center, (translate_x, translate_y))), **rest
+    )
 
 
 @operation

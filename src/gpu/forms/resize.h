@@ -8,6 +8,7 @@ enum {
     PXF_WALK_WARPS = 4,
     PXF_SEPARABLE_WARPS = 8,
     PXF_SEPARABLE_WIDTH = 32,
+    PXF_FEW_STAGES = 3, /* as many as a change of format brings */
     /* See bands.cuh. */
     PXF_BAND_OUTPUTS = 16,
     PXF_SLICE_PIXELS = 64,
@@ -26,10 +27,16 @@ PXF_CONSTANT int32_t pxf_most_walk_taps(int filter)
     return filter == PXF_FILTER_CUBIC || filter == PXF_FILTER_GAUSSIAN ? 10 : 6;
 }
 
-/* How many blocks of a walk share a multiprocessor, by a thread's taps in a row; 0 if unknown. */
-PXF_CONSTANT int32_t pxf_walk_blocks(int32_t row_samples, int32_t stages_before)
+/*
+ * How many blocks of a walk share a multiprocessor, by the samples that a thread takes from a row;
+ * 0 if that is left to the compiler. Words need fewer registers, unless many stages follow.
+ */
+PXF_CONSTANT int32_t pxf_walk_blocks(pxf_walk_form walk, int32_t samples, int32_t stages_before,
+                                     int32_t stages_after)
 {
-    return stages_before > 0 ? 0 : row_samples <= 24 ? 6 : row_samples <= 48 ? 4 : 0;
+    if (walk.in_words && stages_after <= PXF_FEW_STAGES && samples <= 36)
+        return samples <= 12 ? 10 : samples <= 16 ? 8 : samples <= 24 ? 6 : 5;
+    return stages_before > 0 ? 0 : samples <= 24 ? 6 : samples <= 48 ? 4 : 0;
 }
 
 /* The walk kernel's record of one column or row: the first tap, the count, and the weights. */
@@ -41,7 +48,7 @@ PXF_CONSTANT int32_t pxf_walk_taps_bytes(int32_t taps)
 /* How many blocks of the separable kernel share a multiprocessor's registers. */
 PXF_CONSTANT int32_t pxf_separable_blocks(bool in_bands, int32_t lanes)
 {
-    return in_bands && lanes > 2 ? 3 : 4;
+    return !in_bands ? 4 : lanes == 1 ? 6 : lanes == 2 ? 4 : 3;
 }
 
 /* Where the separable kernel keeps things in shared memory, in words after the row buffers. */

@@ -44,7 +44,7 @@ PXF_INLINE void map_segment(const job &j, span columns, int y)
 }
 
 /* Left alone, the compiler spends so many registers on chroma that too few loads are under way. */
-constexpr int BLOCKS = !SUBSAMPLED || STAGES > 3 ? 0 : CHROMA_COLUMNS == 1 ? 8 : 6;
+constexpr int BLOCKS = !SUBSAMPLED || STAGES > PXF_FEW_STAGES ? 0 : CHROMA_COLUMNS == 1 ? 8 : 6;
 
 /* Here the header's tile_rows is the number of segments that each warp takes. */
 KERNEL(PXF_MAP_WARPS *WARP, BLOCKS)(BY_VALUE launch l)

@@ -9,7 +9,7 @@
 /* Whether a warp's stores of one sample each are efficient as they are. */
 constexpr bool STORES_DIRECTLY = !format<TARGET>::STRIDED &&
                                  format<TARGET>::PIXEL_BYTES == format<TARGET>::SIZE &&
-                                 format<TARGET>::SIZE > 1 && format<TARGET>::ALIGNED;
+                                 format<TARGET>::ALIGNED;
 
 template <int PIXELS> struct row_buffer {
     static constexpr int BYTES = pxf_row_buffer_bytes(FORM.target, PIXELS);

@@ -167,7 +167,7 @@ PXF_INLINE span columns_to_prefetch(const job &j, const progress &p)
 PXF_INLINE void prefetch_rows(const job &j, const progress &p, span columns, int first, int shift)
 {
     int team = WARP >> shift;
-    int i = first + (lane_index() << shift >> 5);
+    int i = first + (int)(((uint32_t)lane_index() << shift) / WARP);
     if (i >= p.outputs.end)
         return;
     int had = i > p.outputs.begin ? end_of(p.row_taps[i - 1]) : 0;
@@ -187,8 +187,8 @@ template <int STEPS> PXF_INLINE void take_steps(const job &j, progress &p, colum
 {
     add_row(j, pxf_min(p.next_input++, p.last_input), columns);
     int filtered = p.next_input;
-    if (!FORM.resample.antialias && filtered >= p.due &&
-        length_of(p.outputs) > 1) /* pass over rows that no output needs */
+    /* Rows that no output needs are passed over. */
+    if (!FORM.resample.antialias && filtered >= p.due && length_of(p.outputs) > 1)
         p.next_input = pxf_max(filtered, p.row_taps[p.outputs.begin + 1].first);
     if (READS_AHEAD)
         ask_for_row(j, pxf_min(p.next_input, p.last_input), columns);
@@ -203,7 +203,8 @@ template <int STEPS> PXF_INLINE void take_steps(const job &j, progress &p, colum
 }
 
 /* After TAPS steps each filtered row is back in its register, so unrolling saves moving them. */
-constexpr int STEPS_AT_ONCE = FORM.walk.in_words && TAPS <= 6 && STAGES <= 3 ? TAPS : 1;
+constexpr int STEPS_AT_ONCE =
+    FORM.walk.in_words && TAPS <= 6 && STAGES <= PXF_FEW_STAGES ? TAPS : 1;
 
 PXF_INLINE void walk_rows(const job &j, const span tile[2], const walk_taps *row_taps,
                           column columns[COLUMNS])
@@ -222,9 +223,8 @@ PXF_INLINE void walk_rows(const job &j, const span tile[2], const walk_taps *row
         ask_for_row(j, p.next_input, columns);
     /* A thread needs one row at a time, so it would wait for memory at each. But what all warps
      * have prefetched must fit the cache, which allows each only a few rows. */
-    int shift = j.geometry.made[PXF_Y] > j.geometry.before[PXF_Y].size ? 4
-                : COLUMNS * STEP_LANES <= 8                            ? 3
-                                                                       : 2;
+    bool enlarges = j.geometry.made[PXF_Y] > j.geometry.before[PXF_Y].size;
+    int shift = enlarges ? 4 : COLUMNS * STEP_LANES <= 8 ? 3 : 2;
     int prefetched = first;
     span source_columns = columns_to_prefetch(j, p);
     int covered = length_of(source_columns) > 0 ? 0 : NEVER; /* the inputs before this one */
@@ -258,7 +258,8 @@ PXF_INLINE void pick_rows(const job &j, const span tile[2], const walk_taps *row
     }
 }
 
-constexpr int BLOCKS = pxf_walk_blocks(COLUMNS * TAPS * STEP_LANES, STAGES_BEFORE);
+constexpr int BLOCKS =
+    pxf_walk_blocks(FORM.walk, COLUMNS *TAPS *STEP_LANES, STAGES_BEFORE, FORM.after.stage_count);
 
 KERNEL(WARPS *WARP, BLOCKS)(BY_VALUE launch l)
 {
@@ -286,6 +287,10 @@ KERNEL(WARPS *WARP, BLOCKS)(BY_VALUE launch l)
         const walk_taps &taps = column_taps[index];
         columns[k].across.start(j, taps.first, taps.count, taps.weights);
     }
+    /* From here on the target starts at the tile's left edge, which saves each row a sum. */
+    FOR_UNROLLED (int p = 0; p < format<TARGET>::PLANES; p++)
+        j.target.plane[p] = kept(sample_address<TARGET>(j.target, tile[PXF_X].begin, 0, p));
+    tile[PXF_X] = {0, width};
     if constexpr (TAPS == 1)
         pick_rows(j, tile, row_taps, columns);
     else

@@ -120,26 +120,28 @@ static void cut_walk(pxf_launch *launch, int32_t width, int64_t multiprocessors)
     const pxf_geometry *first = pass->geometry;
     int32_t taps = launch->form.walk.taps;
     double growth = pass->device_crop.boxes.values
-                        ? 0.5
+                        ? 0.6
                         : (double)first->made[PXF_Y] / first->before[PXF_Y].size;
-    int32_t blocks =
-        pxf_walk_blocks(launch->form.run * taps * pass->step_lanes, pass->before.stage_count);
+    int32_t blocks = pxf_walk_blocks(launch->form.walk, launch->form.run * taps * pass->step_lanes,
+                                     pass->before.stage_count, pass->after.stage_count);
     if (taps > 2 && growth > 1 && blocks && !pass->geometry_varies) {
         cut_into_full_waves(launch, (long_tiles){width, 360, 20, blocks * multiprocessors});
         return;
     }
     int32_t source_rows = taps > 2 || pass->before.stage_count ? 108 : 56;
     int32_t rows = taps == 1 ? 32 : pxf_nearest_within(source_rows * growth, 16, 128);
-    pxf_cut_into_tiles(launch, width, PXF_WALK_WARPS, rows, 12 * multiprocessors);
+    pxf_cut_into_tiles(launch, width, PXF_WALK_WARPS, rows, 8 * multiprocessors);
 }
 
 void pxf_tile_walk(pxf_launch *launch, int64_t multiprocessors)
 {
     int32_t taps = launch->form.walk.taps;
     bool narrow = pxf_count_tiles(launch, 2 * PXF_WARP_SIZE, PXF_MAX_SIDE) == 1;
-    launch->form.run = taps > 6 ? 1 : taps > 4 || narrow ? 2 : 4;
-    int32_t width = launch->form.run * PXF_WARP_SIZE;
     choose_how_taps_are_read(launch, &launch->form.walk);
+    int32_t run = taps > 6 ? 1 : taps > 4 || narrow ? 2 : 4;
+    bool is_light = launch->form.walk.in_words && launch->pass->step_lanes == 1 && !narrow;
+    launch->form.run = (uint8_t)(is_light ? 2 * run : run);
+    int32_t width = launch->form.run * PXF_WARP_SIZE;
     launch->warps = PXF_WALK_WARPS;
     cut_walk(launch, width, multiprocessors);
     launch->header.shared_bytes =

@@ -71,18 +71,6 @@ static const pxf_param_info saturation_params[] = {
                "What the colours move towards."),
 };
 
-static void write_saturation(pxf_color_function function, const double luma[3], double factor,
-                             float *values)
-{
-    for (int k = 0; k < 9 && function == PXF_COLOR_FUNCTIONS; k++)
-        values[k / 3 * 4 + k % 3] =
-            (float)((1 - factor) * luma[k % 3] + (k / 3 == k % 3 ? factor : 0));
-    for (int c = 0; c < 4 && function == PXF_FUNCTION_MIX_WHOLE_GRAY; c++)
-        values[c] = (float)(c < 3 ? luma[c] : factor);
-    if (function == PXF_FUNCTION_SCALE_SATURATION)
-        *values = (float)factor;
-}
-
 static pxf_status lower_saturation(pxf_builder *b, const pxf_argument *args)
 {
     if (is_gray(b))
@@ -93,14 +81,18 @@ static pxf_status lower_saturation(pxf_builder *b, const pxf_argument *args)
     pxf_color_function function = method == BY_HSV ? PXF_FUNCTION_SCALE_SATURATION
                                   : method == AS_TORCHVISION && pxf_is_integer(b->dtype)
                                       ? PXF_FUNCTION_MIX_WHOLE_GRAY
-                                      : PXF_COLOR_FUNCTIONS;
+                                      : PXF_FUNCTION_MIX_GRAY;
     float *values;
     int32_t images;
     PXF_TRY(add_color_stage(b, function, args[SATURATION_FACTOR].each, &values, &images));
-    size_t length = function == PXF_COLOR_FUNCTIONS ? PXF_MAX_MIX_OPERAND : PXF_COLOR_OPERAND;
-    for (int32_t i = 0; i < images; i++)
-        write_saturation(function, luma, pxf_number(&args[SATURATION_FACTOR], i, 0),
-                         values + i * length);
+    for (int32_t i = 0; i < images; i++, values += PXF_COLOR_OPERAND) {
+        double factor = pxf_number(&args[SATURATION_FACTOR], i, 0);
+        values[3] = (float)factor;
+        for (int c = 0; c < 3; c++) {
+            values[c] = (float)luma[c];
+            values[4 + c] = (float)((1 - factor) * luma[c]);
+        }
+    }
     return pxf_build_settle(b);
 }
 

@@ -55,7 +55,8 @@ typedef enum pxf_stage_kind {
     f(KEEP_ABOVE) f(KEEP_UP_TO) f(BETWEEN) f(SOLARIZE) f(QUANTIZE) \
     f(POWER) f(TO_LINEAR) f(FROM_LINEAR)
 #define PXF_EACH_COLOR_FUNCTION(f) \
-    f(TURN_HUE) f(SCALE_SATURATION) f(MIX_WHOLE_GRAY) f(TO_HSV) f(FROM_HSV) f(IN_RANGE)
+    f(TURN_HUE) f(SCALE_SATURATION) f(MIX_GRAY) f(MIX_WHOLE_GRAY) \
+    f(TO_HSV) f(FROM_HSV) f(IN_RANGE)
 /* clang-format on */
 
 #define PXF_NAME_FUNCTION(name) PXF_FUNCTION_##name,

@@ -113,11 +113,11 @@ PXF_INLINE lane pxf_table_entry(const float *table, lane v, float scale, float l
 /* Colours, as red, green and blue. */
 
 typedef struct pxf_hexcone {
-    lane sixths; /* of a turn, from -1 to 5 */
+    lane sixths; /* of a turn, from -1 to 5 unless it was turned */
     lane top, chroma;
 } pxf_hexcone;
 
-PXF_INLINE pxf_hexcone pxf_to_hexcone(const lane v[3])
+PXF_INLINE pxf_hexcone pxf_to_hexcone(const lane v[3], float turned)
 {
     pxf_hexcone color;
     color.top = lane_max(lane_max(v[0], v[1]), v[2]);
@@ -125,15 +125,17 @@ PXF_INLINE pxf_hexcone pxf_to_hexcone(const lane v[3])
     lane_mask red = lane_equal(v[0], color.top);
     lane_mask green = lane_equal(v[1], color.top);
     lane lead = lane_select(red, v[1] - v[2], lane_select(green, v[2] - v[0], v[0] - v[1]));
-    lane base = lane_select(red, lane_splat(0), lane_select(green, lane_splat(2), lane_splat(4)));
-    color.sixths = lane_quick_div(lead, lane_max(color.chroma, lane_splat(1e-37F))) + base;
+    lane base = lane_select(red, lane_splat(turned),
+                            lane_select(green, lane_splat(turned + 2), lane_splat(turned + 4)));
+    color.sixths = lane_fma(lead, lane_quick_div(lane_splat(1), color.chroma + 1e-37F), base);
     return color;
 }
 
 /* `sixths` may be any angle here. */
 PXF_INLINE void pxf_from_hexcone(pxf_hexcone color, lane v[3])
 {
-    lane turns = lane_round(color.sixths * (1.0F / 6));
+    lane turns =
+        lane_fma(color.sixths, lane_splat(1.0F / 6), lane_splat(PXF_WHOLE_SHIFT)) - PXF_WHOLE_SHIFT;
     lane from_red = lane_fma(turns, lane_splat(-6), color.sixths);
     lane lacks[3] = {lane_abs(from_red) - 1.0F, 2.0F - lane_abs(from_red + 1.0F),
                      2.0F - lane_abs(from_red - 1.0F)};
@@ -145,7 +147,7 @@ PXF_INLINE void pxf_from_hexcone(pxf_hexcone color, lane v[3])
 PXF_INLINE void pxf_to_hsv(lane v[3], const float units[2])
 {
     lane zero = lane_splat(0);
-    pxf_hexcone color = pxf_to_hexcone(v);
+    pxf_hexcone color = pxf_to_hexcone(v, 0);
     v[0] =
         lane_select(lane_greater(zero, color.sixths), color.sixths + 6.0F, color.sixths) * units[1];
     v[1] = lane_select(lane_greater(color.top, zero),
@@ -156,18 +158,25 @@ PXF_INLINE void pxf_to_hsv(lane v[3], const float units[2])
 /* The hexcone's saturation stops at 1, where the least channel reaches black. */
 PXF_INLINE void pxf_scale_saturation(lane v[3], float factor)
 {
-    pxf_hexcone color = pxf_to_hexcone(v);
+    pxf_hexcone color = pxf_to_hexcone(v, 0);
     lane most = lane_quick_div(color.top, lane_max(color.chroma, lane_splat(1e-37F)));
     lane gain = lane_min(lane_max(most, lane_splat(1)), lane_splat(factor));
     PXF_UNROLL for (int c = 0; c < 3; c++) v[c] = lane_mix(color.top, v[c], gain);
 }
 
-/* `a` is three weights and a factor. */
-PXF_INLINE void pxf_mix_whole_gray(lane v[3], const float a[4])
+PXF_INLINE lane pxf_weigh_colors(const lane v[3], const float weights[3])
 {
-    lane gray =
-        lane_floor(lane_fma(v[2], lane_splat(a[2]), lane_fma(v[1], lane_splat(a[1]), v[0] * a[0])));
-    PXF_UNROLL for (int c = 0; c < 3; c++) v[c] = lane_mix(gray, v[c], lane_splat(a[3]));
+    return lane_fma(v[2], lane_splat(weights[2]),
+                    lane_fma(v[1], lane_splat(weights[1]), v[0] * weights[0]));
+}
+
+/* `a` is the weights of grey, a factor, and those weights times 1 less the factor. */
+PXF_INLINE void pxf_mix_gray(bool whole, lane v[3], const float a[7])
+{
+    lane share = pxf_weigh_colors(v, a + 4);
+    if (whole)
+        share = lane_floor(pxf_weigh_colors(v, a)) * (1 - a[3]);
+    PXF_UNROLL for (int c = 0; c < 3; c++) v[c] = lane_fma(v[c], lane_splat(a[3]), share);
 }
 
 /* `a` is three lows, three highs, and white. */
@@ -185,8 +194,7 @@ PXF_INLINE void pxf_in_range(lane v[3], const float a[7])
 PXF_INLINE void pxf_apply_color_function(int function, lane v[3], const float *a)
 {
     if (function == PXF_FUNCTION_TURN_HUE) {
-        pxf_hexcone color = pxf_to_hexcone(v);
-        color.sixths = color.sixths + a[0];
+        pxf_hexcone color = pxf_to_hexcone(v, a[0]);
         pxf_from_hexcone(color, v);
     } else if (function == PXF_FUNCTION_FROM_HSV) { /* `a` is 1 over white, and 6 over white */
         pxf_hexcone color = {v[0] * a[1], v[2], v[1] * a[0] * v[2]};
@@ -194,9 +202,9 @@ PXF_INLINE void pxf_apply_color_function(int function, lane v[3], const float *a
     } else if (function == PXF_FUNCTION_TO_HSV) {
         pxf_to_hsv(v, a);
     } else if (function == PXF_FUNCTION_SCALE_SATURATION) {
-        pxf_scale_saturation(v, a[0]);
-    } else if (function == PXF_FUNCTION_MIX_WHOLE_GRAY) {
-        pxf_mix_whole_gray(v, a);
+        pxf_scale_saturation(v, a[3]);
+    } else if (function == PXF_FUNCTION_MIX_GRAY || function == PXF_FUNCTION_MIX_WHOLE_GRAY) {
+        pxf_mix_gray(function == PXF_FUNCTION_MIX_WHOLE_GRAY, v, a);
     } else {
         pxf_in_range(v, a);
     }

@@ -14,12 +14,13 @@ from typing import Any
 import torch
 
 from .contenders import PEER_TOLERANCE, Contender, Entries, Judge, Likeness, ours
-from .devices import Device, DeviceLostError
+from .devices import Device, DeviceLostError, Stopwatch
 from .frames import Batch
 from .results import OURS, Measurement, Timing
 from .workloads import Workload
 
 Peers = Callable[[Workload, Batch], Entries]
+_FAR_BEHIND = 3
 
 
 def describe(error: BaseException) -> str:
@@ -84,14 +85,26 @@ class _Trial:
             with self._attempt(name):
                 self._entrants[name] = _Entrant(set_up(), self._device)
 
+    def _is_outclassed(self, watch: Stopwatch, patience_us: float) -> bool:
+        """Whether a peer has taken long enough, and is too far behind for noise to matter."""
+        ours, times = self._entrants.get(OURS), watch.samples or [watch.host_us]
+        if not ours or not ours.watch.samples:
+            return False
+        return sum(times) > patience_us and min(times) > _FAR_BEHIND * ours.watch.median
+
     def take_turns(self, round_: int, patience_us: float) -> None:
         self._device.sample(self._copy)
         order = deque(self._entrants.items())
         order.rotate(round_)
         for name, entrant in order:
-            if name == OURS or sum(entrant.watch.samples) < patience_us:
+            watch = entrant.watch
+            if not self._is_outclassed(watch, patience_us):
                 with self._attempt(name):
-                    self._device.sample(entrant.watch)
+                    self._device.sample(watch)
+            elif not watch.samples:
+                # The warm call stands in. On a GPU its time is the host's, and a lower bound.
+                watch.samples.append(watch.host_us)
+                watch.starved += self._device.name != "cpu"
 
     def _judge(self, judge: Judge, name: str, entrant: _Entrant) -> None:
         timing = self._timings[name]
@@ -150,7 +163,7 @@ class Runner:
     def __init__(self, device: Device, repeats: int) -> None:
         self.device, self.repeats = device, repeats
         self.barred: dict[str, str] = {}
-        self.patience_us = math.inf  # a peer takes no more turns once its samples add up to this
+        self.patience_us = math.inf  # with a peer that is far behind
 
     def measure(
         self, lineups: Iterable[tuple[Workload, list[Peers]]], judged: bool = True

@@ -21,7 +21,7 @@ _PEERS: dict[str, list[Callable[[str, Workload, Batch], Entries]]] = {
     "gpu": [npp.entries, vision.entries],
     "cpu": [opencv.entries, vision.entries],
 }
-_PATIENCE_US = 40_000
+_PATIENCE_US = 15_000
 
 
 def _choose(device: str, words: str) -> list[Case]:
@@ -51,7 +51,9 @@ def run(runner: Runner, options: Namespace) -> tuple[Run, bool]:
     chosen = _choose(options.device, options.ops)
     runner.patience_us = _PATIENCE_US
     steps = [partial(_measure, runner, case, options.device) for case in chosen]
-    rows = session.measure_all(runner, [case.work for case in chosen], steps)
+    # The recipes come last, but have the most kernels to compile.
+    works = [case.work for case in reversed(chosen)]
+    rows = session.measure_all(runner, works, steps)
     facts = machine.describe(options.device, with_peers=True)
     made = Run(kind="operations", command=options.command, machine=facts, rows=rows, latencies=[])
     print("", tables.machine_line(facts), *tables.operations_parts(made, tables.plain), sep="\n")

@@ -167,6 +167,8 @@ static void run_span(const pxf_side_run *run, pxf_span span, int32_t x, int32_t 
         pxf_overlays_apply(&run->stages, target, span, out);
     } else if (run->route == PXF_ROUTE_WINDOW) {
         run_window(run, span, x, y);
+    } else if (run->route == PXF_ROUTE_AFFINE_LANES) {
+        slots->stages.affine_pixels(out, in, source->lanes, run->affine, samples);
     } else if (run->route == PXF_ROUTE_BYTE_MAP) {
         pxf_byte_map_apply(run->byte_maps, slots, out, in, samples);
     } else if (run->route == PXF_ROUTE_COMBINE) {
@@ -304,19 +306,31 @@ static bool treats_lanes_alike(const pxf_side *side)
     return true;
 }
 
-/* For one type on both ends, and a single stage. */
-static pxf_route route_of_one_stage(const pxf_bound_stage *bound, const pxf_picture *source)
+/* Whether the side is one affine stage that the slots for bytes can take; it notes the numbers. */
+static bool find_affine(pxf_side_run *run)
 {
-    const pxf_map *map = bound->maps;
-    bool bytes = source->dtype == PXF_U8;
-    if (bytes && map->kind == PXF_STAGE_AFFINE &&
-        fabsf(map->a) * UINT8_MAX + fabsf(map->b) < 0x1p30F)
-        return PXF_ROUTE_AFFINE;
-    bool combines = bound->stage->form.has_second && (bytes || source->dtype == PXF_F32) &&
-                    bound->second.dtype == source->dtype &&
-                    bound->second.arrangement == PXF_PACKED &&
-                    bound->second.view.pixel_stride == source->view.pixel_stride;
-    return combines ? PXF_ROUTE_COMBINE : PXF_ROUTE_PIXELS;
+    const pxf_bound_stage *bound = run->stages.bound;
+    int32_t lanes = run->source.lanes;
+    if (run->source.dtype != PXF_U8 || run->stages.count != 1 ||
+        bound->stage->form.kind != PXF_STAGE_AFFINE)
+        return false;
+    for (int c = 0; c < lanes; c++) {
+        run->affine[c] = c < bound->stage->form.rows ? bound->maps[c].a : 1;
+        run->affine[lanes + c] = c < bound->stage->form.rows ? bound->maps[c].b : 0;
+        if (!(fabsf(run->affine[c]) * UINT8_MAX + fabsf(run->affine[lanes + c]) < 0x1p30F))
+            return false;
+    }
+    return true;
+}
+
+static bool combines(const pxf_side_run *run)
+{
+    const pxf_bound_stage *bound = run->stages.bound;
+    const pxf_picture *source = &run->source;
+    return run->stages.count == 1 && bound->stage->form.has_second &&
+           (source->dtype == PXF_U8 || source->dtype == PXF_F32) &&
+           bound->second.dtype == source->dtype && bound->second.arrangement == PXF_PACKED &&
+           bound->second.view.pixel_stride == source->view.pixel_stride;
 }
 
 static pxf_route choose_route(pxf_side_run *run)
@@ -330,13 +344,13 @@ static pxf_route choose_route(pxf_side_run *run)
         return from == to ? PXF_ROUTE_COPY : PXF_ROUTE_CONVERT;
     if (from == to && pxf_overlays_suit(&run->stages, &run->target))
         return PXF_ROUTE_OVERLAY;
+    if (from == to && find_affine(run))
+        return run->source.lanes == 1 || treats_lanes_alike(side) ? PXF_ROUTE_AFFINE
+                                                                  : PXF_ROUTE_AFFINE_LANES;
     if (!treats_lanes_alike(side))
         return from == to && find_window(run) ? PXF_ROUTE_WINDOW : PXF_ROUTE_PIXELS;
-    pxf_route route = from == to && side->stage_count == 1
-                          ? route_of_one_stage(run->stages.bound, &run->source)
-                          : PXF_ROUTE_PIXELS;
-    if (route != PXF_ROUTE_PIXELS)
-        return route;
+    if (from == to && combines(run))
+        return PXF_ROUTE_COMBINE;
     return pxf_side_is_placed(side) ? PXF_ROUTE_PIXELS : PXF_ROUTE_SAMPLES;
 }
 

@@ -8,14 +8,15 @@
 
 /* The quickest way that the pixels which are not padding can go. */
 typedef enum pxf_route {
-    PXF_ROUTE_COPY,     /* packed on both ends, and unchanged */
-    PXF_ROUTE_CONVERT,  /* likewise, but to or from floats */
-    PXF_ROUTE_AFFINE,   /* packed bytes through one affine stage */
-    PXF_ROUTE_BYTE_MAP, /* packed bytes through one byte map */
-    PXF_ROUTE_COMBINE,  /* packed bytes or floats through one stage with a second image like them */
-    PXF_ROUTE_OVERLAY,  /* a copy, and then rectangles over it */
-    PXF_ROUTE_WINDOW,   /* a copy, but for the window that its stages change */
-    PXF_ROUTE_SAMPLES,  /* packed on both ends with every lane treated alike, so never split */
+    PXF_ROUTE_COPY,         /* packed on both ends, and unchanged */
+    PXF_ROUTE_CONVERT,      /* likewise, but to or from floats */
+    PXF_ROUTE_AFFINE,       /* packed bytes through one affine stage */
+    PXF_ROUTE_AFFINE_LANES, /* likewise, with numbers for each lane */
+    PXF_ROUTE_BYTE_MAP,     /* packed bytes through one byte map */
+    PXF_ROUTE_COMBINE, /* packed bytes or floats through one stage with a second image like them */
+    PXF_ROUTE_OVERLAY, /* a copy, and then rectangles over it */
+    PXF_ROUTE_WINDOW,  /* a copy, but for the window that its stages change */
+    PXF_ROUTE_SAMPLES, /* packed on both ends with every lane treated alike, so never split */
     PXF_ROUTE_PIXELS
 } pxf_route;
 
@@ -32,6 +33,7 @@ typedef struct pxf_side_run {
     pxf_stages stages;
     pxf_byte_map *byte_maps; /* in place of the stages; or null */
     int32_t window[2][2];
+    float affine[2 * PXF_MAX_LANES];
     int32_t fill; /* the fill stage's index, or -1 */
     pxf_bank *banks;
     pxf_block padding; /* as stored, where all of it is one colour; otherwise of no pixels */

@@ -117,7 +117,8 @@ static pxf_status run(const pxf_gpu_visit *visit, pxf_arena *arena, pxf_plan *pl
 {
     ready_pass first; /* most plans have no other */
     ready_pass *ready = &first;
-    for (const pxf_pass *pass = plan->passes;; pass = pass->next, ready = ready->next) {
+    for (pxf_pass *pass = plan->passes;; pass = pass->next, ready = ready->next) {
+        PXF_TRY(pxf_join_rows(arena, pass, plan->count));
         PXF_TRY(make_ready(visit, plan, pass, pxf_choose_kernel(plan, pass), ready));
         if (!pass->next)
             break;

@@ -47,6 +47,9 @@ enum {
     PXF_MOST_CHOICES = 3
 };
 
+/* Takes each image as one row, where its pixels follow each other and no stage minds. */
+pxf_status pxf_join_rows(pxf_arena *arena, pxf_pass *pass, int32_t count);
+
 /* The kernel that suits a pass's sizes. */
 pxf_kernel_choice pxf_choose_kernel(const pxf_plan *plan, const pxf_pass *pass);
 /* All that it may give for a resize, from the fewest taps to the most, and how many they are. */

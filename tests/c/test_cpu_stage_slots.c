@@ -52,6 +52,12 @@ static void make_copy(trial *t)
     make_sample_stage(t, PXF_STAGE_TABLE, PXF_U8);
 }
 
+static void make_affine(trial *t)
+{
+    make_copy(t);
+    t->lanes = 2 + t->variant;
+}
+
 static void make_rule(trial *t)
 {
     make_copy(t);
@@ -91,6 +97,7 @@ static void make_color(trial *t)
     f(combine, PXF_FUNCTION_GREATER + 2, s->stages.combine_bytes(*t->out, *t->in, &map, t->count)) \
     f(rule, 1, s->stages.rule_bytes(*t->out, *t->in, rule, t->count)) \
     f(copy, 1, s->stages.copy_bytes(*t->out, *t->in, -4096, t->count)) \
+    f(affine, 3, s->stages.affine_pixels(*t->out, *t->in, t->lanes, t->numbers, t->count)) \
     f(mix, 4, s->stages.mix(t->out, t->in, form, t->numbers, t->count)) \
     f(color, PXF_COLOR_FUNCTIONS, s->stages.mix(t->out, t->in, form, t->numbers, t->count))
 /* clang-format on */

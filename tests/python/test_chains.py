@@ -167,3 +167,16 @@ def test_a_source_transform_for_each_output():
     chain = Pipeline().crop(box=[(0, 0, 10, 10), (4, 6, 20, 40)]).resize(width=10, height=10)
     want = [[[1, 0, 0], [0, 1, 0]], [[2, 0, 4], [0, 4, 6]]]
     assert_same(chain.source_transform((50, 50, 3)), want)
+
+
+@pytest.mark.parametrize("layout", ["hwc", "chw"])
+@pytest.mark.parametrize("name", ["abs_diff", "hue", "color_cast"])
+def test_a_large_dense_batch_equals_its_images_alone(device, rng, name, layout):
+    """A GPU takes each image of such a batch as one long row."""
+    batch = noise(rng, (3, 3, 151, 149) if layout == "chw" else (3, 151, 149, 3))
+    args = {"hue": {"angle": 50}, "color_cast": {"tint": (9, 99, 199)}}.get(name)
+    run = getattr(pixfuse, name)
+    got = device.call(run, batch, layout=layout, **(args or {"other": batch[::-1]}))
+    for i, image in enumerate(batch):
+        alone = device.call(run, image, layout=layout, **(args or {"other": batch[2 - i]}))
+        assert_same(got[i], alone)

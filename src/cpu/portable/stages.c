@@ -42,6 +42,13 @@ static void rule_bytes(uint8_t *out, const uint8_t *in, pxf_byte_rule rule, size
         out[i] = (in[i] & rule.keep[in[i] >= rule.split]) ^ rule.flip[in[i] >= rule.split];
 }
 
+static void affine_pixels(uint8_t *out, const uint8_t *in, int lanes, const float *numbers,
+                          size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        put(PXF_U8, out, i, lane_fma(in[i], numbers[i % lanes], numbers[lanes + i % lanes]));
+}
+
 static void copy_bytes(uint8_t *out, const uint8_t *in, ptrdiff_t ahead, size_t count)
 {
     (void)ahead;
@@ -54,6 +61,7 @@ void pxf_fill_stages_c(pxf_slots *slots)
     slots->stages.mix = mix;
     slots->stages.combine_bytes = combine_bytes;
     slots->stages.rule_bytes = rule_bytes;
+    slots->stages.affine_pixels = affine_pixels;
     slots->stages.copy_bytes = copy_bytes;
     pxf_fill_effects_c(slots);
 }

@@ -38,6 +38,10 @@ typedef struct pxf_stage_slots {
     /* A blend or a function, from two runs of bytes to a third. */
     void (*combine_bytes)(uint8_t *out, const uint8_t *in, const pxf_map *map, size_t count);
     void (*rule_bytes)(uint8_t *out, const uint8_t *in, pxf_byte_rule rule, size_t count);
+    /* On `count` packed bytes: `numbers` has each lane's a, then each one's b. No result reaches
+     * 2^31. */
+    void (*affine_pixels)(uint8_t *out, const uint8_t *in, int lanes, const float *numbers,
+                          size_t count);
     /* Forwards, prefetching what lies `ahead` bytes further on. */
     void (*copy_bytes)(uint8_t *out, const uint8_t *in, ptrdiff_t ahead, size_t count);
 } pxf_stage_slots;

@@ -219,6 +219,48 @@ static void rule_bytes(uint8_t *out, const uint8_t *in, pxf_byte_rule rule, size
     IN_STEPS(VEC_BYTES, count, rule_step, out, in, rule);
 }
 
+/* `a[p]` and `b[p]` suit the first four bytes of each window, where the vector starts at lane p. */
+PXF_INLINE void affine_step(size_t i, size_t n, int lanes, uint8_t *out, const uint8_t *in,
+                            const lane *a, const lane *b)
+{
+    foreach(j, lanes)
+    {
+        vec v = load_nth(in + i, n, j);
+        vec results[4];
+        prefetch(in, i + j * VEC_BYTES + READ_AHEAD, 1);
+        foreach(k, 4)
+        {
+            int first = (j * VEC_BYTES + 4 * k) % lanes;
+            results[k] = v_round(lane_fma(lane_of_i32(v_shuffle(v, V_PATTERN(widening, 4 * k, 1))),
+                                          a[first], b[first]));
+        }
+        store_nth(out + i, n, j, pack_bytes(results));
+    }
+}
+
+PXF_INLINE void affine_as(int period, int lanes, uint8_t *out, const uint8_t *in,
+                          const float *numbers, size_t count)
+{
+    lane a[3];
+    lane b[3];
+    foreach(p, period) foreach(e, VEC_FLOATS)
+    {
+        int c = (p + e / 4 * PXF_WINDOW + e % 4) % lanes;
+        a[p][e] = numbers[c];
+        b[p][e] = numbers[lanes + c];
+    }
+    IN_STEPS((size_t)period * VEC_BYTES, count, affine_step, period, out, in, a, b);
+}
+
+static void affine_pixels(uint8_t *out, const uint8_t *in, int lanes, const float *numbers,
+                          size_t count)
+{
+    if (lanes == 3)
+        affine_as(3, 3, out, in, numbers, count);
+    else
+        affine_as(1, lanes == 2 ? 2 : 4, out, in, numbers, count);
+}
+
 PXF_INLINE void copy_step(size_t i, size_t n, uint8_t *out, const uint8_t *in, ptrdiff_t ahead)
 {
     prefetch(in, i + (size_t)ahead, 1);
@@ -236,6 +278,7 @@ void FILL_SLOTS(stages)(pxf_slots *slots)
     slots->stages.mix = mix;
     slots->stages.combine_bytes = combine_bytes;
     slots->stages.rule_bytes = rule_bytes;
+    slots->stages.affine_pixels = affine_pixels;
     slots->stages.copy_bytes = copy_bytes;
     FILL_SLOTS(effects)(slots);
 }

@@ -164,6 +164,19 @@ PXF_INLINE void apply_stages(const job &j, const whereabouts &at, pixel v[N])
     }
 }
 
+/* So that a second image's pixel is on its way while the first's is waited for. */
+template <int I = 0> PXF_INLINE void prefetch_seconds(const job &j, int x, int y)
+{
+    if constexpr (I < STAGES_BEFORE) {
+        if constexpr (FORM.stages[I].form.has_second && !FORM.stages[I].site_column &&
+                      !FORM.before.padded) {
+            FOR_UNROLLED (int p = 0; p < format<I>::PLANES; p++)
+                prefetch(sample_address<I>(j.stages[I].second, x, y, p));
+        }
+        prefetch_seconds<I + 1>(j, x, y);
+    }
+}
+
 template <int N> PXF_INLINE void apply_before(const job &j, const whereabouts &at, pixel v[N])
 {
     apply_stages<0, STAGES_BEFORE, N>(j, at, v);

@@ -7,15 +7,17 @@
 #include "plan/shared/lane_math.h"
 
 /* Of whole numbers, in two's complement. */
-PXF_INLINE lane pxf_bitwise(int function, lane v, lane w)
+PXF_INLINE lane pxf_bitwise(int function, int dtype, lane v, lane w)
 {
-    const uint32_t zero = 0x4B400000U; /* the bits of PXF_WHOLE_SHIFT */
+    const uint32_t shift = 0x4B400000U; /* the bits of PXF_WHOLE_SHIFT */
+    uint32_t zero =
+        dtype == PXF_U8 || dtype == PXF_U16 ? 0 : shift; /* with no sign, they may stay */
     lane_int i = int_from_bits(v + PXF_WHOLE_SHIFT) - zero;
     lane_int j = int_from_bits(w + PXF_WHOLE_SHIFT) - zero;
     lane_int bits = function == PXF_FUNCTION_AND  ? i & j
                     : function == PXF_FUNCTION_OR ? i | j
                                                   : i ^ j;
-    return lane_from_bits(bits + zero) - PXF_WHOLE_SHIFT;
+    return lane_from_bits((bits | (shift - zero)) + zero) - PXF_WHOLE_SHIFT;
 }
 
 /* 2^offset times |v|^exponent, with v's sign. Zero, infinity and NaN stay. */
@@ -78,7 +80,7 @@ PXF_INLINE lane pxf_apply_function(int function, int dtype, lane v, lane w, lane
     case PXF_FUNCTION_AND:
     case PXF_FUNCTION_OR:
     case PXF_FUNCTION_XOR:
-        return pxf_bitwise(function, v, w);
+        return pxf_bitwise(function, dtype, v, w);
     case PXF_FUNCTION_MAGNITUDE:
         return lane_quick_sqrt(lane_fma(v, v, w * w));
     case PXF_FUNCTION_PHASE:

@@ -83,6 +83,21 @@ static pxf_shortcut_kind choose_recoloring(pxf_recolor *recolor, const pxf_unit 
     return result == PXF_U8 && suits_video(recolor) ? PXF_SHORTCUT_VIDEO : PXF_SHORTCUT_NONE;
 }
 
+/* Whole numbers times zero add nothing, so a diagonal matrix gives an affine stage's very bits. */
+static bool find_diagonal(pxf_recolor *recolor, const pxf_unit *unit, const pxf_stage *affine)
+{
+    pxf_dtype dtype = recolor->pixels.dtype;
+    if (affine->form.rows != 3 || (dtype != PXF_U8 && dtype != PXF_U16))
+        return false;
+    memset(recolor->matrix, 0, sizeof recolor->matrix);
+    for (int c = 0; c < 3; c++) {
+        int32_t channel = unit->first_channel + c;
+        recolor->matrix[4 * c + c] = pxf_operand_at(&affine->a, unit->image, channel);
+        recolor->matrix[4 * c + 3] = pxf_operand_at(&affine->b, unit->image, channel);
+    }
+    return true;
+}
+
 static pxf_shortcut_kind choose(pxf_shortcut *self, const pxf_unit *unit, const pxf_side *side,
                                 const pxf_picture *source, const pxf_picture *target)
 {
@@ -104,9 +119,14 @@ static pxf_shortcut_kind choose(pxf_shortcut *self, const pxf_unit *unit, const 
     *pixels = (pxf_reorder){target->dtype, source->lanes, target->lanes, {0, 1, 2, 3}, 0};
     if (first->form.kind == PXF_STAGE_MATRIX)
         return choose_recoloring(&self->recolor, unit, side, source, first, index);
-    return packed && source->dtype == target->dtype && find_order(pixels, unit, side, first, index)
-               ? PXF_SHORTCUT_REORDER
-               : PXF_SHORTCUT_NONE;
+    if (!packed || source->dtype != target->dtype)
+        return PXF_SHORTCUT_NONE;
+    if (first->form.kind == PXF_STAGE_AFFINE)
+        return !next_stage(side, &index, target->dtype) &&
+                       find_diagonal(&self->recolor, unit, first)
+                   ? PXF_SHORTCUT_RECOLOR
+                   : PXF_SHORTCUT_NONE;
+    return find_order(pixels, unit, side, first, index) ? PXF_SHORTCUT_REORDER : PXF_SHORTCUT_NONE;
 }
 
 void pxf_shortcut_start(pxf_shortcut *self, const pxf_unit *unit, const pxf_side *side,

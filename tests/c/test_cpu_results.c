@@ -48,6 +48,7 @@ static const struct recipe {
     {3, "convert_color from=bgr to=rgba"},
     {3, "convert_color from=rgb to=gray gaussian_blur sigma=0.8"},
     {3, "convert_color from=bgr to=gray"},
+    {3, "brightness alpha=0.5,1.5,1.1 beta=0.1,-0.2,0.3"},
     {4, "convert_color from=rgba to=gray_alpha"},
     {4, "convert_color from=rgba to=bgr pad left=3 fill=1"},
     {4, "resize width=21 height=4 alpha=1"},

@@ -22,6 +22,8 @@ otherwise. The names are the same in [C](c-guide.md), in Python and for [the com
   One marked *device* may also be an array in GPU memory.
 - Every operation also takes a `probability`, and any single number may be a range to draw from:
   `alpha=uniform:0.5,2`. See [Augmentation](augmentation.md).
+- A pixel's *random word* is a 32-bit hash of the seed, the sample, the operation, a stream and the
+  position. Its *fraction* is its top 23 bits over 2^23.
 - A list has commas and no spaces: `mean=0.485,0.456,0.406`.
 """
 

@@ -101,9 +101,9 @@ class Pipeline(Methods):
             strict: Round after each operation, so as to equal separate calls exactly.
             device: cpu or cuda, to insist on one. A call always runs where `src` is.
             stream: The CUDA stream to work on, in place of the framework's current one.
-            seed: For ranges, probabilities and random operations. Without one, each call draws anew.
-            sample: The first image's sample number, or a list with one for each. What an image draws
-                depends on the seed and this number alone, so a dataset's indices suit it.
+            seed: For ranges, probabilities and random operations. By default a new one.
+            sample: The first image's sample number, or a list with one for each. What an image
+                draws depends on the seed and this number alone, so a dataset's indices suit it.
 
         Returns:
             Arrays of the kind of `src`: an image for an image; a batch if the chain gives all

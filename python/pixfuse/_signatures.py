@@ -48,7 +48,7 @@ def _annotation(param: Parameter) -> str:
 
 
 def _declarations(params: list[Parameter], typed: bool) -> list[str]:
-    """Arguments are named, except that a first one need not be if it is images, or required and no size."""
+    """Arguments are named, but for a first one that is images, or required and no size."""
     words = [
         param.keyword
         + (f": {_annotation(param)}" if typed else "")

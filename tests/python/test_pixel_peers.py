@@ -94,7 +94,8 @@ def test_declared_bgra(device, rng, name):
 
 def test_five_color_operations_are_one_pass():
     chain = Pipeline(
-        "exposure stops=0.3 hue angle=20 saturation factor=1.2 gamma gamma=0.8 color_temperature shift=9"
+        "exposure stops=0.3 hue angle=20 saturation factor=1.2 "
+        "gamma gamma=0.8 color_temperature shift=9"
     )
     assert "pass 2" not in chain.explain((8, 8, 3))
 

@@ -23,11 +23,18 @@ PXF_INLINE void map_as(int kind, int dtype, pxf_map stage, void *out, const void
     IN_STEPS(VEC_FLOATS, count, map_step, &stage, out, in);
 }
 
+PXF_INLINE void map_function_as(int function, void *out, const void *in, pxf_map stage,
+                                size_t count)
+{
+    stage.variant = function;
+    map_as(PXF_STAGE_FUNCTION, stage.dtype, stage, out, in, count);
+}
+
 static void map_function(void *out, const void *in, pxf_map stage, size_t count)
 {
-#define MAP_FUNCTION(name)                                              \
-    case PXF_FUNCTION_##name:                                           \
-        map_as(PXF_STAGE_FUNCTION, stage.dtype, stage, out, in, count); \
+#define MAP_FUNCTION(name)                                           \
+    case PXF_FUNCTION_##name:                                        \
+        map_function_as(PXF_FUNCTION_##name, out, in, stage, count); \
         break;
     switch (stage.variant) {
         PXF_EACH_FUNCTION(MAP_FUNCTION)

@@ -61,7 +61,10 @@ void pxf_tile_map(pxf_launch *launch, int64_t multiprocessors)
     form->run = (uint8_t)(many_samples ? pxf_min(run, 8) : run);
     int32_t width = form->run * PXF_WARP_SIZE;
     int64_t segments = pxf_count_tiles(launch, width, 1);
-    int32_t each = segments * pxf_planes_of(launch) < 256 * multiprocessors ? 1 : 2;
+    /* A long chain is bound by its instructions, so each warp's set-up is spread further. */
+    int32_t each = launch->pass->before.stage_count >= 5 ? 8 : 2;
+    while (each > 1 && segments * pxf_planes_of(launch) < 128 * multiprocessors * each)
+        each /= 2;
     launch->warps = PXF_MAP_WARPS;
     launch->header.tile_rows = each;
     launch->header.shared_bytes = PXF_MAP_WARPS * pxf_row_buffer_bytes(launch->form.target, width);
@@ -120,15 +123,15 @@ static void cut_walk(pxf_launch *launch, int32_t width, int64_t multiprocessors)
     const pxf_geometry *first = pass->geometry;
     int32_t taps = launch->form.walk.taps;
     double growth = pass->device_crop.boxes.values
-                        ? 0.6
+                        ? 0.7
                         : (double)first->made[PXF_Y] / first->before[PXF_Y].size;
     int32_t blocks = pxf_walk_blocks(launch->form.walk, launch->form.run * taps * pass->step_lanes,
                                      pass->before.stage_count, pass->after.stage_count);
     if (taps > 2 && growth > 1 && blocks && !pass->geometry_varies) {
-        cut_into_full_waves(launch, (long_tiles){width, 360, 20, blocks * multiprocessors});
+        cut_into_full_waves(launch, (long_tiles){width, 288, 20, blocks * multiprocessors});
         return;
     }
-    int32_t source_rows = taps > 2 || pass->before.stage_count ? 108 : 56;
+    int32_t source_rows = taps > 2 || pass->before.stage_count ? 108 : growth > 1 ? 56 : 48;
     int32_t rows = taps == 1 ? 32 : pxf_nearest_within(source_rows * growth, 16, 128);
     pxf_cut_into_tiles(launch, width, PXF_WALK_WARPS, rows, 8 * multiprocessors);
 }

@@ -169,6 +169,12 @@ int32_t pxf_shortcut_run(const pxf_shortcut *self, const pxf_slots *slots,
     const uint8_t *in = pxf_picture_at(source, 0, span.x, span.y);
     if (self->kind == PXF_SHORTCUT_RESCALE) {
         slots->shortcuts.rescale(out, in, &self->rescale, (size_t)span.count * source->lanes);
+    } else if (self->kind == PXF_SHORTCUT_REORDER && source->lanes == 1 &&
+               self->recolor.pixels.lanes_out == 3 &&
+               !memchr(self->recolor.pixels.order, PXF_LANE_OPAQUE, 3)) {
+        /* Grey fills whole vectors this way. */
+        slots->merge(out, (const uint8_t *[]){in, in, in}, 3, PXF_SAMPLE_SIZE(source->dtype),
+                     span.count);
     } else if (self->kind == PXF_SHORTCUT_REORDER) {
         slots->shortcuts.reorder(out, in, &self->recolor.pixels, span.count);
     } else if (self->kind == PXF_SHORTCUT_RECOLOR) {

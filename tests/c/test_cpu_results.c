@@ -47,6 +47,7 @@ static const struct recipe {
     {3, "convert_color from=bgr to=rgb normalize mean=0.4,0.5,0.6 std=0.2,0.3,0.4"},
     {3, "convert_color from=bgr to=rgba"},
     {3, "convert_color from=rgb to=gray gaussian_blur sigma=0.8"},
+    {1, "convert_color from=gray to=rgb"},
     {3, "convert_color from=bgr to=gray"},
     {3, "brightness alpha=0.5,1.5,1.1 beta=0.1,-0.2,0.3"},
     {4, "convert_color from=rgba to=gray_alpha"},

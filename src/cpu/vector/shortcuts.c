@@ -25,7 +25,7 @@ PXF_INLINE void encode_four(uint8_t *out, pxf_dtype dtype, const lane v[4])
     size_t vectors = encoded_at_once(dtype) / VEC_FLOATS;
     size_t size = encoded_at_once(dtype) * PXF_SAMPLE_SIZE(dtype);
     prefetch(out, READ_AHEAD, VEC_BYTES * PXF_SAMPLE_SIZE(dtype));
-    foreach(k, 4 / vectors)
+    foreach(k, 4) if (k * vectors < 4)
         v_store_part(out + k * size, encode_vectors(dtype, v + k * vectors), size);
 }
 

@@ -26,6 +26,7 @@ PXF_INLINE void map_runs(const job &j, span columns, int y, place row)
     pixel v[RUN];
     asked_run<SOURCE, RUN> asked;
     ask_for_run(j.source, x, row.at, asked);
+    prefetch_seconds(j, x, row.at);
     input_run<RUN>(j, asked, x, row.at, v);
     store_runs<RUN>(j, columns, y, v, false);
 }

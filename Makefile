@@ -48,7 +48,7 @@ summary = $(PYTHON) scripts/summarize_tests.py $(REPORTS)
 
 .NOTPARALLEL:
 .PHONY: all demo install clean docs gallery lint bench bench-gpu
-.PHONY: test test-all test-gpu test-programs suites
+.PHONY: test test-all test-gpu test-programs python-for-all suites
 
 all:
 	@scripts/setup-system.sh build
@@ -75,6 +75,9 @@ test-programs:
 	@scripts/setup-system.sh build test
 	$(call cmake-build,$(BUILD),-DPIXFUSE_BUILD_TESTS=ON)
 	@rm -rf $(REPORTS) && mkdir -p $(REPORTS)
+
+python-for-all:
+	scripts/setup-python.sh test-all $(TEST_MODULES) torch torchvision
 
 suites: test-programs
 	@scripts/setup-system.sh pkg-config
@@ -107,9 +110,8 @@ sanitize-gpu = seq 0 15 | xargs -P $(JOBS) -I PART_NUMBER env PIXFUSE_TEST_PART=
 test-gpu: export PIXFUSE_REQUIRE_GPU = 1
 # Otherwise JAX, in whichever worker imports it first, takes most of the GPU's memory.
 test-gpu: export XLA_PYTHON_CLIENT_PREALLOCATE = false
-test-gpu: test-programs
+test-gpu: test-programs python-for-all
 	$(call ctest,c,$(BUILD))
-	scripts/setup-python.sh test-all $(TEST_MODULES) torch torchvision
 	$(call pytest,python,tests)
 	($(call sanitize-gpu,memcheck)) & ($(call sanitize-gpu,racecheck)) & wait
 	@$(summary)

@@ -26,7 +26,7 @@ if has_modules pip scikit_build_core "$@"; then
 else
     scripts/setup-system.sh venv
     [ -x "$build/venv/bin/pip" ] || "$python" -m venv "$build/venv"
-    "$build/venv/bin/pip" install -q ".[$extra]"
+    "$build/venv/bin/pip" install -q --no-compile ".[$extra]"
     launch="'$build/venv/bin/python'"
 fi
 

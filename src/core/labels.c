@@ -15,13 +15,13 @@ static pxf_status track(pxf_call *c, const pxf_batch *src, const pxf_op *ops, si
     return pxf_call_lower(c, ops, op_count, count);
 }
 
-static pxf_status copy_transforms(const pxf_builder *b, pxf_transform *transforms)
+static pxf_status copy_transforms(const pxf_builder *b, pxf_transform *transforms, int32_t count)
 {
     for (int32_t i = 0; i < b->plan.count; i++)
         if (b->bends[i])
             return pxf_refuse("%s is not affine, so there is no such transform; map points instead",
                               b->bends[i]->op);
-    for (int32_t i = 0; i < b->plan.count; i++)
+    for (int32_t i = 0; i < count; i++)
         transforms[i] = b->transforms[i];
     return PXF_OK;
 }
@@ -34,7 +34,8 @@ pxf_status pxf_source_transforms(const pxf_batch *src, const pxf_op *ops, size_t
         return pxf_refuse("transforms is null");
     pxf_call c;
     pxf_status status = track(&c, src, ops, op_count, options, count);
-    return pxf_call_end(&c, status == PXF_OK ? copy_transforms(&c.builder, transforms) : status);
+    return pxf_call_end(&c,
+                        status == PXF_OK ? copy_transforms(&c.builder, transforms, count) : status);
 }
 
 static void transform_point(pxf_transform t, bool inverse, double point[2])

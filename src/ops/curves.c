@@ -15,7 +15,7 @@ static const pxf_param_info gamma_params[] = {
 
 static double log_of_gain(const pxf_builder *b, double gamma, double gain)
 {
-    return log2(gain) + (1 - gamma) * log2(pxf_white(b->dtype));
+    return log2(gain) + (1 - gamma) * log2((double)pxf_white(b->dtype));
 }
 
 static pxf_status lower_gamma(pxf_builder *b, const pxf_argument *args)

@@ -49,7 +49,8 @@ static void test_a_bad_batch_is_named(void)
     CHECK_BATCH_REFUSED(struct_size, 0, "start from pxf_tensor");
     CHECK_BATCH_REFUSED(count, -1, "count -1");
     CHECK_BATCH_REFUSED(channels, 0, "channels is 0");
-    CHECK_BATCH_REFUSED(dtype, (pxf_dtype)7, "dtype 7");
+    CHECK_BATCH_REFUSED(dtype, (pxf_dtype)10, "dtype 10");
+    CHECK_BATCH_REFUSED(dtype, PXF_I32, "only for the results of measurements");
     CHECK_BATCH_REFUSED(layout, (pxf_layout)9, "layout 9");
     CHECK_BATCH_REFUSED(color, PXF_COLOR_RGBA, "rgba has 4 channels");
     CHECK_BATCH_REFUSED(first.width, 0, "0x6");

@@ -52,6 +52,7 @@ static bool can_measure(void)
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
     return false;
 #elif defined(__has_feature)
+/* NOLINTNEXTLINE(misc-redundant-expression): both are 0 without a sanitizer */
 #if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
     return false;
 #else

@@ -273,7 +273,7 @@ static void add_roll_terms(trial *t, pxf_roll_kind kind)
         if (pxf_roll_sums_floats(kind))
             roll.terms[k].real = (float)between(t, -9999, 9999) / 9973;
         for (int axis = 0; axis < 2 && kind == PXF_ROLL_SMOOTH; axis++)
-            roll.terms[k].pair[axis] = (int16_t)between(t, 0, 30720 / (pairs - 1));
+            roll.terms[k].pair[axis] = (int16_t)between(t, 0, 30720 / pxf_max(pairs - 1, 1));
     }
 }
 

@@ -64,7 +64,7 @@ def test_run_refuses(cli, picture, words, expected):
     ("words", "expected"),
     [
         ("walk", "'walk' is not a command"),
-        ("ops sharpen", "'sharpen'"),
+        ("ops embiggen", "'embiggen'"),
         ("ops flip crop", "one name"),
         ("info cuda", "no arguments"),
         ("explain", "needs a chain"),

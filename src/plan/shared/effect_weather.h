@@ -8,18 +8,18 @@
  * A smooth random field, from about -1 to 1, for far less than the hashes of noise on a lattice.
  * The short half of the waves is bent by the long half, which hides that they are straight.
  */
-PXF_INLINE lane pxf_sum_waves(const float *wave, int count, lane x, float y)
+PXF_INLINE lane pxf_sum_waves(const float *wave, int count, bool quick, lane x, float y)
 {
+    float turn = quick ? PXF_SINE_TURN : 1;
     lane sines[PXF_WAVES];
     lane sum = lane_splat(0);
     float weight = 0.375F;
     PXF_UNROLL for (int i = 0; i < count; i++)
     {
-        lane angle =
-            lane_affine(x, wave[0] * PXF_SINE_TURN, fmaf(y, wave[1], wave[2]) * PXF_SINE_TURN);
+        lane angle = lane_affine(x, wave[0] * turn, fmaf(y, wave[1], wave[2]) * turn);
         if (i >= count / 2)
-            angle = lane_fma(sines[i - count / 2], lane_splat(PXF_SINE_TURN / 4), angle);
-        sines[i] = lane_sine(angle);
+            angle = lane_fma(sines[i - count / 2], lane_splat(turn / 4), angle);
+        sines[i] = quick ? lane_sine(angle) : lane_sin_turns(angle);
         sum = lane_fma(sines[i], lane_splat(weight), sum);
         weight *= 0.75F;
         wave += PXF_WAVE_NUMBERS;
@@ -30,7 +30,7 @@ PXF_INLINE lane pxf_sum_waves(const float *wave, int count, lane x, float y)
 PXF_INLINE void pxf_add_fog(const pxf_effect *e, pxf_spot_row row, pxf_spot *spot)
 {
     float depth = fmaf((float)row.y, e->a[PXF_FOG_SLOPE], e->a[PXF_FOG_TOP]);
-    lane waves = pxf_sum_waves(e->list, PXF_WAVES, spot->x, (float)row.y);
+    lane waves = pxf_sum_waves(e->list, PXF_WAVES, true, spot->x, (float)row.y);
     lane thickness = lane_max(lane_affine(waves, e->a[PXF_FOG_PATCHES], 1), lane_splat(0));
     pxf_tint(e, row, spot, 1.0F - lane_quick_exp2(thickness * depth));
 }
@@ -85,8 +85,10 @@ PXF_INLINE void pxf_add_spatter(const pxf_effect *e, pxf_spot_row row, pxf_spot 
 {
     const int half = PXF_WAVES / 2;
     float y = (float)row.y;
-    lane first = pxf_sum_waves(e->list, half, spot->x, y);
-    lane second = pxf_sum_waves(&e->list[PXF_WAVES / 2 * PXF_WAVE_NUMBERS], half, spot->x, y);
+    /* A drop's steep edge would show a quick sine's error. */
+    lane first = pxf_sum_waves(e->list, half, false, spot->x, y);
+    lane second =
+        pxf_sum_waves(&e->list[PXF_WAVES / 2 * PXF_WAVE_NUMBERS], half, false, spot->x, y);
     lane bend[2] = {first * 0.0625F, second * 0.0625F};
     lane depth = pxf_sum_specks(e, spot->x, y, bend, 2.5F, 0.875F);
     lane clear = 1.0F - lane_saturate(depth * lane_affine(first * second, 2, 2));

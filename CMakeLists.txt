@@ -11,6 +11,7 @@ if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
 endif()
 
 option(PIXFUSE_BUILD_IO "Build the codecs and the command, if libjpeg and libpng are found" ON)
+option(PIXFUSE_BUILD_COMPAT "Build the drop-in libraries for NPP and RPP programs" ON)
 option(PIXFUSE_BUILD_EXAMPLES "Build the examples" ON)
 option(PIXFUSE_BUILD_TESTS "Build the tests" OFF)
 option(PIXFUSE_WERROR "Treat warnings as errors" OFF)
@@ -67,3 +68,10 @@ if(PIXFUSE_BUILD_TESTS)
 endif()
 
 include(cmake/install.cmake)
+
+# Each of these brings its own tests and install rules.
+if(PIXFUSE_BUILD_COMPAT)
+  add_subdirectory(compat/npp)
+  add_subdirectory(compat/rpp)
+endif()
+add_subdirectory(integrations/tensorrt)

@@ -213,14 +213,15 @@ bool pxf_measure_unit(const pxf_unit *unit)
     return true;
 }
 
-static void store_equalizing_table(pxf_tallies t, float *table)
+static void store_equalizing_table(pxf_measure_rule rule, pxf_tallies t, float *table)
 {
-    uint32_t top_count = 0;
-    for (int level = PXF_LEVELS - 1; top_count == 0; level--)
-        top_count = (uint32_t)t.first[level];
+    uint32_t end_count = 0;
+    for (int level = 0; level < PXF_LEVELS; level++)
+        end_count = pxf_end_count(rule, end_count, (uint32_t)t.first[level]);
     uint32_t below = 0;
     for (int level = 0; level < PXF_LEVELS; below += (uint32_t)t.first[level++])
-        table[level] = pxf_equalized_level(level, below, (uint32_t)t.pixels, top_count);
+        table[level] = pxf_equalized_level(rule, level, below, (uint32_t)t.first[level],
+                                           (uint32_t)t.pixels, end_count);
 }
 
 static void finish_result(const pxf_plan *plan, const pxf_pass *pass, int32_t image, int32_t index)
@@ -237,7 +238,7 @@ static void finish_result(const pxf_plan *plan, const pxf_pass *pass, int32_t im
             pxf_store_result(m->result_dtype, (char *)view.address[lane] + bin * view.pixel_stride,
                              pxf_result_of(m->rule, t, bin));
     } else if (m->rule.kind == PXF_MEASURE_EQUALIZE) {
-        store_equalizing_table(t, floats + (size_t)index * PXF_LEVELS);
+        store_equalizing_table(m->rule, t, floats + (size_t)index * PXF_LEVELS);
     } else {
         pxf_store_coefficients(m, t, pxf_operand_at(&pass->measure_factor, image, 0),
                                floats + index);

@@ -15,12 +15,12 @@ typedef struct pxf_table_key {
     pxf_resample_rule rule;
     uint8_t arithmetic, lanes;
     uint8_t pixel_size; /* for the nearest filter */
-    uint16_t can_skip_columns, sweeps_wide;
+    uint8_t can_skip_columns, sweeps_wide;
     int32_t in[2], out[2];
     int32_t left, right; /* the result's columns that are wanted */
 } pxf_table_key;
 
-_Static_assert(sizeof(pxf_table_key) == sizeof(pxf_resample_rule) + 3 + 7 * sizeof(int32_t),
+_Static_assert(sizeof(pxf_table_key) == sizeof(pxf_resample_rule) + 5 + 6 * sizeof(int32_t),
                "a key has no padding");
 
 /* Result row y is the sum of counts[y] input rows from firsts[y], by terms[y * stride]. */

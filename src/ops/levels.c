@@ -47,9 +47,10 @@ static pxf_status add_affine(pxf_builder *b, pxf_operand gain, pxf_operand offse
 }
 
 /* The probe's samples are, or round to, the 256 levels. */
-static pxf_status count_levels(pxf_builder *b, pxf_builder *probe, pxf_stage *lookup)
+static pxf_status count_levels(pxf_builder *b, pxf_builder *probe, bool as_opencv,
+                               pxf_stage *lookup)
 {
-    pxf_measure measure = {.rule.kind = PXF_MEASURE_EQUALIZE,
+    pxf_measure measure = {.rule = {.kind = PXF_MEASURE_EQUALIZE, .as_opencv = as_opencv},
                            .channels = color_channels(probe),
                            .bins = PXF_LEVELS,
                            .high = PXF_LEVELS,
@@ -60,11 +61,11 @@ static pxf_status count_levels(pxf_builder *b, pxf_builder *probe, pxf_stage *lo
     return PXF_OK;
 }
 
-static pxf_status equalize_channels(pxf_builder *b, pxf_builder *probe)
+static pxf_status equalize_channels(pxf_builder *b, pxf_builder *probe, bool as_opencv)
 {
     pxf_stage lookup;
     PXF_TRY(pxf_build_levels(probe, PXF_ALL_CHANNELS));
-    PXF_TRY(count_levels(b, probe, &lookup));
+    PXF_TRY(count_levels(b, probe, as_opencv, &lookup));
     PXF_TRY(pxf_build_levels(b, PXF_ALL_BUT_ALPHA));
     PXF_TRY(pxf_build_stage(b, lookup, PXF_ALL_BUT_ALPHA));
     if (b->dtype == PXF_U8) {
@@ -75,7 +76,7 @@ static pxf_status equalize_channels(pxf_builder *b, pxf_builder *probe)
     return pxf_build_settle(b);
 }
 
-static pxf_status equalize_luma(pxf_builder *b, pxf_builder *probe)
+static pxf_status equalize_luma(pxf_builder *b, pxf_builder *probe, bool as_opencv)
 {
     /* The luma of bytes is in thousandths, so half of one settles its ties. */
     double level = pxf_white(b->dtype) / 255.0;
@@ -87,7 +88,7 @@ static pxf_status equalize_luma(pxf_builder *b, pxf_builder *probe)
     pxf_stage lookup;
     PXF_TRY(mix_colors(probe, 1, apart, false));
     PXF_TRY(keep_first_channel(probe));
-    PXF_TRY(count_levels(b, probe, &lookup));
+    PXF_TRY(count_levels(b, probe, as_opencv, &lookup));
     PXF_TRY(mix_colors(b, 3, apart, false));
     PXF_TRY(
         add_to_first_channel(b, (pxf_stage){.form = {.kind = PXF_STAGE_CLAMP, .dtype = PXF_U8}}));
@@ -100,6 +101,8 @@ static pxf_status equalize_luma(pxf_builder *b, pxf_builder *probe)
 
 static const pxf_param_info equalize_params[] = {
     PXF_BOOL("luma", 0, false, "Equalise the brightness alone, which keeps the colours."),
+    PXF_CHOICE("method", 0, PXF_WORDS("pillow", "opencv"), 0,
+               "Whose formula. Pillow's is torchvision's too."),
 };
 
 static pxf_status lower_equalize(pxf_builder *b, const pxf_argument *args)
@@ -111,7 +114,7 @@ static pxf_status lower_equalize(pxf_builder *b, const pxf_argument *args)
                           b->channels);
     pxf_builder probe;
     PXF_TRY(pxf_build_probe(b, &probe));
-    return luma ? equalize_luma(b, &probe) : equalize_channels(b, &probe);
+    return (luma ? equalize_luma : equalize_channels)(b, &probe, pxf_int(&args[1], 0));
 }
 
 /* Samples with a fraction are measured as they are, since that is how the pass goes on with them.
@@ -241,10 +244,13 @@ const pxf_op_def pxf_levels_ops[] = {
            "`out = white * (in - min) / (max - min)`, or `in` where `max` equals `min`. "
            "A declared alpha channel is left as it is."),
     PXF_OP("equalize", equalize_params, PXF_OP_ANY_SIZE, lower_equalize,
-           "Equalises each channel's histogram, as Pillow and torchvision do.",
+           "Equalises each channel's histogram, as Pillow or OpenCV does.",
            "Samples are rounded to 256 levels from black to white. With `step = (pixels - count of "
            "the highest level present) // 255`, level `v` becomes `min((count of the levels below "
-           "v + step // 2) // step, 255)`, or stays if `step` is 0. With `luma`, this is done to "
+           "v + step // 2) // step, 255)`, or stays if `step` is 0. For `opencv`, as in "
+           "`equalizeHist`, it becomes `round(255 (count of the levels up to v - m) / (pixels - "
+           "m))`, where `m` is the count of the lowest level present, or stays in a flat image. "
+           "With `luma`, this is done to "
            "`Y = 0.299 R + 0.587 G + 0.114 B`, rounded half up, and each colour changes by as much "
            "as `Y` does. A declared alpha channel is left as it is."),
     PXF_OP("standardize", per_channel_params, PXF_OP_ANY_SIZE, lower_standardize,

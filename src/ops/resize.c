@@ -17,7 +17,9 @@ enum {
 };
 enum {
     SHORTER = OWN_PARAMS,
-    LONGER
+    LONGER,
+    EDGES,
+    FALLOFF
 };
 enum {
     FILL = OWN_PARAMS,
@@ -26,7 +28,8 @@ enum {
 };
 
 enum {
-    MATCH_PILLOW13 = PXF_MATCH_TORCH + 1
+    MATCH_PILLOW13 = PXF_MATCH_TORCH + 1,
+    USUAL_FALLOFF = 2
 };
 
 #define SAMPLING_PARAMS                                                                            \
@@ -56,6 +59,11 @@ static const pxf_param_info resize_params[] = {
     PXF_SIDE(
         "longer", EACH,
         "The length of the longer side, likewise; or, with `shorter`, the most that it may be."),
+    PXF_CHOICE("edges", 0, PXF_WORDS("inside", "replicate"), 0,
+               "Whether the filter takes only the samples inside the image, or takes the edge's "
+               "for those beyond it."),
+    PXF_INT("falloff", 0, USUAL_FALLOFF, 16, USUAL_FALLOFF,
+            "For `gaussian`: a greater one is sharper."),
 };
 
 static const pxf_param_info letterbox_params[] = {
@@ -86,7 +94,8 @@ static pxf_status read_rule(const pxf_argument *args, pxf_resample_rule *rule)
 {
     int match = pxf_int(&args[MATCH], 0);
     int filter = pxf_int(&args[FILTER], 0);
-    *rule = (pxf_resample_rule){.filter = (uint8_t)filter, .pillow13 = match == MATCH_PILLOW13};
+    *rule = (pxf_resample_rule){
+        .filter = (uint8_t)filter, .pillow13 = match == MATCH_PILLOW13, .falloff = USUAL_FALLOFF};
     rule->match = (uint8_t)(rule->pillow13 ? PXF_MATCH_PILLOW : match);
     int usual =
         filter == PXF_FILTER_NEAREST && !follows_pillow(*rule) ? PXF_ASYMMETRIC : PXF_HALF_PIXEL;
@@ -109,7 +118,16 @@ static pxf_status read_rule(const pxf_argument *args, pxf_resample_rule *rule)
     return PXF_OK;
 }
 
-/* One resize, between its beginning and its end, where the caller sets the sizes. */
+static pxf_status read_filter_shape(const pxf_argument *args, pxf_resample_rule *rule)
+{
+    if (pxf_given(&args[EDGES]) && rule->match != PXF_MATCH_NONE)
+        return pxf_refuse("a matched library treats edges in its own way; leave out edges");
+    rule->replicates = (uint8_t)pxf_int(&args[EDGES], 0);
+    rule->falloff = (uint8_t)pxf_int(&args[FALLOFF], 0);
+    return PXF_OK;
+}
+
+/* One resize, from its rule on. Between its beginning and its end, the caller sets the sizes. */
 typedef struct resampling {
     pxf_resample_rule rule;
     bool weights_by_alpha;
@@ -148,7 +166,6 @@ static pxf_status change_light(pxf_builder *b, const resampling *r, pxf_function
 
 static pxf_status begin_resampling(pxf_builder *b, const pxf_argument *args, resampling *r)
 {
-    PXF_TRY(read_rule(args, &r->rule));
     bool nearest = r->rule.filter == PXF_FILTER_NEAREST;
     r->as_pillow_bytes = b->dtype == PXF_U8 && r->rule.match == PXF_MATCH_PILLOW && !nearest;
     r->weights_by_alpha =
@@ -252,6 +269,8 @@ static pxf_status lower_resize(pxf_builder *b, const pxf_argument *args)
     if (b->size_on_device && !(pxf_given(&args[WIDTH]) && pxf_given(&args[HEIGHT])))
         return pxf_refuse("after a crop by boxes in GPU memory, give both width and height");
     resampling r;
+    PXF_TRY(read_rule(args, &r.rule));
+    PXF_TRY(read_filter_shape(args, &r.rule));
     PXF_TRY(begin_resampling(b, args, &r));
     for (int32_t i = 0; i < pxf_build_distinct(b); i++) {
         int32_t in[2] = {pxf_build_size(b, i, PXF_X), pxf_build_size(b, i, PXF_Y)};
@@ -267,6 +286,7 @@ static pxf_status lower_letterbox(pxf_builder *b, const pxf_argument *args)
     bool enlarge = pxf_int(&args[ENLARGE], 0);
     bool centers = pxf_int(&args[ALIGN], 0) == 0;
     resampling r;
+    PXF_TRY(read_rule(args, &r.rule));
     PXF_TRY(begin_resampling(b, args, &r));
     pxf_device_crop *on_device = &b->pass->device_crop;
     on_device->fit =
@@ -308,12 +328,13 @@ const pxf_op_def pxf_resize_ops[] = {
         "`r = (n - 1) / (m - 1)` for `align_corners` (if `m` is 1, `c = 0` and `r = n`). It is the "
         "mean of the "
         "samples `k` inside the image, "
-        "weighted by `f((k - c) / s)`, where `s` is `max(r, 1)` if antialiased and otherwise 1.\n\n"
+        "weighted by `f((k - c) / s)`, where `s` is `max(r, 1)` if antialiased and otherwise 1. "
+        "With `edges=replicate` every `k` counts, and those beyond an edge have its sample.\n\n"
         "| `filter` | `f(x)` |\n|---|---|\n"
         "| `linear` | `1 - abs(x)`, within 1 |\n"
         "| `cubic` | Keys' cubic with `a = -0.5`, within 2 |\n"
         "| `lanczos` | `sinc(x) sinc(x / 3)`, within 3 |\n"
-        "| `gaussian` | `exp(-2 x^2)`, within 2 |\n"
+        "| `gaussian` | `exp(-falloff x^2)`, within 2 |\n"
         "| `area` | the overlap of pixel `k` with a span of `n / m` around `c` |\n"
         "| `nearest` | sample `floor(c + 0.5)` alone; `floor(i r)` for `asymmetric` |\n\n"
         "With `alpha`, colours are multiplied by alpha before and divided by it after; where it is "

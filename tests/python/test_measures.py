@@ -45,6 +45,7 @@ def test_as_opencv_does(device, rng):
         ("contrast", {"factor": 1.6}),
         ("autocontrast", {"per_channel": False}),
         ("equalize", {"luma": True}),
+        ("equalize", {"method": "opencv"}),
     ],
     ids=lambda step: step[0],
 )
@@ -53,6 +54,14 @@ def test_colors_are_told_apart_and_alpha_is_left(device, rng, step, dtype, color
     image = dull(rng, (31, 45, {"rgb": 3, "bgra": 4}.get(color, 2)))
     image = image if dtype == "u8" else image * np.uint16(257)
     assert_right(device.run([step], image, color=color), expect([step], image, color))
+
+
+def test_equalizes_as_opencv_does(device, rng):
+    cv2 = pytest.importorskip("cv2")
+    flat = np.full((9, 7, 1), 77, np.uint8)
+    for image in dull(rng, (31, 45, 1)), dull(rng, (3, 5, 1)), flat:
+        got = device.call(pixfuse.equalize, image, method="opencv")
+        assert_same(got, cv2.equalizeHist(image)[..., None])
 
 
 def test_several_measures_in_one_chain(device, rng):

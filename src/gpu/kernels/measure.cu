@@ -113,23 +113,25 @@ PXF_INLINE void store_equalizing_table(pxf_tallies t, float *table)
     uint32_t(*told)[2] = (uint32_t(*)[2])shared_memory() + (warp_index() + 1) * WARP;
     uint32_t counts[EACH];
     uint32_t total = 0;
-    uint32_t top_count = 0;
+    uint32_t end_count = 0;
     FOR_UNROLLED (int k = 0; k < EACH; k++) {
         counts[k] = (uint32_t)t.first[lane_index() * EACH + k];
         total += counts[k];
-        top_count = counts[k] ? counts[k] : top_count;
+        end_count = pxf_end_count(RULE, end_count, counts[k]);
     }
     told[lane_index()][0] = total;
-    told[lane_index()][1] = top_count;
+    told[lane_index()][1] = end_count;
     sync_warp();
     uint32_t below = 0;
+    end_count = 0;
     FOR_UNROLLED (int other = 0; other < WARP; other++) {
         below += other < lane_index() ? told[other][0] : 0;
-        top_count = told[other][1] ? told[other][1] : top_count;
+        end_count = pxf_end_count(RULE, end_count, told[other][1]);
     }
     FOR_UNROLLED (int k = 0; k < EACH; below += counts[k++]) {
         int level = lane_index() * EACH + k;
-        table[level] = pxf_equalized_level(level, below, (uint32_t)t.pixels, top_count);
+        table[level] =
+            pxf_equalized_level(RULE, level, below, counts[k], (uint32_t)t.pixels, end_count);
     }
 }
 

@@ -161,7 +161,9 @@ typedef enum pxf_match {
 
 typedef struct pxf_resample_rule {
     uint8_t filter, coordinates, match, antialias;
-    uint8_t pillow13; /* with PXF_MATCH_PILLOW: order the two directions as Pillow 13 does */
+    uint8_t pillow13;   /* with PXF_MATCH_PILLOW: order the two directions as Pillow 13 does */
+    uint8_t replicates; /* taps past an edge take its sample; otherwise the rest are rescaled */
+    uint8_t falloff;    /* the Gaussian is exp(-falloff x^2) */
 } pxf_resample_rule;
 
 #endif

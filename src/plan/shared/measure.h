@@ -43,8 +43,9 @@ typedef enum pxf_tally_kind {
 /* The part that a compiled kernel depends on. */
 typedef struct pxf_measure_rule {
     uint8_t kind;
-    uint8_t dtype;    /* of the samples. The executor rounds to u8, and stages to any other. */
-    uint8_t together; /* one result for all of the channels */
+    uint8_t dtype;     /* of the samples. The executor rounds to u8, and stages to any other. */
+    uint8_t together;  /* one result for all of the channels */
+    uint8_t as_opencv; /* which table equalises */
 } pxf_measure_rule;
 
 typedef struct pxf_measure {

@@ -36,8 +36,7 @@ PXF_INLINE bool pxf_samples_as_pillow(pxf_resample_rule rule)
     return rule.match == PXF_MATCH_PILLOW || (rule.match == PXF_MATCH_TORCH && rule.antialias);
 }
 
-/* Taps past an edge either move to the edge's sample, or are dropped and the rest rescaled. */
-PXF_INLINE bool pxf_replicates_edges(pxf_resample_rule rule)
+PXF_INLINE bool pxf_samples_as_opencv(pxf_resample_rule rule)
 {
     return rule.match != PXF_MATCH_NONE && !pxf_samples_as_pillow(rule);
 }
@@ -180,7 +179,7 @@ PXF_INLINE pxf_weight pxf_sinc(pxf_weight x)
 PXF_INLINE pxf_weight pxf_filter_at(pxf_resample_rule rule, pxf_weight x)
 {
     pxf_weight radius = (pxf_weight)pxf_filter_radius(rule);
-    pxf_weight a = (pxf_weight)(pxf_replicates_edges(rule) ? -0.75 : -0.5);
+    pxf_weight a = (pxf_weight)(pxf_samples_as_opencv(rule) ? -0.75 : -0.5);
     x = x < 0 ? -x : x;
     if (x >= radius)
         return 0;
@@ -190,7 +189,7 @@ PXF_INLINE pxf_weight pxf_filter_at(pxf_resample_rule rule, pxf_weight x)
     case PXF_FILTER_LANCZOS:
         return pxf_sinc(x) * pxf_sinc(x / radius);
     case PXF_FILTER_GAUSSIAN:
-        return (pxf_weight)exp(-2 * x * x);
+        return (pxf_weight)exp(-rule.falloff * x * x);
     default:
         return 1 - x;
     }
@@ -223,7 +222,7 @@ PXF_INLINE pxf_weight pxf_tap_weight(pxf_resample_rule rule, pxf_scale scale, px
     int32_t sample = taps.first + k;
     if (taps.count == 1)
         return 1;
-    if (!pxf_replicates_edges(rule))
+    if (!rule.replicates && !pxf_samples_as_opencv(rule))
         return pxf_sample_weight(rule, scale, taps, sample);
     int32_t last = sample == scale.in - 1 ? taps.right : sample;
     pxf_weight sum = 0;

@@ -185,15 +185,24 @@ PXF_INLINE void pxf_store_coefficients(const pxf_measure *m, pxf_tallies t, doub
 }
 
 /*
- * An entry of the table that equalises a channel, as Pillow and torchvision make it. `top_count` is
- * the count of the highest level present; `below`, of all under this level.
+ * Equalising leaves out one end of the histogram: Pillow the highest level present, and OpenCV the
+ * lowest. Given counts in the order of their levels, this ends with that level's.
  */
-PXF_INLINE float pxf_equalized_level(int32_t level, uint32_t below, uint32_t pixels,
-                                     uint32_t top_count)
+PXF_INLINE uint32_t pxf_end_count(pxf_measure_rule rule, uint32_t so_far, uint32_t count)
 {
-    uint32_t step = (pixels - top_count) / (PXF_LEVELS - 1);
+    return count && !(rule.as_opencv && so_far) ? count : so_far;
+}
+
+/* An entry of the table that equalises a channel. `below` counts all samples under this level. */
+PXF_INLINE float pxf_equalized_level(pxf_measure_rule rule, int32_t level, uint32_t below,
+                                     uint32_t count, uint32_t pixels, uint32_t end_count)
+{
+    uint32_t rest = pixels - end_count;
+    uint32_t step = rule.as_opencv ? rest : rest / (PXF_LEVELS - 1);
     if (step == 0)
         return (float)level;
+    if (rule.as_opencv)
+        return below ? rintf((float)(below + count - end_count) * (float)(255.0 / (float)rest)) : 0;
     uint32_t equalized = below / step + (below % step + step / 2 >= step);
     return equalized < PXF_LEVELS ? (float)equalized : PXF_LEVELS - 1;
 }

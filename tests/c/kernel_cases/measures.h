@@ -3,7 +3,7 @@
 
 static const kernel_case measures[] = {
     {"brightness alpha=0.4 equalize", RGBA(U8), RGBA(U8), EXACT},
-    {"equalize", CHW(F32, 2), CHW(U16, 2), EXACT},
+    {"equalize method=opencv", CHW(F32, 2), CHW(U16, 2), EXACT},
     {"autocontrast", RGB, RGB, EXACT, false, 4300, 9},
     {FLIPS "contrast factor=each:0.5/1.7/0", RGB, RGB, EXACT, true},
     {"pad left=3 top=2 fill=0.5 standardize per_channel=false", HWC(F16, 6), CHW(F32, 6), FLOAT},

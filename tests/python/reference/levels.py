@@ -5,8 +5,11 @@ import numpy as np
 from .picture import LOWEST, operation
 
 
-def _equalize_levels(levels):
+def _equalize_levels(levels, method):
     counts = np.bincount(levels.ravel(), minlength=256)
+    if method == "opencv":
+        above = np.cumsum(counts) - counts[levels.min()]
+        return np.rint(255 * above / above[-1])[levels] if above[-1] else levels
     step = (levels.size - counts[levels.max()]) // 255
     if step == 0:
         return levels
@@ -22,15 +25,15 @@ def _gray(image, weights):
 
 
 @operation
-def equalize(image, luma=False):
+def equalize(image, luma=False, method="pillow"):
     level = image.white / 255
     if luma and _colors(image).shape[-1] == 3:
         thousandths = _gray(image, (299, 587, 114))
         levels = np.clip((thousandths / level + 500) // 1000, 0, 255).astype(int)
-        change = _equalize_levels(levels) * level - thousandths / 1000
+        change = _equalize_levels(levels, method) * level - thousandths / 1000
         return image.recolored(image.values + change[..., None])
     levels = np.clip(np.rint(image.values * 255 / image.white), 0, 255).astype(int)
-    planes = [_equalize_levels(plane) for plane in np.moveaxis(levels, -1, 0)]
+    planes = [_equalize_levels(plane, method) for plane in np.moveaxis(levels, -1, 0)]
     return image.recolored(np.dstack(planes) * image.white / 255)
 
 

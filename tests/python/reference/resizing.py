@@ -25,8 +25,9 @@ def filter_at(name, x):
     return np.where(np.abs(x) < radius, shape(np.abs(x)), 0)
 
 
-def _resize_matrix(n, m, filter, antialias, coordinates):
-    i, k = np.arange(m)[:, None], np.arange(n)[None, :]
+def _resize_matrix(n, m, filter, antialias, coordinates, edges, falloff):
+    margin = 3 * n if edges == "replicate" else 0
+    i, k = np.arange(m)[:, None], np.arange(-margin, n + margin)[None, :]
     ratio = n / m
     # Each centre is a fraction of whole numbers, so that nearest meets its ties exactly.
     if coordinates == "half_pixel":
@@ -46,6 +47,8 @@ def _resize_matrix(n, m, filter, antialias, coordinates):
         weights = np.maximum(overlap, 0)
     else:
         weights = filter_at(filter, (k - center) / (max(ratio, 1) if antialias else 1))
+        weights = weights ** (falloff / 2) if filter == "gaussian" else weights
+    weights = np.add.reduceat(weights, np.r_[0, margin + 1 : margin + n], axis=1)
     return weights / weights.sum(axis=1, keepdims=True)
 
 
@@ -83,6 +86,8 @@ def resize(
     shorter=None,
     longer=None,
     linear_light=False,
+    edges="inside",
+    falloff=2,
 ):
     width, height = _resize_size(image, width, height, shorter, longer)
     weighted = (image.has_alpha if alpha is None else alpha) and filter != "nearest"
@@ -92,8 +97,8 @@ def resize(
         values[..., colors] = _to_light(values[..., colors] / image.white)
     if weighted:
         values[..., :-1] *= values[..., -1:]
-    down = _resize_matrix(image.height, height, filter, antialias, coordinates)
-    across = _resize_matrix(image.width, width, filter, antialias, coordinates)
+    down = _resize_matrix(image.height, height, filter, antialias, coordinates, edges, falloff)
+    across = _resize_matrix(image.width, width, filter, antialias, coordinates, edges, falloff)
     values = across @ np.tensordot(down, values, 1)
     if weighted:
         opacity = values[..., -1:]

@@ -5,7 +5,7 @@ from .trial import tried
 BOTH_WAYS = [{}, {"per_channel": False}]
 
 
-@tried(untried={"luma"})
+@tried(untried={"luma", "method"})
 def equalize(like):
     return [{}]
 

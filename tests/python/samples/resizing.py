@@ -23,6 +23,8 @@ def resize(like):
         {**LARGER, "coordinates": "asymmetric", "filter": "nearest"},
         {**LARGER, "coordinates": "align_corners", "filter": "nearest"},
         {**SMALLER, "linear_light": True},
+        {**SMALLER, "filter": "lanczos", "edges": "replicate"},
+        {**LARGER, "filter": "gaussian", "falloff": 4, "edges": "replicate"},
         {"width": 20},
         {"height": 20},
         {"shorter": 20},

@@ -72,7 +72,7 @@ static void speck_numbers(const pxf_argument *args, int32_t image, speck_shape s
         for (int k = 0; k < 2; k++)
             a[PXF_SPECKS_MATRIX + 2 * axis + k] =
                 (float)(directions[axis][k] / (shape.size[axis] * shape.room[axis]));
-        a[PXF_SPECKS_ROOM + axis] = (float)(2 * shape.room[axis]);
+        a[PXF_SPECKS_ROOM + axis] = (float)shape.room[axis];
     }
     double density = pxf_number(&args[SPECKS_DENSITY], image, 0);
     a[PXF_SPECKS_RARITY] = (float)(1 / fmax(density, 1e-30));
@@ -104,7 +104,7 @@ static void rain_numbers(const pxf_builder *b, const pxf_argument *args, int32_t
 {
     speck_shape streak = {{size_from(b, &args[SPECKS_SIZE], image, 0.005, 2),
                            size_from(b, &args[RAIN_LENGTH], image, 0.12, 16)},
-                          {2.5, 1.25},
+                          {1.25, 1},
                           pxf_number(&args[SPECKS_ANGLE], image, 0)};
     speck_numbers(args, image, streak, a);
 }
@@ -129,7 +129,7 @@ static const pxf_param_info snow_params[] = {
 static void snow_numbers(const pxf_builder *b, const pxf_argument *args, int32_t image, float *a)
 {
     double size = size_from(b, &args[SPECKS_SIZE], image, 0.016, 4);
-    speck_shape flake = {{size, 1.25 * size}, {2.5, 2}, pxf_number(&args[SPECKS_ANGLE], image, 0)};
+    speck_shape flake = {{size, 1.25 * size}, {1.25, 1}, pxf_number(&args[SPECKS_ANGLE], image, 0)};
     speck_numbers(args, image, flake, a);
 }
 
@@ -157,7 +157,7 @@ static void spatter_numbers(const pxf_builder *b, const pxf_argument *args, int3
 {
     double size = drop_size(b, args, image);
     double degrees = 360 * pxf_draw_share(b, image, "angle", 0);
-    speck_numbers(args, image, (speck_shape){{size, size}, {2, 2}, degrees}, a);
+    speck_numbers(args, image, (speck_shape){{size, size}, {1.5, 1.5}, degrees}, a);
 }
 
 static pxf_status lower_spatter(pxf_builder *b, const pxf_argument *args)
@@ -252,15 +252,14 @@ static pxf_status lower_snow_cover(pxf_builder *b, const pxf_argument *args)
 
 const pxf_op_def pxf_weather_ops[] = {
     PXF_OP("rain", rain_params, PXF_OP_RANDOM, lower_rain, "Draws streaks of rain.",
-           "`out = in + (tint - in) * opacity * min(S, 1)`, where `S` is the sum of three layers "
-           "of specks, each 1.5 times finer than the last and 0.75 times as strong. The first has "
-           "cells of `2.5 width` by `1.25 length`, turned by `angle`, and each column of cells is "
-           "shifted along itself. A cell draws a fraction `f`, and a place inside it for an "
-           "ellipse of `width` by `length`. Its speck is `max(1 - f / density - d^2, 0)`, with `d` "
-           "the distance from that place in the ellipse's radii. Positions are f32, so a speck may "
-           "lie aside by 3e-7 of the image's size." PXF_KEEPS_ALPHA),
+           "`out = in + (tint - in) * opacity * max(r^2 - d^2, 0)`. The image is cut into cells of "
+           "`1.25 width` by `length`, turned by `angle`, and each column of cells is shifted along "
+           "itself. A cell draws a fraction `f`, which gives its nearness `r = max(1 - f / "
+           "density, 0)`, and a place inside it for an ellipse of `r width` by `r length`. `d` is "
+           "the distance from that place, in halves of `width` and `length`. Positions are f32, so "
+           "a speck may lie aside by 3e-7 of the image's size." PXF_KEEPS_ALPHA),
     PXF_OP("snow", snow_params, PXF_OP_RANDOM, lower_snow, "Draws falling snowflakes.",
-           "As `rain`, with ellipses of `size` by `1.25 size` in cells of `2.5 size` square."),
+           "As `rain`, with ellipses of `size` by `1.25 size` in cells of `1.25 size` square."),
     PXF_OP(
         "snow_cover", cover_params, 0, lower_snow_cover,
         "Whitens the darker parts of a scene, as if snow lay on them.",
@@ -280,7 +279,8 @@ const pxf_op_def pxf_weather_ops[] = {
     PXF_OP("spatter", spatter_params, PXF_OP_RANDOM, lower_spatter, "Splashes the lens with mud.",
            "`out = in + (tint - in) * opacity * (1 - max(1 - 2 S (1 + U V), 0)^2)`. `U` and `V` "
            "are sums of four waves as in `fog`, with `s[k - 2]`, over `(x, y)`, of lengths `size / "
-           "1.6^k`. `S` is a sum of specks as in `rain`: discs of `size` in cells of `2 size` at a "
+           "1.6^k`. `S` is the sum of three layers of specks as in `rain`: discs of `size` in "
+           "cells of `1.5 size` at a "
            "random angle, each layer 2.5 times finer than the last and 0.875 times as strong, "
            "looked up `U / 16` and `V / 16` of a cell aside." PXF_KEEPS_ALPHA),
     {.lower = NULL},

@@ -22,7 +22,7 @@ PXF_INLINE void pxf_draw_normals(const pxf_effect *e, pxf_spot_row row, const px
             turns = pxf_one_and_fraction(word * 0x9E3779B9U);
         }
         float start = channel & 1 ? -1.25F * PXF_SINE_TURN : -1.5F * PXF_SINE_TURN;
-        normals[c] = radius * lane_sine(lane_affine(turns, PXF_SINE_TURN, start));
+        normals[c] = radius * lane_sine(lane_affine(turns, PXF_SINE_TURN, start), true);
     }
 }
 

@@ -8,10 +8,10 @@
 /* A quick sine in the unit that is cheapest, and with an error that grows as its angle's does. */
 #ifdef PXF_HAS_QUICK_MATH
 #define PXF_SINE_TURN 6.283185307F
-#define lane_sine pxf_quick_sine
+#define lane_sine(angle, quick) ((quick) ? pxf_quick_sine(angle) : lane_sin_turns(angle))
 #else
 #define PXF_SINE_TURN 1.0F
-#define lane_sine lane_sin_turns
+#define lane_sine(angle, quick) ((void)(quick), lane_sin_turns(angle))
 #endif
 
 /* In padding that is about to be filled, and past a row's end, it may lie outside the image. */

@@ -19,7 +19,7 @@ PXF_INLINE lane pxf_sum_waves(const float *wave, int count, bool quick, lane x, 
         lane angle = lane_affine(x, wave[0] * turn, fmaf(y, wave[1], wave[2]) * turn);
         if (i >= count / 2)
             angle = lane_fma(sines[i - count / 2], lane_splat(turn / 4), angle);
-        sines[i] = quick ? lane_sine(angle) : lane_sin_turns(angle);
+        sines[i] = lane_sine(angle, quick);
         sum = lane_fma(sines[i], lane_splat(weight), sum);
         weight *= 0.75F;
         wave += PXF_WAVE_NUMBERS;
@@ -35,49 +35,56 @@ PXF_INLINE void pxf_add_fog(const pxf_effect *e, pxf_spot_row row, pxf_spot *spo
     pxf_tint(e, row, spot, 1.0F - lane_quick_exp2(thickness * depth));
 }
 
-/* The offset from a speck's centre, in radii. It lies a radius or more inside its cell. */
-PXF_INLINE lane pxf_from_speck(lane in_cell, float room, lane_int word)
+/* A word that names the cell about the nearest whole number, and the way from there to `position`.
+ */
+PXF_INLINE lane_int pxf_find_cell(lane position, lane *from_middle)
 {
-    return lane_fma(in_cell, lane_splat(room),
-                    lane_affine(pxf_one_and_fraction(word), 2 - room, room - 3));
+    *from_middle = position - lane_round(position);
+    return int_from_bits(position + PXF_WHOLE_SHIFT);
+}
+
+/* In the largest speck's radii, from the centre of one that lies anywhere within its cell. */
+PXF_INLINE lane pxf_from_speck(lane from_middle, float room, lane radius, lane_int word)
+{
+    lane place = lane_from_bits((word & 0x7FFFFFU) | 0x40000000U) - 3.0F;
+    return lane_fma(place, radius - room, from_middle * (2 * room));
 }
 
 /* A dome over the speck of the cell at (u, v). No speck leaves its cell, so one hash is enough. */
 PXF_INLINE lane pxf_speck(const pxf_effect *e, uint32_t layer, lane u, lane v)
 {
-    lane column = lane_floor(u);
-    lane_int i = int_from_lane(column);
-    v = v + pxf_one_and_fraction(i * i * 0x9E3779B9U); /* so that the cells form no rows */
-    lane line = lane_floor(v);
-    lane_int word =
-        pxf_scramble(i * 0x9E3779B9U + int_from_lane(line) * 0x85EBCA6BU + e->key.words[0],
-                     int_splat(e->key.words[1] + layer));
-    lane across = pxf_from_speck(u - column, e->a[PXF_SPECKS_ROOM + PXF_X], word << 12);
-    lane along = pxf_from_speck(v - line, e->a[PXF_SPECKS_ROOM + PXF_Y], word << 22);
-    lane height = lane_affine(pxf_random_fraction(word), -e->a[PXF_SPECKS_RARITY], 1);
-    return lane_saturate(lane_fma(-across, across, lane_fma(-along, along, height)));
+    lane_int column = pxf_find_cell(u, &u);
+    column = column * (column * 0x9E3779B9U + e->key.words[0]);
+    lane_int line = pxf_find_cell(v + pxf_one_and_fraction(column), &v); /* so cells form no rows */
+    lane_int word = pxf_scramble(line * 0x85EBCA6BU + column, int_splat(e->key.words[1] + layer));
+    lane radius =
+        lane_saturate(lane_affine(pxf_random_fraction(word), -e->a[PXF_SPECKS_RARITY], 1));
+    lane across = pxf_from_speck(u, e->a[PXF_SPECKS_ROOM + PXF_X], radius, word);
+    lane along = pxf_from_speck(v, e->a[PXF_SPECKS_ROOM + PXF_Y], radius, word << 12);
+    return lane_saturate(lane_fma(-across, across, lane_fma(-along, along, radius * radius)));
 }
 
-/* Three layers, each `finer` than the last and `fainter`, and pushed aside by `bend` cells. */
-PXF_INLINE lane pxf_sum_specks(const pxf_effect *e, lane x, float y, const lane bend[2],
-                               float finer, float fainter)
+PXF_INLINE lane pxf_in_cells(const pxf_effect *e, int axis, lane x, float y)
 {
-    const float *m = e->a + PXF_SPECKS_MATRIX;
-    lane u = lane_affine(x, m[0], y * m[1]);
-    lane v = lane_affine(x, m[2], y * m[3]);
-    if (bend) {
-        u = u + bend[PXF_X];
-        v = v + bend[PXF_Y];
-    }
-    lane sum = pxf_speck(e, 2, u * (finer * finer), v * (finer * finer));
-    sum = lane_fma(sum, lane_splat(fainter), pxf_speck(e, 1, u * finer, v * finer));
-    return lane_fma(sum, lane_splat(fainter), pxf_speck(e, 0, u, v));
+    const float *row = axis == PXF_X ? e->a + PXF_SPECKS_MATRIX : e->a + PXF_SPECKS_MATRIX + 2;
+    return lane_affine(x, row[0], y * row[1]);
 }
 
 PXF_INLINE void pxf_add_specks(const pxf_effect *e, pxf_spot_row row, pxf_spot *spot)
 {
-    lane cover = lane_saturate(pxf_sum_specks(e, spot->x, (float)row.y, 0, 1.5F, 0.75F));
+    lane cover = pxf_speck(e, 0, pxf_in_cells(e, PXF_X, spot->x, (float)row.y),
+                           pxf_in_cells(e, PXF_Y, spot->x, (float)row.y));
     pxf_tint(e, row, spot, cover * e->a[PXF_SPECKS_OPACITY]);
+}
+
+/* Three layers of specks, each finer and fainter than the last. */
+PXF_INLINE lane pxf_sum_drops(const pxf_effect *e, lane u, lane v)
+{
+    const float finer = 2.5F;
+    const float fainter = 0.875F;
+    lane sum = pxf_speck(e, 2, u * (finer * finer), v * (finer * finer));
+    sum = lane_fma(sum, lane_splat(fainter), pxf_speck(e, 1, u * finer, v * finer));
+    return lane_fma(sum, lane_splat(fainter), pxf_speck(e, 0, u, v));
 }
 
 /* Specks with ragged outlines, which run together and are thick from just inside their edges. */
@@ -89,8 +96,8 @@ PXF_INLINE void pxf_add_spatter(const pxf_effect *e, pxf_spot_row row, pxf_spot 
     lane first = pxf_sum_waves(e->list, half, false, spot->x, y);
     lane second =
         pxf_sum_waves(&e->list[PXF_WAVES / 2 * PXF_WAVE_NUMBERS], half, false, spot->x, y);
-    lane bend[2] = {first * 0.0625F, second * 0.0625F};
-    lane depth = pxf_sum_specks(e, spot->x, y, bend, 2.5F, 0.875F);
+    lane depth = pxf_sum_drops(e, pxf_in_cells(e, PXF_X, spot->x, y) + first * 0.0625F,
+                               pxf_in_cells(e, PXF_Y, spot->x, y) + second * 0.0625F);
     lane clear = 1.0F - lane_saturate(depth * lane_affine(first * second, 2, 2));
     pxf_tint(e, row, spot, lane_fma(-clear, clear, lane_splat(1)) * e->a[PXF_SPECKS_OPACITY]);
 }

@@ -83,7 +83,7 @@ enum {
 /* Specks and spatter. `b` is their colour. */
 enum {
     PXF_SPECKS_MATRIX,                       /* 2 x 2, from pixels to cells */
-    PXF_SPECKS_ROOM = PXF_SPECKS_MATRIX + 4, /* for each axis, a cell's side in a speck's radii */
+    PXF_SPECKS_ROOM = PXF_SPECKS_MATRIX + 4, /* for each axis, a cell over the largest speck */
     PXF_SPECKS_RARITY = PXF_SPECKS_ROOM + 2, /* cells for each speck */
     PXF_SPECKS_OPACITY,
     PXF_SPECKS_NUMBERS

@@ -34,44 +34,44 @@ def _in_cells(image, angle, cell):
     return (x * cos - y * sin) / cell[0], (x * sin + y * cos) / cell[1]
 
 
-def _layer(chance, number, u, v, radii, density):
-    """`radii` are in cells."""
-    column = as_words(np.floor(u))
-    v = v + 1 + fraction(column * column * np.uint32(GOLDEN))
-    cell = column * np.uint32(GOLDEN) + as_words(np.floor(v)) * np.uint32(0x85EBCA6B)
-    first, second = chance.pixel_keys
-    words = scramble(cell + as_words(first), as_words(second + number))
-    speck = 1 - fraction(words) / density
-    for position, radius, shift in zip((u, v), radii, (12, 22), strict=True):
-        centre = radius + (1 - 2 * radius) * fraction(words << shift)
-        speck -= ((position % 1 - centre) / radius) ** 2
+def _cell(position):
+    """It is named by the bits of an f32."""
+    return as_words(np.rint(position) + 0x4B400000), position - np.rint(position)
+
+
+def _specks(chance, layer, u, v, rooms, density):
+    """`rooms` are a cell's sides over those of the largest speck."""
+    first, second = map(as_words, chance.pixel_keys)
+    column, u = _cell(u)
+    column = column * (column * np.uint32(GOLDEN) + first)
+    line, v = _cell(v + 1 + fraction(column))
+    words = scramble(line * np.uint32(0x85EBCA6B) + column, second + np.uint32(layer))
+    radius = np.maximum(1 - fraction(words) / density, 0)
+    speck = radius**2
+    for offset, room, shift in zip((u, v), rooms, (9, 21), strict=True):
+        centre = (room - radius) * (2 * fraction(words << shift) - 1)
+        speck -= (2 * room * offset - centre) ** 2
     return np.maximum(speck, 0)
 
 
-def _specks(chance, u, v, radii, density, finer, fainter):
-    return sum(
-        fainter**k * _layer(chance, k, u * finer**k, v * finer**k, radii, density) for k in range(3)
-    )
-
-
-def _falling(image, name, size, cell, angle, density):
-    radii = np.divide(size, cell) / 2
-    specks = _specks(Chance(name), *_in_cells(image, angle, cell), radii, density, 1.5, 0.75)
-    return np.minimum(specks, 1)
+def _falling(image, name, size, angle, density):
+    rooms = (1.25, 1)
+    u, v = _in_cells(image, angle, np.multiply(size, rooms))
+    return _specks(Chance(name), 0, u, v, rooms, density)
 
 
 @operation
 def rain(image, density=0.5, width=None, opacity=0.6, tint=None, angle=10, length=None):
     width = width or max(0.005 * _shorter_side(image), 2)
     length = length or max(0.12 * _shorter_side(image), 16)
-    cover = _falling(image, "rain", (width, length), (2.5 * width, 1.25 * length), angle, density)
+    cover = _falling(image, "rain", (width, length), angle, density)
     return _tinted(image, opacity * cover, tint, PALE)
 
 
 @operation
 def snow(image, density=0.5, size=None, opacity=1, tint=None, angle=20):
     size = size or max(0.016 * _shorter_side(image), 4)
-    cover = _falling(image, "snow", (size, 1.25 * size), (2.5 * size, 2.5 * size), angle, density)
+    cover = _falling(image, "snow", (size, 1.25 * size), angle, density)
     return _tinted(image, opacity * cover, tint, (1.0, 1.0, 1.0))
 
 
@@ -97,8 +97,11 @@ def fog(image, density=0.6, patchiness=0.5, size=None, tint=None):
 def spatter(image, density=0.5, size=None, opacity=0.92, tint=None):
     chance, size = Chance("spatter"), size or max(0.2 * _shorter_side(image), 8)
     first, second = (_waves(chance, *_positions(image), k, 4, size, 1.6) for k in (0, 4))
-    u, v = _in_cells(image, 360 * chance.uniform("angle"), (2 * size, 2 * size))
-    specks = _specks(chance, u + first / 16, v + second / 16, (0.25, 0.25), density, 2.5, 0.875)
+    u, v = _in_cells(image, 360 * chance.uniform("angle"), (1.5 * size, 1.5 * size))
+    u, v = u + first / 16, v + second / 16
+    specks = sum(
+        0.875**k * _specks(chance, k, u * 2.5**k, v * 2.5**k, (1.5, 1.5), density) for k in range(3)
+    )
     cover = 1 - np.maximum(1 - 2 * specks * (1 + first * second), 0) ** 2
     return _tinted(image, opacity * cover, tint, (0.27, 0.19, 0.11))
 

@@ -1,5 +1,6 @@
 # find_package(pixfuse) gives pixfuse::pixfuse and pixfuse::pixfuse_static. Where the codecs are
 # installed, which COMPONENTS io insists on, it gives pixfuse::pixfuse_io and pixfuse_io_static too.
+# The components npp and rpp likewise give pixfuse::pixfuse_npp and pixfuse::pixfuse_rpp.
 include(CMakeFindDependencyMacro)
 find_dependency(Threads)
 include(${CMAKE_CURRENT_LIST_DIR}/pixfuse-targets.cmake)
@@ -11,6 +12,11 @@ if(EXISTS ${CMAKE_CURRENT_LIST_DIR}/pixfuse_io-targets.cmake)
   include(${CMAKE_CURRENT_LIST_DIR}/pixfuse_io-targets.cmake)
   set(pixfuse_io_FOUND TRUE)
 endif()
+
+foreach(pixfuse_layer npp rpp)
+  include(${CMAKE_CURRENT_LIST_DIR}/pixfuse_${pixfuse_layer}-targets.cmake OPTIONAL
+          RESULT_VARIABLE pixfuse_${pixfuse_layer}_FOUND)
+endforeach()
 
 foreach(pixfuse_component IN LISTS pixfuse_FIND_COMPONENTS)
   if(pixfuse_FIND_REQUIRED_${pixfuse_component} AND NOT pixfuse_${pixfuse_component}_FOUND)

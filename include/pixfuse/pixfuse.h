@@ -196,4 +196,20 @@ PXF_API pxf_status pxf_copy(pxf_context *ctx, void *to, const void *from, size_t
                             void *stream);
 PXF_API pxf_status pxf_synchronize(pxf_context *ctx, void *stream);
 
+typedef enum pxf_memory_kind {
+    PXF_MEMORY_HOST,
+    PXF_MEMORY_PINNED,  /* host memory that a GPU can reach */
+    PXF_MEMORY_MANAGED, /* the same, but at home on the GPU */
+    PXF_MEMORY_DEVICE
+} pxf_memory_kind;
+
+typedef struct pxf_place {
+    pxf_memory_kind kind;
+    int32_t gpu;
+    uintptr_t low, high; /* the allocation, up to but without `high`; unknown for PXF_MEMORY_HOST */
+} pxf_place;
+
+/* Where any address lies. In a process that has not started CUDA, all memory is the host's. */
+PXF_API pxf_place pxf_place_of(const void *address);
+
 #endif

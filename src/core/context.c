@@ -129,3 +129,9 @@ pxf_status pxf_synchronize(pxf_context *ctx, void *stream)
     return pxf_context_device(ctx) == PXF_DEVICE_CUDA ? pxf_gpu_synchronize(ctx->gpu, stream)
                                                       : PXF_OK;
 }
+
+pxf_place pxf_place_of(const void *address)
+{
+    pxf_place place = pxf_locate((uintptr_t)address);
+    return place.kind == PXF_MEMORY_HOST ? (pxf_place){.kind = PXF_MEMORY_HOST, .gpu = -1} : place;
+}

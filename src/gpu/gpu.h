@@ -12,19 +12,6 @@
 
 struct pxf_replay_place;
 
-typedef enum pxf_memory_kind {
-    PXF_MEMORY_HOST,
-    PXF_MEMORY_PINNED,  /* host memory that a GPU can reach */
-    PXF_MEMORY_MANAGED, /* the same, but at home on the GPU */
-    PXF_MEMORY_DEVICE
-} pxf_memory_kind;
-
-typedef struct pxf_place {
-    pxf_memory_kind kind;
-    int32_t gpu;
-    uintptr_t low, high; /* the allocation; unknown for plain host memory */
-} pxf_place;
-
 /* Neither loads nor starts the driver: if the process has not, all memory is the host's. */
 pxf_place pxf_locate(uintptr_t address);
 

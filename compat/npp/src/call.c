@@ -1,0 +1,201 @@
+#include "support.h"
+
+#include <pthread.h>
+#include <stdio.h>
+
+static pxf_context *automatic_context, *gpu_context;
+
+static void make_automatic_context(void)
+{
+    (void)pxf_context_create(&automatic_context, PXF_DEVICE_AUTO);
+}
+
+static void make_gpu_context(void)
+{
+    (void)pxf_context_create(&gpu_context, PXF_DEVICE_CUDA);
+}
+
+pxf_context *npp_context(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, make_automatic_context);
+    return automatic_context;
+}
+
+/*
+ * NPP works on pinned memory in stream order, where the automatic context would use the CPU at
+ * once. If the GPU is unusable, the automatic one does what it can, or says why not.
+ */
+static pxf_context *context_for(pxf_memory_kind src, const pxf_batch *dst)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    const pxf_image *image = dst->images ? dst->images : &dst->first;
+    if (src != PXF_MEMORY_PINNED || pxf_place_of(image->planes[0].data).kind == PXF_MEMORY_HOST)
+        return npp_context();
+    pthread_once(&once, make_gpu_context);
+    return gpu_context ? gpu_context : npp_context();
+}
+
+NppStatus npp_status_of(pxf_status status)
+{
+    switch (status) {
+    case PXF_OK:
+        return NPP_SUCCESS;
+    case PXF_ERROR_ARGUMENT:
+        return NPP_BAD_ARGUMENT_ERROR;
+    case PXF_ERROR_UNSUPPORTED:
+        return NPP_NOT_SUPPORTED_MODE_ERROR;
+    case PXF_ERROR_MEMORY:
+        return NPP_NO_MEMORY_ERROR;
+    default:
+        return NPP_CUDA_KERNEL_EXECUTION_ERROR;
+    }
+}
+
+NppStatus npp_finish(const npp_call *call, NppStatus status)
+{
+    if (status >= NPP_SUCCESS)
+        return status;
+    pxf_set_error(PXF_ERROR_ARGUMENT, "%s: %s", call->name, pxf_last_error());
+    const char *log = getenv("PIXFUSE_LOG");
+    if (log && *log && strcmp(log, "0") != 0)
+        (void)fprintf(stderr, "pixfuse: %s (status %d)\n", pxf_last_error(), status);
+    return status;
+}
+
+pxf_batch npp_batch(npp_form form, npp_image image, NppiSize size)
+{
+    bool is_planar = form.samples_per_pixel < form.channels;
+    pxf_batch batch = pxf_tensor(is_planar ? NULL : image.data, 1, size.width, size.height,
+                                 form.channels, form.dtype, is_planar ? PXF_CHW : PXF_HWC);
+    batch.first.planes[0].row_stride = image.step;
+    for (int i = 0; is_planar && image.data && i < form.channels; i++)
+        batch.first.planes[i] = (pxf_plane){((void *const *)image.data)[i], image.step};
+    if (form.samples_per_pixel > form.channels)
+        batch.first.pixel_stride = form.samples_per_pixel * (int64_t)pxf_dtype_size(form.dtype);
+    return batch;
+}
+
+typedef struct extent {
+    int64_t row_bytes, rows;
+} extent;
+
+static int plane_count(const pxf_batch *batch)
+{
+    return batch->layout == PXF_NV12   ? 2
+           : batch->layout == PXF_I420 ? 3
+           : batch->layout == PXF_CHW  ? batch->channels
+                                       : 1;
+}
+
+static extent extent_of(const pxf_batch *batch, const pxf_image *image, int plane)
+{
+    int64_t sample = (int64_t)pxf_dtype_size(batch->dtype);
+    int64_t pairs = (image->width + INT64_C(1)) / 2;
+    if (batch->layout == PXF_YUYV || batch->layout == PXF_UYVY)
+        return (extent){4 * pairs * sample, image->height};
+    if (plane > 0 && batch->layout != PXF_CHW)
+        return (extent){(batch->layout == PXF_NV12 ? 2 : 1) * pairs * sample,
+                        (image->height + INT64_C(1)) / 2};
+    int64_t pixel = batch->layout == PXF_HWC ? batch->channels * sample : sample;
+    int64_t stride = image->pixel_stride ? image->pixel_stride : pixel;
+    return (extent){(image->width - 1) * stride + pixel, image->height};
+}
+
+static NppStatus check_image(const pxf_batch *batch, const pxf_image *image, const char *name)
+{
+    int planes = plane_count(batch);
+    for (int i = 0; i < planes; i++)
+        if (!image->planes[i].data)
+            return npp_refuse(NPP_NULL_POINTER_ERROR, "%s%s is null", i ? "a plane of " : "", name);
+    if (image->width < 0 || image->height < 0 || image->width > PXF_MAX_SIDE ||
+        image->height > PXF_MAX_SIDE)
+        return npp_refuse(NPP_SIZE_ERROR, "%s is %dx%d; a side must be from 0 to %d", name,
+                          image->width, image->height, PXF_MAX_SIDE);
+    for (int i = 0; i < planes && image->width && image->height; i++) {
+        long long step = image->planes[i].row_stride;
+        long long row_bytes = extent_of(batch, image, i).row_bytes;
+        if (llabs(step) < row_bytes)
+            return npp_refuse(NPP_STEP_ERROR,
+                              "the step of %s is %lld, but a row has %lld bytes; steps count bytes",
+                              name, step, row_bytes);
+    }
+    return NPP_SUCCESS;
+}
+
+/* On a GPU the engine does this itself. */
+static NppStatus check_allocation(const pxf_batch *batch, const pxf_image *image, const char *name)
+{
+    for (int i = 0; i < plane_count(batch); i++) {
+        extent plane = extent_of(batch, image, i);
+        int64_t span = (plane.rows - 1) * image->planes[i].row_stride;
+        const char *data = image->planes[i].data;
+        pxf_place place = npp_place_of(data);
+        if (span < 0 && place.high && (uintptr_t)-span > (uintptr_t)data - place.low)
+            return npp_refuse(NPP_BAD_ARGUMENT_ERROR,
+                              "%s starts before its allocation; check the sizes and steps", name);
+        NPP_TRY(npp_check_bytes(data, (size_t)((span < 0 ? 0 : span) + plane.row_bytes), name));
+    }
+    return NPP_SUCCESS;
+}
+
+typedef NppStatus image_check(const pxf_batch *batch, const pxf_image *image, const char *name);
+
+static NppStatus check_batch(image_check *check, const pxf_batch *batch, const char *name)
+{
+    if (!batch->images)
+        return check(batch, &batch->first, name);
+    for (int32_t i = 0; i < batch->count; i++)
+        NPP_TRY(check(batch, &batch->images[i], name));
+    return NPP_SUCCESS;
+}
+
+NppStatus npp_check(const pxf_batch *batch, const char *name)
+{
+    return check_batch(check_image, batch, name);
+}
+
+static NppStatus check_all(image_check *check, const pxf_batch *src, const pxf_batch *dst,
+                           const pxf_op *ops, size_t op_count)
+{
+    NPP_TRY(check_batch(check, src, "the source"));
+    for (const pxf_op *op = ops; op_count--; op++)
+        for (size_t i = 0; i < op->arg_count; i++)
+            if (op->args[i].value.kind == PXF_VALUE_IMAGES)
+                NPP_TRY(check_batch(check, op->args[i].value.as.images, "a further source"));
+    return check_batch(check, dst, "the destination");
+}
+
+static bool is_empty(const pxf_batch *batch)
+{
+    return batch->images ? !batch->count : !batch->first.width || !batch->first.height;
+}
+
+NppStatus npp_run(const npp_call *call, const pxf_batch *src, const pxf_batch *dst,
+                  const pxf_op *ops, size_t op_count)
+{
+    NPP_TRY(check_all(check_image, src, dst, ops, op_count));
+    if (is_empty(src) || is_empty(dst))
+        return NPP_SUCCESS;
+    const pxf_image *first = src->images ? src->images : &src->first;
+    pxf_memory_kind kind = pxf_place_of(first->planes[0].data).kind;
+    if (kind <= PXF_MEMORY_PINNED)
+        NPP_TRY(check_all(check_allocation, src, dst, ops, op_count));
+    return npp_status_of(pxf_run(context_for(kind, dst), src, dst, ops, op_count, call->stream));
+}
+
+NppStatus npp_map(const npp_call *call, npp_image src, npp_image dst, NppiSize size,
+                  const pxf_op *ops, size_t op_count)
+{
+    pxf_batch from = npp_batch(call->src, src, size);
+    pxf_batch to = npp_batch(call->dst, dst, size);
+    return npp_run(call, &from, &to, ops, op_count);
+}
+
+NppStatus npp_fetch(const npp_call *call, void *to, const void *from, size_t size, const char *name)
+{
+    if (!from)
+        return npp_refuse(NPP_NULL_POINTER_ERROR, "%s is null", name);
+    NPP_TRY(npp_check_bytes(from, size, name));
+    return npp_status_of(pxf_copy(npp_context(), to, from, size, call->stream));
+}

@@ -4,6 +4,7 @@
  * other window is made of the spans that fit its runs.
  */
 #include "cpu/detail.h"
+#include "cpu/roll.h"
 
 enum {
     GROWTH = 4,
@@ -220,9 +221,29 @@ static pxf_maker *start_part(const pxf_unit *unit, pxf_request request)
     return planned && take_rows(self, request) ? &self->maker : NULL;
 }
 
+static pxf_maker *start_rolled(const pxf_unit *unit, pxf_request request)
+{
+    const pxf_step *step = &unit->pass->step;
+    pxf_roll_plan plan = {step->kind == PXF_STEP_DILATE ? PXF_ROLL_MOST : PXF_ROLL_LEAST,
+                          PXF_U8,
+                          PXF_U8,
+                          {-step->stencil.anchor[PXF_X], -step->stencil.anchor[PXF_Y]},
+                          {.side = step->stencil.size[PXF_X]}};
+    return pxf_start_roll(unit, request, &plan);
+}
+
+static bool is_small_square(const pxf_stencil *stencil)
+{
+    int32_t side = stencil->size[PXF_X];
+    return !stencil->weights.values && side == stencil->size[PXF_Y] && side % 2 && side >= 3 &&
+           side <= PXF_MAX_ROLL_SIDE;
+}
+
 pxf_maker *pxf_start_morphology(const pxf_unit *unit, pxf_request request)
 {
     const pxf_stencil *stencil = &unit->pass->step.stencil;
+    if (is_small_square(stencil) && pxf_input_is_bytes(unit))
+        return pxf_start_in_parts(unit, request, PXF_U8, start_rolled);
     if (stencil->weights.values && stencil->size[PXF_Y] > PXF_MOST_ROWS_IN_PLACE)
         return start_part(unit, request);
     return pxf_start_in_parts(unit, request, compared_dtype(unit), start_part);

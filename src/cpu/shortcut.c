@@ -40,6 +40,11 @@ static bool find_order(pxf_reorder *pixels, const pxf_unit *unit, const pxf_side
     return true;
 }
 
+static bool can_recolor(pxf_dtype dtype)
+{
+    return dtype == PXF_U8 || dtype == PXF_U16 || dtype == PXF_F32;
+}
+
 /* Puts the matrix's rows in the order of the lanes that they end in. */
 static bool find_matrix(pxf_recolor *recolor, const pxf_stage *stage, int32_t image)
 {
@@ -51,7 +56,16 @@ static bool find_matrix(pxf_recolor *recolor, const pxf_stage *stage, int32_t im
         memcpy(recolor->matrix + 4 * c, matrix + 4 * pixels->order[c], 4 * sizeof *matrix);
     }
     return pixels->lanes_out != 2 && (pixels->lanes_out < 4 || pixels->order[3] >= 3) &&
-           (pixels->dtype == PXF_U8 || pixels->dtype == PXF_U16 || pixels->dtype == PXF_F32);
+           can_recolor(pixels->dtype);
+}
+
+static bool find_gray_mix(pxf_recolor *recolor, const pxf_stage *stage, int32_t image)
+{
+    memcpy(recolor->matrix, pxf_operand_values(&stage->a, image),
+           PXF_COLOR_OPERAND * sizeof(float));
+    recolor->mixes_gray = true;
+    return recolor->pixels.lanes_in == recolor->pixels.lanes_out &&
+           can_recolor(recolor->pixels.dtype);
 }
 
 static bool suits_video(const pxf_recolor *recolor)
@@ -98,6 +112,14 @@ static bool find_diagonal(pxf_recolor *recolor, const pxf_unit *unit, const pxf_
     return true;
 }
 
+static bool recolors_alone(pxf_recolor *recolor, const pxf_unit *unit, const pxf_stage *stage)
+{
+    if (stage->form.kind == PXF_STAGE_AFFINE)
+        return find_diagonal(recolor, unit, stage);
+    return stage->form.kind == PXF_STAGE_COLOR && stage->form.variant == PXF_FUNCTION_MIX_GRAY &&
+           find_gray_mix(recolor, stage, unit->image);
+}
+
 static pxf_shortcut_kind choose(pxf_shortcut *self, const pxf_unit *unit, const pxf_side *side,
                                 const pxf_picture *source, const pxf_picture *target)
 {
@@ -117,16 +139,17 @@ static pxf_shortcut_kind choose(pxf_shortcut *self, const pxf_unit *unit, const 
         return PXF_SHORTCUT_NONE;
     pxf_reorder *pixels = &self->recolor.pixels;
     *pixels = (pxf_reorder){target->dtype, source->lanes, target->lanes, {0, 1, 2, 3}, 0};
+    self->recolor.mixes_gray = false;
     if (first->form.kind == PXF_STAGE_MATRIX)
         return choose_recoloring(&self->recolor, unit, side, source, first, index);
     if (!packed || source->dtype != target->dtype)
         return PXF_SHORTCUT_NONE;
-    if (first->form.kind == PXF_STAGE_AFFINE)
-        return !next_stage(side, &index, target->dtype) &&
-                       find_diagonal(&self->recolor, unit, first)
-                   ? PXF_SHORTCUT_RECOLOR
-                   : PXF_SHORTCUT_NONE;
-    return find_order(pixels, unit, side, first, index) ? PXF_SHORTCUT_REORDER : PXF_SHORTCUT_NONE;
+    if (first->form.kind == PXF_STAGE_SWIZZLE)
+        return find_order(pixels, unit, side, first, index) ? PXF_SHORTCUT_REORDER
+                                                            : PXF_SHORTCUT_NONE;
+    return !next_stage(side, &index, target->dtype) && recolors_alone(&self->recolor, unit, first)
+               ? PXF_SHORTCUT_RECOLOR
+               : PXF_SHORTCUT_NONE;
 }
 
 void pxf_shortcut_start(pxf_shortcut *self, const pxf_unit *unit, const pxf_side *side,

@@ -140,6 +140,17 @@ static void combine(const pxf_side_run *run, pxf_span span, uint8_t *out, const 
         slots->map(out, in, &map, samples);
 }
 
+static void scale_bytes(const pxf_slots *slots, uint8_t *out, const uint8_t *in, const pxf_map *by,
+                        size_t count)
+{
+    static const pxf_byte_rule inversion = {.keep = {UINT8_MAX, UINT8_MAX},
+                                            .flip = {UINT8_MAX, UINT8_MAX}};
+    if (by->a == -1 && by->b == UINT8_MAX)
+        slots->stages.rule_bytes(out, in, inversion, count);
+    else
+        slots->affine_bytes(out, in, by->a, by->b, count);
+}
+
 static void run_span(const pxf_side_run *run, pxf_span span, int32_t x, int32_t y)
 {
     const pxf_slots *slots = run->unit->slots;
@@ -178,8 +189,7 @@ static void run_span(const pxf_side_run *run, pxf_span span, int32_t x, int32_t 
     } else if (run->route == PXF_ROUTE_CONVERT) {
         slots->encode[target->dtype](out, in, samples);
     } else if (run->route == PXF_ROUTE_AFFINE) {
-        slots->affine_bytes(out, in, run->stages.bound->maps->a, run->stages.bound->maps->b,
-                            samples);
+        scale_bytes(slots, out, in, run->stages.bound->maps, samples);
     } else {
         pxf_picture from = pxf_packed_picture(in, source->dtype, 1);
         pxf_picture to = pxf_packed_picture(out, target->dtype, 1);

@@ -155,6 +155,7 @@ static void make_recolor(trial *t)
     t->count += t->timed ? 0 : PXF_MIN_RECOLORED - 1;
     add_pixels(t, common_dtypes[t->variant % 3], between(t, 3, 4),
                t->variant / 3 ? between(t, 3, 4) : 1);
+    recolor.mixes_gray = recolor.pixels.lanes_out > 1 && between(t, 0, 2) == 0;
     recolor.pixels.order[3] = between(t, recolor.pixels.lanes_in == 4 ? 3 : 4, PXF_LANE_OPAQUE);
 }
 

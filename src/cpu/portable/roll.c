@@ -49,6 +49,19 @@ PXF_INLINE void sum_bytes(const run *at, bool mean)
     }
 }
 
+PXF_INLINE void find_extremes(const run *at, bool most)
+{
+    int side = at->roll->side;
+    uint8_t found[RUN];
+    memcpy(found, taps_at(at, 0, 0, 1), at->count);
+    for (int tap = 1; tap < side * side; tap++) {
+        const uint8_t *taps = taps_at(at, tap / side, tap % side, 1);
+        for (size_t i = 0; i < at->count; i++)
+            found[i] = (uint8_t)(most ? pxf_max(found[i], taps[i]) : pxf_min(found[i], taps[i]));
+    }
+    memcpy(at->out + at->first, found, at->count);
+}
+
 static void smooth_words(int16_t *out, int16_t taps[][RUN], const pxf_roll *roll, int axis)
 {
     int pairs = roll->side / 2;
@@ -148,6 +161,8 @@ PXF_INLINE void roll_as(pxf_roll_kind kind, const pxf_roll *roll, size_t size)
                 find_medians(&at, kind);
             else if (pxf_roll_sums_floats(kind))
                 sum_floats(&at, pxf_roll_dtype(kind));
+            else if (pxf_roll_is_extreme(kind))
+                find_extremes(&at, kind == PXF_ROLL_MOST);
             else if (kind == PXF_ROLL_SMOOTH)
                 smooth(&at);
             else

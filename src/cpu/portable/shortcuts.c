@@ -4,6 +4,8 @@
 #include "plan/shared/lane_scalar.h"
 #include "plan/shared/stage_math.h"
 
+#include "plan/shared/function_math.h"
+
 static void rescale(uint8_t *out, const uint8_t *in, const pxf_rescale *how, size_t count)
 {
     for (size_t i = 0; i < count; i++)
@@ -40,7 +42,10 @@ static void recolor(uint8_t *out, const uint8_t *in, const pxf_recolor *how, siz
         float v[PXF_MAX_LANES] = {0};
         for (int c = 0; c < 3; c++)
             v[c] = get(pixels->dtype, in, i * pixels->lanes_in + c);
-        pxf_matrix(pxf_min(pixels->lanes_out, 3), v, how->matrix);
+        if (how->mixes_gray)
+            pxf_mix_gray(false, v, how->matrix);
+        else
+            pxf_matrix(pxf_min(pixels->lanes_out, 3), v, how->matrix);
         put_recolored(out, i, v, how);
     }
     if (pixels->lanes_out == 4 && pixels->order[3] != PXF_LANE_OPAQUE)

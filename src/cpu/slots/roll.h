@@ -20,7 +20,9 @@ enum {
 };
 
 typedef enum pxf_roll_kind {
-    PXF_ROLL_MEAN, /* of bytes, to the nearest byte */
+    PXF_ROLL_MEAN,  /* of bytes, to the nearest byte */
+    PXF_ROLL_LEAST, /* of bytes, as is the next */
+    PXF_ROLL_MOST,
     /*
      * A symmetric filter of unit gain on bytes, across and then down: the middle tap, plus what the
      * mean of each pair of taps differs from it by times the weight of both. That is
@@ -42,7 +44,8 @@ typedef enum pxf_roll_kind {
 
 /* clang-format off */
 #define PXF_EACH_ROLL(f) \
-    f(mean, PXF_ROLL_MEAN) f(smooth, PXF_ROLL_SMOOTH) f(small, PXF_ROLL_SMALL) \
+    f(mean, PXF_ROLL_MEAN) f(least, PXF_ROLL_LEAST) f(most, PXF_ROLL_MOST) \
+    f(smooth, PXF_ROLL_SMOOTH) f(small, PXF_ROLL_SMALL) \
     f(floats, PXF_ROLL_FLOATS) f(floats_u16, PXF_ROLL_FLOATS_U16) \
     f(floats_f16, PXF_ROLL_FLOATS_F16) f(median_u8, PXF_ROLL_MEDIAN_U8) \
     f(median_u16, PXF_ROLL_MEDIAN_U16) f(median_halves, PXF_ROLL_MEDIAN_HALVES) \
@@ -67,6 +70,11 @@ PXF_INLINE bool pxf_roll_is_median(pxf_roll_kind kind)
     return kind >= PXF_ROLL_MEDIAN_U8;
 }
 
+PXF_INLINE bool pxf_roll_is_extreme(pxf_roll_kind kind)
+{
+    return kind == PXF_ROLL_LEAST || kind == PXF_ROLL_MOST;
+}
+
 PXF_INLINE bool pxf_roll_sums_floats(pxf_roll_kind kind)
 {
     return kind >= PXF_ROLL_FLOATS && !pxf_roll_is_median(kind);
@@ -84,7 +92,9 @@ PXF_INLINE pxf_dtype pxf_roll_dtype(pxf_roll_kind kind)
 /* The bytes that are carried for each byte of a row. */
 PXF_INLINE int pxf_roll_depth(pxf_roll_kind kind, int side)
 {
-    return pxf_roll_is_median(kind) ? side : kind == PXF_ROLL_FLOATS ? 1 : 2;
+    return pxf_roll_is_median(kind)                               ? side
+           : kind == PXF_ROLL_FLOATS || pxf_roll_is_extreme(kind) ? 1
+                                                                  : 2;
 }
 
 PXF_INLINE size_t pxf_roll_carry_size(pxf_roll_kind kind, const pxf_roll *roll, size_t size)

@@ -32,6 +32,8 @@ typedef struct pxf_reorder {
 typedef struct pxf_recolor {
     pxf_reorder pixels;
     float matrix[PXF_MAX_MIX_OPERAND];
+    bool mixes_gray; /* from pixels to 3 or 4 lanes: `matrix` is the operand of pxf_mix_gray instead
+                      */
 } pxf_recolor;
 
 /* An even number of pixels of subsampled bytes, from an even column. */

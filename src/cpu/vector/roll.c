@@ -46,6 +46,22 @@ PXF_INLINE void give_means(vec means[2], held_row *rows, int side)
     }
 }
 
+/* Extremes. */
+
+PXF_INLINE vec extreme_of(pxf_roll_kind kind, const vec *taps, int stride, int count)
+{
+    vec found = taps[0];
+    foreach(k, count - 1) found = kind == PXF_ROLL_MOST ? v_max_u8(found, taps[(k + 1) * stride])
+                                                        : v_min_u8(found, taps[(k + 1) * stride]);
+    return found;
+}
+
+PXF_INLINE void give_extremes(pxf_roll_kind kind, vec extremes[2], held_row *rows, int side)
+{
+    vec shared = extreme_of(kind, rows[1], MAX_DEPTH, side - 1);
+    foreach(j, 2) extremes[j] = extreme_of(kind, (vec[]){shared, rows[j * side][0]}, 1, 2);
+}
+
 /* Weighted sums of bytes, as the two vectors of words that unpacking gives. */
 
 PXF_INLINE vec zip_bytes(int half, vec a, vec b)
@@ -236,6 +252,8 @@ PXF_INLINE void take(pxf_roll_kind kind, held_row *rows, const uint8_t *row, con
     foreach(k, side) taps[k] = v_settled(v_load(row + (ptrdiff_t)k * roll->spacing));
     if (kind == PXF_ROLL_MEAN)
         take_for_mean(rows[side - 1], taps, side);
+    else if (pxf_roll_is_extreme(kind))
+        rows[side - 1][0] = extreme_of(kind, taps, 1, side);
     else if (kind == PXF_ROLL_SMOOTH)
         take_for_smooth(rows[side - 1], taps, side, roll->terms);
     else if (kind == PXF_ROLL_SMALL)
@@ -253,6 +271,8 @@ PXF_INLINE void give_two(pxf_roll_kind kind, uint8_t *const *outs, size_t i, hel
     vec results[2];
     if (kind == PXF_ROLL_MEAN)
         give_means(results, rows, side);
+    else if (pxf_roll_is_extreme(kind))
+        give_extremes(kind, results, rows, side);
     else if (pxf_roll_is_median(kind))
         give_medians(kind, results, rows, side);
     foreach(j, 2)

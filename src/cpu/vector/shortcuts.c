@@ -2,7 +2,10 @@
  * From a source to packed pixels. Memory sets the pace of these loops, so they choose among types
  * and lanes by branches that always go the same way, and not by a copy of the loop for each.
  */
+#include "cpu/vector/lanes.h"
 #include "cpu/vector/samples.h"
+
+#include "plan/shared/function_math.h"
 
 PXF_INLINE void prefetch_both(const uint8_t *out, size_t out_size, const uint8_t *in,
                               size_t in_size)
@@ -126,13 +129,6 @@ PXF_INLINE lane unpacked(pxf_dtype dtype, vec v, int k)
     return lane_of_bits(v);
 }
 
-PXF_INLINE void apply_matrix(vec results[3][4], int k, pxf_dtype dtype, int rows,
-                             lane v[PXF_MAX_LANES], const float *matrix)
-{
-    pxf_matrix(rows, v, matrix);
-    foreach(c, rows) results[c][k] = dtype == PXF_F32 ? v_bits(v[c]) : round_for_pack(v[c]);
-}
-
 PXF_INLINE void store_colors(uint8_t *out, const vec *planes, int lanes, int size)
 {
     prefetch(out, READ_AHEAD, 4 * VEC_BYTES);
@@ -142,8 +138,8 @@ PXF_INLINE void store_colors(uint8_t *out, const vec *planes, int lanes, int siz
         v_store_pixels(out, planes, 4, size);
 }
 
-PXF_INLINE void recolor_step(pxf_dtype dtype, int rows, uint8_t *out, const uint8_t *in,
-                             const pxf_recolor *how)
+PXF_INLINE void recolor_step(pxf_dtype dtype, int rows, bool mixes_gray, uint8_t *out,
+                             const uint8_t *in, const pxf_recolor *how)
 {
     int size = PXF_SAMPLE_SIZE(dtype);
     vec planes[PXF_MAX_LANES] = {0};
@@ -157,7 +153,11 @@ PXF_INLINE void recolor_step(pxf_dtype dtype, int rows, uint8_t *out, const uint
     {
         lane v[PXF_MAX_LANES];
         foreach(c, 3) v[c] = unpacked(dtype, planes[c], k);
-        apply_matrix(results, k, dtype, rows, v, how->matrix);
+        if (mixes_gray)
+            pxf_mix_gray(false, v, how->matrix);
+        else
+            pxf_matrix(rows, v, how->matrix);
+        foreach(c, rows) results[c][k] = dtype == PXF_F32 ? v_bits(v[c]) : round_for_pack(v[c]);
     }
     foreach(c, rows) planes[c] = dtype == PXF_U8    ? pack_bytes(results[c])
                                  : dtype == PXF_U16 ? v_pack_u16(results[c][0], results[c][1])
@@ -170,14 +170,24 @@ PXF_INLINE void recolor_step(pxf_dtype dtype, int rows, uint8_t *out, const uint
         store_colors(out, planes, how->pixels.lanes_out, size);
 }
 
+PXF_INLINE void recolor_row(pxf_dtype dtype, int rows, bool mixes_gray, uint8_t *out,
+                            const uint8_t *in, pxf_recolor how, size_t size)
+{
+    for (size_t i = 0; i < size; i = next_step(i, VEC_BYTES, size))
+        recolor_step(dtype, rows, mixes_gray, out + i * (rows == 1 ? 1 : how.pixels.lanes_out),
+                     in + i * how.pixels.lanes_in, &how);
+}
+
 PXF_INLINE void recolor_as(pxf_dtype dtype, uint8_t *out, const uint8_t *in, pxf_recolor how,
                            size_t count)
 {
     size_t size = count * PXF_SAMPLE_SIZE(dtype);
-    for (size_t i = 0; i < size && how.pixels.lanes_out == 1; i = next_step(i, VEC_BYTES, size))
-        recolor_step(dtype, 1, out + i, in + i * how.pixels.lanes_in, &how);
-    for (size_t i = 0; i < size && how.pixels.lanes_out > 1; i = next_step(i, VEC_BYTES, size))
-        recolor_step(dtype, 3, out + i * how.pixels.lanes_out, in + i * how.pixels.lanes_in, &how);
+    if (how.pixels.lanes_out == 1)
+        recolor_row(dtype, 1, false, out, in, how, size);
+    else if (how.mixes_gray)
+        recolor_row(dtype, 3, true, out, in, how, size);
+    else
+        recolor_row(dtype, 3, false, out, in, how, size);
 }
 
 static void recolor(uint8_t *out, const uint8_t *in, const pxf_recolor *how, size_t count)

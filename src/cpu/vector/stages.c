@@ -8,6 +8,7 @@ PXF_INLINE void map_step(size_t i, size_t n, const pxf_map *stage, void *out, co
     if (stage->second) { /* two streams from memory outrun the processor's own prefetching */
         prefetch(in, 4 * i + READ_AHEAD, 1);
         prefetch(stage->second, 4 * i + READ_AHEAD, 1);
+        prefetch(out, 4 * i + WRITE_AHEAD, 1);
     }
     lane v = load_floats(in, i, n);
     store_floats(out, i, n,
@@ -180,6 +181,7 @@ PXF_INLINE void combine_as(bool plain, int kind, int function, uint8_t *out, con
             __builtin_expect(i + VEC_BYTES <= count, 1) ? VEC_BYTES : (count - i) % VEC_BYTES;
         prefetch(in, i + READ_AHEAD, 1);
         prefetch(second, i + READ_AHEAD, 1);
+        prefetch(out, i + WRITE_AHEAD, 1);
         vec v = v_load_part(in + i, n);
         vec w = v_load_part(second + i, n);
         v_store_part(out + i,
@@ -214,6 +216,7 @@ static void combine_bytes(uint8_t *out, const uint8_t *in, const pxf_map *stage,
 PXF_INLINE void rule_step(size_t i, size_t n, uint8_t *out, const uint8_t *in, pxf_byte_rule rule)
 {
     prefetch(in, i + READ_AHEAD, 1);
+    prefetch(out, i + WRITE_AHEAD, 1);
     bytes v = (bytes)v_load_part(in + i, n);
     bytes upper = (bytes)(v >= rule.split);
     bytes keep = (upper & (uint8_t)(rule.keep[0] ^ rule.keep[1])) ^ rule.keep[0];
@@ -271,6 +274,7 @@ static void affine_pixels(uint8_t *out, const uint8_t *in, int lanes, const floa
 PXF_INLINE void copy_step(size_t i, size_t n, uint8_t *out, const uint8_t *in, ptrdiff_t ahead)
 {
     prefetch(in, i + (size_t)ahead, 1);
+    prefetch(out, i + WRITE_AHEAD, 1);
     v_store_part(out + i, v_load_part(in + i, n), n);
 }
 

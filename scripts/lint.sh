@@ -14,7 +14,7 @@ scripts/setup-system.sh venv
 "$tools/pip" install -q -r scripts/lint-requirements.txt
 
 sources() {
-    find bench cli examples include python src tests -type f | grep -E "\\.($1)\$" | sort
+    find bench cli compat examples include python src tests -type f | grep -E "\\.($1)\$" | sort
 }
 
 check_format() {

@@ -13,7 +13,7 @@ enum {
 
 typedef struct remembered {
     size_t block_count;
-    uintptr_t blocks[MOST_BLOCKS][2]; /* the source's, then the target's */
+    uintptr_t blocks[MOST_BLOCKS][2]; /* all that the launch reads or writes; the source is first */
     pxf_gpu_recording launch;
 } remembered;
 
@@ -45,11 +45,23 @@ static bool add_text(pxf_call_key *key, const char *text)
     return false;
 }
 
+static bool add_tensor(pxf_call_key *key, const pxf_batch *batch)
+{
+    return batch && batch->struct_size == sizeof *batch && !batch->images &&
+           add_bytes(key, batch, sizeof *batch);
+}
+
+/* The kernel reads a list on the device as it runs, so only its address counts. */
 static bool add_list(pxf_call_key *key, const pxf_value *value)
 {
-    return value->as.array && value->element <= PXF_ELEMENT_U8 && value->length > 0 &&
-           value->length <= LONGEST_LIST &&
-           pxf_locate((uintptr_t)value->as.array).kind == PXF_MEMORY_HOST &&
+    if (!value->as.array || value->element > PXF_ELEMENT_U8 || value->length <= 0)
+        return false;
+    uint8_t kind = (uint8_t)pxf_locate((uintptr_t)value->as.array).kind;
+    if (!add_bytes(key, &kind, sizeof kind))
+        return false;
+    if (kind == PXF_MEMORY_DEVICE)
+        return add_bytes(key, &value->as.array, sizeof value->as.array);
+    return kind == PXF_MEMORY_HOST && value->length <= LONGEST_LIST &&
            add_bytes(key, value->as.array,
                      (size_t)value->length * pxf_element_size(value->element));
 }
@@ -69,6 +81,8 @@ static bool add_value(pxf_call_key *key, const pxf_value *value)
         return add_text(key, value->as.word);
     case PXF_VALUE_LIST:
         return add_list(key, value);
+    case PXF_VALUE_IMAGES:
+        return add_tensor(key, value->as.images);
     default:
         return false;
     }
@@ -81,12 +95,6 @@ static bool add_op(pxf_call_key *key, const pxf_op *op)
     for (size_t i = 0; added && i < op->arg_count; i++)
         added = add_text(key, op->args[i].key) && add_value(key, &op->args[i].value);
     return added;
-}
-
-static bool add_tensor(pxf_call_key *key, const pxf_batch *batch)
-{
-    return batch && batch->struct_size == sizeof *batch && !batch->images &&
-           add_bytes(key, batch, sizeof *batch);
 }
 
 static bool add_options(pxf_call_key *key, const pxf_run_options *options)
@@ -148,12 +156,31 @@ bool pxf_replay(pxf_context *ctx, const pxf_batch *src, const pxf_batch *dst, co
     return done;
 }
 
-static void add_blocks(remembered *call, const pxf_pixels *pixels)
+static void add_block(remembered *call, uintptr_t low, uintptr_t high)
 {
-    for (size_t i = 0; i < pixels->block_count; i++, call->block_count++) {
-        call->blocks[call->block_count][0] = pixels->blocks[i].low;
-        call->blocks[call->block_count][1] = pixels->blocks[i].high;
+    if (call->block_count < MOST_BLOCKS) {
+        call->blocks[call->block_count][0] = low;
+        call->blocks[call->block_count][1] = high;
     }
+    call->block_count++;
+}
+
+static void add_pixels(remembered *call, const pxf_pixels *pixels)
+{
+    for (size_t i = 0; i < pixels->block_count; i++)
+        add_block(call, pixels->blocks[i].low, pixels->blocks[i].high);
+}
+
+/* False if there are too many. */
+static bool list_blocks(remembered *call, const pxf_call *c)
+{
+    call->block_count = 0;
+    for (const pxf_pixels *input = &c->src; input; input = input->next)
+        add_pixels(call, input);
+    add_pixels(call, &c->dst);
+    for (const pxf_device_array *array = c->builder.device_arrays; array; array = array->next)
+        add_block(call, array->low, array->high);
+    return call->block_count <= MOST_BLOCKS;
 }
 
 /* Only now, so that a context which never uses a GPU makes no keys. */
@@ -165,11 +192,10 @@ static void make_places(_Atomic(place *) *places)
         free(made);
 }
 
-void pxf_remember(pxf_context *ctx, const pxf_call_record *record, const pxf_pixels *src,
-                  const pxf_pixels *dst)
+void pxf_remember(pxf_context *ctx, const pxf_call_record *record, const pxf_call *c)
 {
     _Atomic(place *) *places = pxf_gpu_replays(ctx->gpu);
-    if (!record->launch.is_whole || src->block_count + dst->block_count > MOST_BLOCKS)
+    if (!record->launch.is_whole)
         return;
     if (!atomic_load(places))
         make_places(places);
@@ -178,8 +204,7 @@ void pxf_remember(pxf_context *ctx, const pxf_call_record *record, const pxf_pix
         return;
     memcpy(&taken->key, &record->key, offsetof(pxf_call_key, words) + record->key.size);
     taken->call.launch = record->launch;
-    taken->call.block_count = 0;
-    add_blocks(&taken->call, src);
-    add_blocks(&taken->call, dst);
+    if (!list_blocks(&taken->call, c))
+        taken->key.size = 0;
     leave_place(taken);
 }

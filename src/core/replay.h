@@ -6,9 +6,9 @@
 #ifndef PXF_CORE_REPLAY_H
 #define PXF_CORE_REPLAY_H
 
-#include "core/placement.h"
+#include "core/call.h"
 
-/* All that a call's plan depends on, with no pointers but those to its pixels. */
+/* All that a call's plan depends on, with no pointers but those to the device's memory. */
 typedef struct pxf_call_key {
     size_t size;  /* 0 for a call that cannot be remembered */
     size_t place; /* in the context's table */
@@ -26,7 +26,6 @@ bool pxf_replay(pxf_context *ctx, const pxf_batch *src, const pxf_batch *dst, co
                 pxf_status *status);
 
 /* After a run that succeeded under pxf_gpu_record(&record->launch), and used no scratch. */
-void pxf_remember(pxf_context *ctx, const pxf_call_record *record, const pxf_pixels *src,
-                  const pxf_pixels *dst);
+void pxf_remember(pxf_context *ctx, const pxf_call_record *record, const pxf_call *c);
 
 #endif

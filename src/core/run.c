@@ -96,7 +96,7 @@ static pxf_status run_on_gpu(pxf_call *c, pxf_context *ctx, pxf_call_record *rec
     pxf_status status = pxf_gpu_run(ctx->gpu, c->placement.gpu, &c->arena, plan, c->options.stream);
     pxf_gpu_record(NULL);
     if (status == PXF_OK && !plan->scratch_size)
-        pxf_remember(ctx, record, &c->src, &c->dst);
+        pxf_remember(ctx, record, c);
     return status;
 }
 

@@ -107,6 +107,29 @@ static void test_a_repeated_call_sees_what_has_changed(void)
     pxf_context_destroy(gpu);
 }
 
+static void test_a_repeated_call_sees_its_second_image(void)
+{
+    pxf_context *gpu = open_gpu(NULL);
+    if (!gpu)
+        return;
+    void *pixels = filled(gpu, 0, AREA);
+    void *addends[] = {filled(gpu, 1, AREA), filled(gpu, 10, AREA)};
+    pxf_batch image = gray(pixels, 1, SIDE, SIDE);
+    pxf_batch other;
+    pxf_op op = pxf_op_named("add");
+    pxf_set(&op, "other", pxf_images(&other));
+    for (int i = 0; i < 8; i++) {
+        other = gray(addends[i / 4], 1, SIDE, SIDE);
+        CHECK_OK(pxf_run(gpu, &image, &image, &op, 1, NULL));
+    }
+    CHECK(byte_at(gpu, pixels, AREA - 1, NULL) == 44, "the second image was stale");
+    pxf_free(gpu, addends[1]);
+    CHECK_REFUSED(pxf_run(gpu, &image, &image, &op, 1, NULL), "other: pointer");
+    pxf_free(gpu, addends[0]);
+    pxf_free(gpu, pixels);
+    pxf_context_destroy(gpu);
+}
+
 static void test_a_long_batch_keeps_the_values_of_the_call(void)
 {
     enum {
@@ -429,6 +452,7 @@ int main(int argc, char **argv)
     const test_case tests[] = {
         TEST(test_memory_on_the_wrong_device_is_refused),
         TEST(test_a_repeated_call_sees_what_has_changed),
+        TEST(test_a_repeated_call_sees_its_second_image),
         TEST(test_a_long_batch_keeps_the_values_of_the_call),
         TEST(test_a_kernel_too_large_to_pass_by_value),
         TEST(test_no_size_needs_a_kernel_once_prepared),

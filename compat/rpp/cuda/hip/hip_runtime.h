@@ -1,0 +1,2 @@
+/* Programs include either name. */
+#include "hip_runtime_api.h"

@@ -8,6 +8,7 @@ const char *const pxf_color_names[] = {"any", "gray", "gray_alpha", "rgb",
                                        "bgr", "rgba", "bgra",       NULL};
 const char *const pxf_filter_names[] = {"nearest", "linear",   "cubic", "lanczos",
                                         "area",    "gaussian", NULL};
+const char *const pxf_cubic_names[] = {"catmull_rom", "lagrange", "b_spline", "b05c03", NULL};
 const char *const pxf_border_names[] = {"constant",    "replicate", "reflect",
                                         "reflect_101", "wrap",      NULL};
 const char *const pxf_match_names[] = {"none", "pillow", "opencv", "torch", "pillow13", NULL};

@@ -8,6 +8,7 @@ extern const char *const pxf_dtype_names[];
 extern const char *const pxf_layout_names[];
 extern const char *const pxf_color_names[];
 extern const char *const pxf_filter_names[];
+extern const char *const pxf_cubic_names[];
 extern const char *const pxf_border_names[];
 extern const char *const pxf_match_names[];
 

@@ -125,7 +125,7 @@ static bool is_rolled_median(const pxf_step *step)
 {
     const int32_t *size = step->stencil.size;
     return step->kind == PXF_STEP_MEDIAN && size[PXF_X] == size[PXF_Y] && size[PXF_X] >= 3 &&
-           size[PXF_X] <= PXF_MAX_ROLLED_MEDIAN;
+           size[PXF_X] % 2 && size[PXF_X] <= PXF_MAX_ROLLED_MEDIAN;
 }
 
 /* The type that the step reads its rows in, unless a convolution's weights call for floats. */

@@ -1,7 +1,6 @@
 #include "cpu/tables.h"
 
 #include "cpu/taps.h"
-#include "plan/shared/resample.h"
 
 static bool make_down_table(pxf_tables *tables, const pxf_axis_taps *taps, pxf_slab *slab)
 {
@@ -126,7 +125,7 @@ static bool make_filter_tables(pxf_tables *tables, pxf_slab *slab, pxf_slab *tem
 static int32_t *find_nearest(const pxf_table_key *key, int axis, int32_t first, int32_t end,
                              pxf_slab *slab)
 {
-    pxf_scale scale = pxf_scale_of(key->rule, key->in, key->out, axis);
+    pxf_scale scale = pxf_scale_of(key->rule, key->in, key->out, axis, &key->box.along[axis]);
     int32_t *indices = pxf_slab_take(slab, (end - first) * sizeof *indices);
     for (int32_t i = first; indices && i < end; i++)
         indices[i - first] = pxf_taps_at(key->rule, scale, i).first;
@@ -188,7 +187,11 @@ pxf_table_key pxf_table_key_of(const pxf_unit *unit, int32_t left, int32_t right
 {
     const pxf_geometry *geometry = unit->geometry;
     const pxf_step *step = &unit->pass->step;
+    pxf_resample_box box = {0};
+    if (step->resample.boxed)
+        memcpy(&box, pxf_operand_values(&step->numbers, unit->image), sizeof box);
     return (pxf_table_key){
+        .box = box,
         .rule = step->resample,
         .arithmetic = (uint8_t)step->arithmetic,
         .in = {geometry->before[PXF_X].size, geometry->before[PXF_Y].size},

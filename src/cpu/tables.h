@@ -3,6 +3,7 @@
 #define PXF_CPU_TABLES_H
 
 #include "cpu/front.h"
+#include "plan/shared/resample.h"
 
 enum {
     /* With more taps than this, 16-bit weights could be off by a sixteenth of a level. */
@@ -12,15 +13,18 @@ enum {
 
 /* All that a resize's tables depend on. Keys are compared as bytes. */
 typedef struct pxf_table_key {
+    pxf_resample_box box;
     pxf_resample_rule rule;
     uint8_t arithmetic, lanes;
     uint8_t pixel_size; /* for the nearest filter */
     uint8_t can_skip_columns, sweeps_wide;
+    uint8_t zeros[2];
     int32_t in[2], out[2];
     int32_t left, right; /* the result's columns that are wanted */
 } pxf_table_key;
 
-_Static_assert(sizeof(pxf_table_key) == sizeof(pxf_resample_rule) + 5 + 6 * sizeof(int32_t),
+_Static_assert(sizeof(pxf_table_key) ==
+                   sizeof(pxf_resample_box) + sizeof(pxf_resample_rule) + 7 + 6 * sizeof(int32_t),
                "a key has no padding");
 
 /* Result row y is the sum of counts[y] input rows from firsts[y], by terms[y * stride]. */

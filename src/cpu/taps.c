@@ -50,7 +50,7 @@ static pxf_taps weigh(double *weights, pxf_resample_rule rule, pxf_scale scale, 
 
 bool pxf_taps_find(pxf_axis_taps *taps, const pxf_table_key *key, int axis, pxf_slab *slab)
 {
-    pxf_scale scale = pxf_scale_of(key->rule, key->in, key->out, axis);
+    pxf_scale scale = pxf_scale_of(key->rule, key->in, key->out, axis, &key->box.along[axis]);
     *taps = (pxf_axis_taps){.size = scale.out,
                             .stride = pxf_max(scale.max_taps, 2),
                             .pairs = key->arithmetic == PXF_ARITHMETIC_OPENCV};

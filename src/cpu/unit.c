@@ -11,7 +11,8 @@ typedef struct output {
     pxf_request request;
     /* The step writes the real pixels straight into the target, and the side only pads. */
     bool direct;
-    int32_t real[2]; /* the target's columns that are not padding */
+    int32_t real[2];     /* the target's columns that are not padding */
+    const bool *written; /* see pxf_warp_written */
     uint8_t *band;
     size_t band_stride;
 } output;
@@ -121,8 +122,10 @@ static bool start_output(output *out, const pxf_unit *unit)
     pxf_picture made = pxf_packed_picture(NULL, out->maker->dtype, lanes);
     if (!pxf_outlet_start(&out->outlet, unit, &pass->after, axes, &made))
         return false;
-    out->direct = out->outlet.side.route == PXF_ROUTE_COPY && !out->outlet.stream_count &&
-                  axes[PXF_X].step == 1 && width == out->real[1] - out->real[0] &&
+    out->written = pass->step.kind == PXF_STEP_WARP ? pxf_warp_written(out->maker) : NULL;
+    out->direct = !out->written && out->outlet.side.route == PXF_ROUTE_COPY &&
+                  !out->outlet.stream_count && axes[PXF_X].step == 1 &&
+                  width == out->real[1] - out->real[0] &&
                   (width == axes[PXF_X].size || pass->after.border == PXF_BORDER_CONSTANT);
     if (out->direct)
         return true;
@@ -130,6 +133,18 @@ static bool start_output(output *out, const pxf_unit *unit)
     out->outlet.side.source.view.row_stride[0] = (int64_t)out->band_stride;
     out->band = pxf_slab_take(unit->slab, out->maker->band * out->band_stride);
     return out->band;
+}
+
+static void write_runs(output *out, int32_t y, const bool *written, int32_t width)
+{
+    for (const bool *end = written; end < written + width;) {
+        const bool *begin = memchr(end, true, (size_t)(written + width - end));
+        if (!begin)
+            return;
+        end = memchr(begin, false, (size_t)(written + width - begin));
+        end = end ? end : written + width;
+        pxf_outlet_row(&out->outlet, y, (int32_t)(begin - written), (int32_t)(end - written));
+    }
 }
 
 /* The result's `rows` rows from `row` down go to the target from `y`, in the direction `step`. */
@@ -150,8 +165,12 @@ static void write_rows(output *out, int32_t row, int32_t rows, int32_t y, int32_
         int32_t count = pxf_min(out->maker->band, rows - done);
         out->maker->make(out->maker, row + done, count, out->band, out->band_stride);
         pxf_picture_place(&side->source, out->band, out->request.left, row + done);
-        for (; count > 0; count--, done++)
-            pxf_outlet_row(&out->outlet, y + done * step, 0, width);
+        for (int32_t i = 0; i < count; i++, done++) {
+            if (out->written)
+                write_runs(out, y + done * step, out->written + (size_t)i * width, width);
+            else
+                pxf_outlet_row(&out->outlet, y + done * step, 0, width);
+        }
     }
 }
 

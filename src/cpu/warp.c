@@ -21,6 +21,9 @@ typedef struct warper {
     const pxf_warp_matrix *matrix;
     pxf_survey survey; /* where there is no matrix */
     pxf_spots *spots;
+    const pxf_clip *clip; /* or null */
+    bool *written;
+    int32_t top; /* of the rows that are being made */
     pxf_patch patch;
     pxf_patch_slot *slot;
     int taps;
@@ -144,6 +147,31 @@ static bool find_taps(const warper *self, box tile, box *taps)
     return true;
 }
 
+static int64_t position_in_tile(const warper *self, box tile, int axis, int32_t x, int32_t y)
+{
+    if (self->matrix)
+        return position(self, axis, tile.low[PXF_X] + x, tile.low[PXF_Y] + y);
+    return self->spots->whole[axis][y][x] * 0x100000000LL + self->spots->fractions[axis][y][x];
+}
+
+/* Marks which of a tile's pixels are to be written; false if it can tell that none is. */
+static bool clip_tile(const warper *self, box tile, box taps)
+{
+    if (!self->clip)
+        return true;
+    int32_t most[] = {taps.high[PXF_X] - self->taps, taps.high[PXF_Y] - self->taps};
+    pxf_clipping clipping = pxf_clipping_of(self->clip, taps.low, most);
+    size_t width = (size_t)self->request.right;
+    bool *row = self->written + (tile.low[PXF_Y] - self->top) * width + tile.low[PXF_X];
+    for (int32_t y = 0; y < extent(tile, PXF_Y); y++, row += width) {
+        memset(row, clipping == PXF_CLIPS_NONE, (size_t)extent(tile, PXF_X));
+        for (int32_t x = 0; clipping == PXF_CLIPS_SOME && x < extent(tile, PXF_X); x++)
+            row[x] = pxf_clip_holds(self->clip, position_in_tile(self, tile, PXF_X, x, y),
+                                    position_in_tile(self, tile, PXF_Y, x, y));
+    }
+    return clipping != PXF_CLIPS_ALL;
+}
+
 static void warp_affine_tile(warper *self, box tile, uint8_t *out, ptrdiff_t stride);
 
 static void warp_halves(warper *self, box tile, uint8_t *out, ptrdiff_t stride)
@@ -163,6 +191,8 @@ static void warp_affine_tile(warper *self, box tile, uint8_t *out, ptrdiff_t str
     pxf_patch *patch = &self->patch;
     box taps;
     bool found = find_taps(self, tile, &taps);
+    if (found && !clip_tile(self, tile, taps))
+        return;
     if (found && self->fill_row && sees_only_fill(self, taps)) {
         fill_tile(self, tile, out, stride);
         return;
@@ -264,6 +294,8 @@ static void warp_surveyed_tile(warper *self, box tile, uint8_t *out, ptrdiff_t s
     self->survey.height = extent(tile, PXF_Y);
     self->unit->slots->warp.survey(self->spots, &self->survey);
     box taps = taps_between(self, self->spots->least, self->spots->most);
+    if (!clip_tile(self, tile, taps))
+        return;
     if (self->fill_row && sees_only_fill(self, taps)) {
         fill_tile(self, tile, out, stride);
         return;
@@ -277,6 +309,7 @@ static void make_warped(pxf_maker *maker, int32_t y, int32_t rows, uint8_t *out,
 {
     warper *self = (warper *)maker;
     pxf_request request = self->request;
+    self->top = y;
     for (int32_t row = 0; row < rows; row += maker->band) {
         for (int32_t x = request.left; x < request.right; x += TILE_WIDTH) {
             box tile = {
@@ -381,7 +414,8 @@ pxf_maker *pxf_start_warp(const pxf_unit *unit, pxf_request request)
     self->patch = (pxf_patch){.lanes = unit->pass->step_lanes,
                               .dtype = dtype,
                               .result = self->maker.dtype,
-                              .filter = step->warp.filter};
+                              .filter = step->warp.filter,
+                              .cubic = step->warp.cubic};
     if (pxf_mapping_is_affine(step->warp.mapping))
         start_affine(self, pxf_warp_numbers(&step->warp, unit->image));
     else
@@ -392,9 +426,18 @@ pxf_maker *pxf_start_warp(const pxf_unit *unit, pxf_request request)
     self->fill_row = self->has_fill && keeps_fill(self)
                          ? pxf_slab_take(unit->slab, (size_t)TILE_WIDTH * self->out_pixel_size)
                          : NULL;
+    self->clip =
+        step->numbers.values ? (const void *)pxf_operand_values(&step->numbers, unit->image) : NULL;
+    self->written =
+        self->clip ? pxf_slab_take(unit->slab, (size_t)self->maker.band * request.right) : NULL;
     if (unit->slab->exhausted)
         return NULL;
     if (self->fill_row)
         make_fill_row(self);
     return &self->maker;
+}
+
+const bool *pxf_warp_written(const pxf_maker *warp)
+{
+    return ((const warper *)warp)->written;
 }

@@ -55,6 +55,8 @@ static pxf_status apply(pxf_builder *b, const pxf_checked_op *op)
     if (b->pass->step.kind == PXF_STEP_SUBSAMPLE)
         return pxf_refuse("nothing can follow rgb_to_yuv into %s; put this operation before it",
                           pxf_layout_names[b->layout]);
+    if (b->pass->step.kind == PXF_STEP_WARP && b->pass->step.numbers.values)
+        return pxf_refuse("nothing can follow a warp with clip; put this operation before it");
     if (!(def->traits & PXF_OP_ANY_SIZE))
         PXF_TRY(pxf_check_size_is_known(b));
     if (def->traits & PXF_OP_MOVES_PIXELS)

@@ -30,7 +30,7 @@ static const pxf_param_info remap_params[] = {
     MAP_PARAM("map_y", "With `map_x`: the second."),
     PXF_CHOICE("coordinates", 0, PXF_WORDS("pixels", "relative", "normalized"), IN_PIXELS,
                "What the map holds."),
-    PXF_SAMPLING(PXF_BORDER_CONSTANT),
+    PXF_FULL_SAMPLING,
 };
 
 static pxf_status read_map(pxf_builder *b, const pxf_argument *arg, int32_t channels,
@@ -100,7 +100,7 @@ static pxf_status lower_remap(pxf_builder *b, const pxf_argument *args)
     PXF_TRY(read_tables(b, args, b->pass->step.warp.tables));
     return pxf_lower_warp(b, args,
                           (pxf_warping){PXF_MAPPING_TABLE, sizeof(pxf_table_units), read_units,
-                                        PXF_SAMPLED_BY(&args[REMAP_SAMPLING])});
+                                        PXF_FULLY_SAMPLED_BY(&args[REMAP_SAMPLING])});
 }
 
 enum {
@@ -120,7 +120,7 @@ static const pxf_param_info lens_params[] = {
                "The output's camera matrix; by default `camera`. To rectify, give its product with "
                "the rotation."),
     PXF_OUTPUT_SIZE,
-    PXF_SAMPLING(PXF_BORDER_CONSTANT),
+    PXF_FULL_SAMPLING,
 };
 
 static pxf_status read_lens(pxf_builder *b, const pxf_argument *args, int32_t image, void *numbers)
@@ -149,7 +149,7 @@ static pxf_status lower_lens(pxf_builder *b, const pxf_argument *args)
             args[LENS_DISTORTION].length);
     return pxf_lower_warp(b, args,
                           (pxf_warping){PXF_MAPPING_LENS, sizeof(pxf_lens), read_lens,
-                                        PXF_SAMPLED_BY(&args[LENS_SAMPLING])});
+                                        PXF_FULLY_SAMPLED_BY(&args[LENS_SAMPLING])});
 }
 
 enum {
@@ -183,7 +183,8 @@ static pxf_status lower_fisheye(pxf_builder *b, const pxf_argument *args)
 {
     return pxf_lower_warp(b, args,
                           (pxf_warping){PXF_MAPPING_FISHEYE, sizeof(pxf_fisheye), read_fisheye,
-                                        &args[FISHEYE_FILTER], NULL, &args[FISHEYE_FILL]});
+                                        .filter = &args[FISHEYE_FILTER],
+                                        .fill = &args[FISHEYE_FILL]});
 }
 
 enum {
@@ -250,8 +251,9 @@ static pxf_status read_jitter(pxf_builder *b, const pxf_argument *args, int32_t 
 static pxf_status lower_jitter(pxf_builder *b, const pxf_argument *args)
 {
     return pxf_lower_warp(b, args,
-                          (pxf_warping){PXF_MAPPING_JITTER, sizeof(pxf_jitter), read_jitter, NULL,
-                                        &args[JITTER_BORDER], &args[JITTER_FILL]});
+                          (pxf_warping){PXF_MAPPING_JITTER, sizeof(pxf_jitter), read_jitter,
+                                        .border = &args[JITTER_BORDER],
+                                        .fill = &args[JITTER_FILL]});
 }
 
 enum {
@@ -288,8 +290,9 @@ static pxf_status lower_glitch(pxf_builder *b, const pxf_argument *args)
 {
     size_t size = sizeof(pxf_stray) + (size_t)b->channels * sizeof(pxf_shift);
     return pxf_lower_warp(b, args,
-                          (pxf_warping){PXF_MAPPING_GLITCH, size, read_shifts, NULL,
-                                        &args[GLITCH_BORDER], &args[GLITCH_FILL]});
+                          (pxf_warping){PXF_MAPPING_GLITCH, size, read_shifts,
+                                        .border = &args[GLITCH_BORDER],
+                                        .fill = &args[GLITCH_FILL]});
 }
 
 static const pxf_param_info pixelate_params[] = {

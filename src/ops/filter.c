@@ -45,8 +45,8 @@ static bool sums_exactly(double sum_of_magnitudes)
 
 pxf_status pxf_filter_grid(pxf_builder *b, pxf_stencil *stencil, const pxf_argument *edge_args)
 {
-    stencil->whole = true;
-    for (int32_t i = 0; i < pxf_values_in(b, &stencil->weights); i++) {
+    stencil->whole = !stencil->weights.on_device;
+    for (int32_t i = 0; stencil->whole && i < pxf_values_in(b, &stencil->weights); i++) {
         const float *weights = pxf_operand_values(&stencil->weights, i);
         double magnitudes = 0;
         for (int32_t k = 0; k < stencil->weights.length && stencil->whole; k++) {
@@ -69,8 +69,8 @@ enum {
 };
 
 static const pxf_param_info convolve_params[] = {
-    PXF_FLOATS("kernel", PXF_PARAM_REQUIRED | EACH, PXF_LENGTH_ANY, -FLT_MAX, FLT_MAX, PXF_UNSET,
-               "The weights, row by row."),
+    PXF_FLOATS("kernel", PXF_PARAM_REQUIRED | PXF_ANYWHERE, PXF_LENGTH_ANY, -FLT_MAX, FLT_MAX,
+               PXF_UNSET, "The weights, row by row."),
     PXF_KERNEL_SIDE(
         "width", 0,
         "The kernel's width. By default it follows from `height`, or the kernel is square."),
@@ -121,7 +121,8 @@ pxf_status pxf_mirror_kernel(pxf_builder *b, pxf_stencil *stencil)
     pxf_operand old = stencil->weights;
     for (int axis = 0; axis < 2; axis++)
         stencil->anchor[axis] = stencil->size[axis] - 1 - stencil->anchor[axis];
-    if (!old.values)
+    stencil->mirrored = old.on_device && !stencil->mirrored;
+    if (!old.values || old.on_device)
         return PXF_OK;
     float *weights;
     PXF_TRY(pxf_build_operand(b, old.length, old.stride, &stencil->weights, &weights));
@@ -222,10 +223,16 @@ static pxf_status box_axis(const pxf_argument *args, int32_t image, int axis, in
     return PXF_OK;
 }
 
-static pxf_status lower_box_blur(pxf_builder *b, const pxf_argument *args)
+static pxf_status check_both_sides(const pxf_argument *args)
 {
     if (pxf_given(&args[BLUR_WIDTH]) != pxf_given(&args[BLUR_HEIGHT]))
         return pxf_refuse("give both width and height, or size");
+    return PXF_OK;
+}
+
+static pxf_status lower_box_blur(pxf_builder *b, const pxf_argument *args)
+{
+    PXF_TRY(check_both_sides(args));
     bool each = any_each(args, BOX_EDGES);
     pxf_stencil stencil = {.all_ones = !each};
     PXF_TRY(make_separable(b, args, each, box_axis, &stencil));
@@ -290,23 +297,26 @@ static pxf_status lower_gaussian_blur(pxf_builder *b, const pxf_argument *args)
     return add_sum(b, &stencil, &args[GAUSSIAN_EDGES]);
 }
 
-enum {
-    MEDIAN_SIZE,
-    MEDIAN_EDGES
-};
-
 static const pxf_param_info median_params[] = {
     PXF_INT("size", PXF_PARAM_ODD, 1, MAX_MEDIAN, 3,
             "The window's width and height, an odd number."),
+    PXF_INT("width", 0, 1, MAX_MEDIAN, PXF_UNSET,
+            "With `height`, in place of `size`. It may be even."),
+    PXF_INT("height", 0, 1, MAX_MEDIAN, PXF_UNSET, "With `width`, in place of `size`."),
     PXF_EDGE_PARAMS(PXF_BORDER_REPLICATE),
 };
 
 static pxf_status lower_median_blur(pxf_builder *b, const pxf_argument *args)
 {
-    int32_t size = pxf_int(&args[MEDIAN_SIZE], 0);
-    PXF_TRY(pxf_check_is_odd(&args[MEDIAN_SIZE]));
-    pxf_stencil window = {.size = {size, size}, .anchor = {size / 2, size / 2}};
-    return pxf_filter_step(b, PXF_STEP_MEDIAN, &window, &args[MEDIAN_EDGES]);
+    PXF_TRY(pxf_check_is_odd(&args[BLUR_SIZE]));
+    PXF_TRY(pxf_either(&args[BLUR_SIZE], &args[BLUR_WIDTH]));
+    PXF_TRY(check_both_sides(args));
+    pxf_stencil window = {0};
+    for (int axis = 0; axis < 2; axis++) {
+        window.size[axis] = blur_length(args, 0, axis, pxf_int(&args[BLUR_SIZE], 0));
+        window.anchor[axis] = window.size[axis] / 2;
+    }
+    return pxf_filter_step(b, PXF_STEP_MEDIAN, &window, &args[BOX_EDGES]);
 }
 
 const pxf_op_def pxf_filter_ops[] = {
@@ -327,7 +337,8 @@ const pxf_op_def pxf_filter_ops[] = {
            "sigma^2))`, and the kernel's weights are scaled to sum to 1."),
     PXF_OP("median_blur", median_params, PXF_OP_MOVES_PIXELS, lower_median_blur,
            "Takes the median of a window around each pixel.",
-           "The middle one of a channel's `size` by `size` samples. Its input is rounded to the "
+           "The middle one of a channel's samples in the window of `box_blur`; of an even number, "
+           "the greater of the two. Its input is rounded to the "
            "image's type, also inside a chain."),
     {.lower = NULL},
 };

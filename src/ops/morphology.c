@@ -22,9 +22,9 @@ enum {
 
 static const pxf_param_info params[] = {
     PXF_INT("size", EACH, 1, PXF_MAX_KERNEL, 3, "The width and height of a square window."),
-    PXF_FLOATS("kernel", EACH, PXF_LENGTH_ANY, -FLT_MAX, FLT_MAX, PXF_UNSET,
+    PXF_FLOATS("kernel", PXF_ANYWHERE, PXF_LENGTH_ANY, -FLT_MAX, FLT_MAX, PXF_UNSET,
                "A structuring element, row by row, in place of `size`. The window is its places "
-               "that are not 0."),
+               "that are not 0, and must have one."),
     PXF_KERNEL_SIDE("width", EACH,
                     "The width of a rectangle, in place of `size`; or the kernel's."),
     PXF_KERNEL_SIDE("height", EACH, "The height, likewise."),
@@ -47,6 +47,8 @@ static pxf_status read_kernel(pxf_builder *b, const pxf_argument *args, pxf_sten
         return pxf_refuse("all kernels must have one width and height; pad them with zeros");
     PXF_TRY(pxf_kernel_size(kernel, window->size));
     PXF_TRY(pxf_kernel_anchor(&args[ANCHOR_X], window->size, window->anchor));
+    if (kernel->on_device)
+        return pxf_operand_from(b, kernel, &window->weights);
     float *marks;
     bool full = true;
     PXF_TRY(pxf_build_operand(b, kernel->length, kernel->each, &window->weights, &marks));

@@ -1,5 +1,6 @@
 /* Resize and letterbox. */
-#include "ops/op.h"
+#include "ops/warping.h"
+#include "plan/shared/resample.h"
 
 #define EACH PXF_PARAM_EACH
 
@@ -18,8 +19,11 @@ enum {
 enum {
     SHORTER = OWN_PARAMS,
     LONGER,
+    SCALE,
     EDGES,
-    FALLOFF
+    FALLOFF,
+    CUBIC,
+    BOX
 };
 enum {
     FILL = OWN_PARAMS,
@@ -59,11 +63,17 @@ static const pxf_param_info resize_params[] = {
     PXF_SIDE(
         "longer", EACH,
         "The length of the longer side, likewise; or, with `shorter`, the most that it may be."),
+    PXF_FLOATS("scale", EACH, 1, 1e-6, 1e6, PXF_UNSET,
+               "In place of a size: a factor for both sides, which are then rounded down."),
     PXF_CHOICE("edges", 0, PXF_WORDS("inside", "replicate"), 0,
                "Whether the filter takes only the samples inside the image, or takes the edge's "
                "for those beyond it."),
     PXF_INT("falloff", 0, USUAL_FALLOFF, 16, USUAL_FALLOFF,
             "For `gaussian`: a greater one is sharper."),
+    PXF_CUBIC,
+    PXF_FLOATS("box", EACH, 4, -2.0 * PXF_MAX_SIDE, 2.0 * PXF_MAX_SIDE, PXF_UNSET,
+               "The x, y, width and height of the part to resize, which may be fractions. Unlike "
+               "after a crop, the filter sees what lies around it."),
 };
 
 static const pxf_param_info letterbox_params[] = {
@@ -120,8 +130,14 @@ static pxf_status read_rule(const pxf_argument *args, pxf_resample_rule *rule)
 
 static pxf_status read_filter_shape(const pxf_argument *args, pxf_resample_rule *rule)
 {
-    if (pxf_given(&args[EDGES]) && rule->match != PXF_MATCH_NONE)
-        return pxf_refuse("a matched library treats edges in its own way; leave out edges");
+    for (const pxf_argument *arg = &args[EDGES]; arg <= &args[BOX]; arg++)
+        if (pxf_given(arg) && rule->match != PXF_MATCH_NONE)
+            return pxf_refuse("a matched library samples in its own way; leave out %s",
+                              arg->param->name);
+    rule->boxed = pxf_given(&args[BOX]);
+    if (rule->boxed && rule->coordinates != PXF_HALF_PIXEL)
+        return pxf_refuse("box says where the output lies; leave out coordinates");
+    rule->cubic = (uint8_t)pxf_int(&args[CUBIC], 0);
     rule->replicates = (uint8_t)pxf_int(&args[EDGES], 0);
     rule->falloff = (uint8_t)pxf_int(&args[FALLOFF], 0);
     return PXF_OK;
@@ -135,6 +151,7 @@ typedef struct resampling {
     bool in_linear_light;
     pxf_operand white; /* for each image: 0 where alpha is to be left out after all */
     float *whites;
+    pxf_resample_box *boxes; /* for each geometry; or null */
 } resampling;
 
 static pxf_status premultiply(pxf_builder *b, resampling *r)
@@ -199,7 +216,11 @@ static pxf_status set_size(pxf_builder *b, const resampling *r, int32_t image, c
     if (r->weights_by_alpha && r->as_pillow_bytes && !b->size_on_device && in[0] == out[0] &&
         in[1] == out[1])
         r->whites[image] = 0;
-    for (int axis = 0; b->transforms && axis < 2; axis++) {
+    for (int axis = 0; b->transforms && r->boxes && axis < 2; axis++) {
+        pxf_resample_span span = r->boxes[image].along[axis];
+        pxf_build_scaled(b, image, axis, span.length / out[axis], span.start);
+    }
+    for (int axis = 0; b->transforms && !r->boxes && axis < 2; axis++) {
         bool corners = r->rule.coordinates == PXF_ALIGN_CORNERS && out[axis] > 1;
         double scale = (double)(in[axis] - corners) / (out[axis] - corners);
         bool centered = r->rule.coordinates == PXF_HALF_PIXEL ||
@@ -261,21 +282,63 @@ static void size_by_axes(const pxf_argument *args, int32_t image, const int32_t 
                 : as_side(pxf_number(&args[WIDTH + !axis], image, 0) * in[axis] / in[!axis]);
 }
 
+static pxf_status read_box(const pxf_builder *b, const pxf_argument *args, int32_t image,
+                           pxf_resample_box *box)
+{
+    for (int axis = 0; axis < 2; axis++) {
+        double start = box->along[axis].start = pxf_number(&args[BOX], image, axis);
+        double length = box->along[axis].length = pxf_number(&args[BOX], image, 2 + axis);
+        if (length < 1e-6)
+            return pxf_refuse("box %d is empty; its width and height must be above 0", image);
+        if (!pxf_int(&args[EDGES], 0) &&
+            (start < 0 || start + length > pxf_build_size(b, image, axis)))
+            return pxf_refuse("box %d leaves its image; give edges=replicate", image);
+    }
+    return PXF_OK;
+}
+
+static pxf_status read_boxes(pxf_builder *b, const pxf_argument *args, resampling *r)
+{
+    if (b->size_on_device)
+        return pxf_refuse("after a crop by boxes in GPU memory, leave out box");
+    float *numbers;
+    PXF_TRY(pxf_build_operand(b, sizeof *r->boxes / sizeof(float), b->pass->geometry_varies,
+                              &b->pass->step.numbers, &numbers));
+    r->boxes = (void *)numbers;
+    for (int32_t i = 0; i < pxf_build_distinct(b); i++)
+        PXF_TRY(read_box(b, args, i, &r->boxes[i]));
+    return PXF_OK;
+}
+
+/* The margin lets 0.29 of 100 be 29, which in binary it is not. */
+static void size_by_scale(const pxf_argument *args, int32_t image, const int32_t in[2],
+                          int32_t out[2])
+{
+    for (int axis = 0; axis < 2; axis++)
+        out[axis] = as_side(floor(in[axis] * pxf_number(&args[SCALE], image, 0) + 1e-7));
+}
+
 static pxf_status lower_resize(pxf_builder *b, const pxf_argument *args)
 {
     bool by_axes = pxf_given(&args[WIDTH]) || pxf_given(&args[HEIGHT]);
-    if (by_axes == (pxf_given(&args[SHORTER]) || pxf_given(&args[LONGER])))
-        return pxf_refuse("give either width and height (or one of them), or shorter or longer");
+    bool by_sides = pxf_given(&args[SHORTER]) || pxf_given(&args[LONGER]);
+    if (by_axes + by_sides + pxf_given(&args[SCALE]) != 1)
+        return pxf_refuse(
+            "give either width and height (or one of them), or shorter or longer, or scale");
     if (b->size_on_device && !(pxf_given(&args[WIDTH]) && pxf_given(&args[HEIGHT])))
         return pxf_refuse("after a crop by boxes in GPU memory, give both width and height");
-    resampling r;
+    if (pxf_given(&args[BOX]) && !(pxf_given(&args[WIDTH]) && pxf_given(&args[HEIGHT])))
+        return pxf_refuse("with box, give both width and height");
+    resampling r = {0};
     PXF_TRY(read_rule(args, &r.rule));
     PXF_TRY(read_filter_shape(args, &r.rule));
     PXF_TRY(begin_resampling(b, args, &r));
+    if (r.rule.boxed)
+        PXF_TRY(read_boxes(b, args, &r));
     for (int32_t i = 0; i < pxf_build_distinct(b); i++) {
         int32_t in[2] = {pxf_build_size(b, i, PXF_X), pxf_build_size(b, i, PXF_Y)};
         int32_t out[2];
-        (by_axes ? size_by_axes : size_by_sides)(args, i, in, out);
+        (by_axes ? size_by_axes : by_sides ? size_by_sides : size_by_scale)(args, i, in, out);
         PXF_TRY(set_size(b, &r, i, out));
     }
     return end_resampling(b, &r);
@@ -285,7 +348,7 @@ static pxf_status lower_letterbox(pxf_builder *b, const pxf_argument *args)
 {
     bool enlarge = pxf_int(&args[ENLARGE], 0);
     bool centers = pxf_int(&args[ALIGN], 0) == 0;
-    resampling r;
+    resampling r = {0};
     PXF_TRY(read_rule(args, &r.rule));
     PXF_TRY(begin_resampling(b, args, &r));
     pxf_device_crop *on_device = &b->pass->device_crop;
@@ -329,10 +392,14 @@ const pxf_op_def pxf_resize_ops[] = {
         "mean of the "
         "samples `k` inside the image, "
         "weighted by `f((k - c) / s)`, where `s` is `max(r, 1)` if antialiased and otherwise 1. "
-        "With `edges=replicate` every `k` counts, and those beyond an edge have its sample.\n\n"
+        "With `edges=replicate` every `k` counts, and those beyond an edge have its sample. "
+        "With `box`, `r` is its side over `m`, and `c` is further on by its `x` or `y`.\n\n"
         "| `filter` | `f(x)` |\n|---|---|\n"
         "| `linear` | `1 - abs(x)`, within 1 |\n"
-        "| `cubic` | Keys' cubic with `a = -0.5`, within 2 |\n"
+        "| `cubic` | within 2. `catmull_rom` is Keys' cubic with `a = -0.5`; `lagrange` goes "
+        "through the four samples; "
+        "`b_spline` and `b05c03` are Mitchell and Netravali's with `(B, C)` of (1, 0) and (0.5, "
+        "0.3) |\n"
         "| `lanczos` | `sinc(x) sinc(x / 3)`, within 3 |\n"
         "| `gaussian` | `exp(-falloff x^2)`, within 2 |\n"
         "| `area` | the overlap of pixel `k` with a span of `n / m` around `c` |\n"

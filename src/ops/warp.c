@@ -32,7 +32,7 @@ enum {
     PXF_FINITE("matrix", PXF_PARAM_REQUIRED | PXF_PARAM_DEVICE, length, PXF_UNSET, doc),         \
         PXF_OUTPUT_SIZE,                                                                         \
         PXF_BOOL("inverse", 0, false, "The matrix goes from the output to the source instead."), \
-        PXF_SAMPLING(PXF_BORDER_CONSTANT)
+        PXF_FULL_SAMPLING
 
 static const pxf_param_info warp_affine_params[] = {
     MATRIX_PARAMS(6, "Two rows of three numbers, from the source to the output."),
@@ -65,10 +65,11 @@ static pxf_status read_matrix(pxf_builder *b, const pxf_argument *args, int32_t 
 static pxf_status lower_matrix(pxf_builder *b, const pxf_argument *args)
 {
     bool affine = args[MATRIX].length == 6;
-    PXF_TRY(pxf_lower_warp(b, args,
-                           (pxf_warping){affine ? PXF_MAPPING_AFFINE : PXF_MAPPING_PERSPECTIVE,
-                                         affine ? sizeof(pxf_warp_matrix) : sizeof(pxf_homography),
-                                         read_matrix, PXF_SAMPLED_BY(&args[MATRIX_SAMPLING])}));
+    PXF_TRY(
+        pxf_lower_warp(b, args,
+                       (pxf_warping){affine ? PXF_MAPPING_AFFINE : PXF_MAPPING_PERSPECTIVE,
+                                     affine ? sizeof(pxf_warp_matrix) : sizeof(pxf_homography),
+                                     read_matrix, PXF_FULLY_SAMPLED_BY(&args[MATRIX_SAMPLING])}));
     if (!args[MATRIX].on_device)
         return PXF_OK;
     b->pass->step.warp.inverts = !pxf_int(&args[MATRIX_INVERSE], 0);

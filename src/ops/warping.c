@@ -15,6 +15,20 @@ static pxf_status read_edges(pxf_builder *b, const pxf_warping *how, pxf_step *s
     return PXF_OK;
 }
 
+static pxf_status read_clip(pxf_builder *b, const pxf_argument *arg, pxf_step *step)
+{
+    float *numbers;
+    PXF_TRY(pxf_build_operand(b, sizeof(pxf_clip) / sizeof(float), arg->each, &step->numbers,
+                              &numbers));
+    pxf_clip *clips = (void *)numbers;
+    for (int32_t i = 0; i < pxf_values_in(b, &step->numbers); i++)
+        for (int k = 0; k < 4; k++)
+            (k < 2 ? clips[i].low : clips[i].high)[k % 2] =
+                (int64_t)ceil(pxf_number(arg, i, k) * 0x1p32) +
+                (int64_t)(pxf_to_first_tap(step->warp.filter) * 0x1p32);
+    return PXF_OK;
+}
+
 pxf_status pxf_lower_warp(pxf_builder *b, const pxf_argument *args, pxf_warping how)
 {
     PXF_TRY(pxf_build_room_for_step(b));
@@ -22,7 +36,10 @@ pxf_status pxf_lower_warp(pxf_builder *b, const pxf_argument *args, pxf_warping 
     pxf_warp *warp = &step->warp;
     warp->mapping = how.mapping;
     warp->filter = how.filter ? (pxf_filter)pxf_int(how.filter, 0) : PXF_FILTER_NEAREST;
+    warp->cubic = how.cubic ? (pxf_cubic)pxf_int(how.cubic, 0) : PXF_CUBIC_CATMULL_ROM;
     PXF_TRY(read_edges(b, &how, step));
+    if (how.clip && pxf_given(how.clip))
+        PXF_TRY(read_clip(b, how.clip, step));
     float *numbers;
     bool each = pxf_build_distinct(b) > 1 || how.mapping == PXF_MAPPING_JITTER;
     PXF_TRY(

@@ -9,6 +9,15 @@
                "The interpolation filter.")
 /* Three parameters in a row. */
 #define PXF_SAMPLING(border) PXF_WARP_FILTER, PXF_BORDER(border), PXF_FILL
+#define PXF_CUBIC PXF_CHOICE("cubic", 0, pxf_cubic_names, 0, "For `filter=cubic`: which one.")
+/* Five in a row. */
+#define PXF_FULL_SAMPLING                                                                          \
+    PXF_SAMPLING(PXF_BORDER_CONSTANT), PXF_CUBIC,                                                  \
+        PXF_FLOATS("clip", PXF_PARAM_EACH, 4, -PXF_MAPPING_REACH / 2, PXF_MAPPING_REACH / 2,       \
+                   PXF_UNSET,                                                                      \
+                   "Left, top, right and bottom. A pixel is written only if the position that it " \
+                   "reads has `left <= x < right` and `top <= y < bottom`; the rest of the "       \
+                   "output stays as it was. It ends the chain.")
 /* Two in a row. */
 #define PXF_OUTPUT_SIZE                                                                \
     PXF_SIDE("width", PXF_PARAM_EACH, "The output's width; by default the source's."), \
@@ -34,10 +43,11 @@ typedef struct pxf_warping {
     size_t size; /* of one image's numbers */
     pxf_warp_reader *read;
     /* Each may be null: no filter is nearest, and a fill with no border is a constant one. */
-    const pxf_argument *filter, *border, *fill;
+    const pxf_argument *filter, *border, *fill, *cubic, *clip;
 } pxf_warping;
 
-#define PXF_SAMPLED_BY(args) (args), (args) + 1, (args) + 2
+#define PXF_SAMPLED_BY(args) .filter = (args), .border = (args) + 1, .fill = (args) + 2
+#define PXF_FULLY_SAMPLED_BY(args) PXF_SAMPLED_BY(args), .cubic = (args) + 3, .clip = (args) + 4
 
 pxf_status pxf_lower_warp(pxf_builder *b, const pxf_argument *args, pxf_warping how);
 /* Tells the labels of the open step's mapping, which is not affine, for the operation `op`. */

@@ -20,6 +20,7 @@ typedef struct pxf_stencil {
     /* Whole weights, small enough that any order of summing bytes is exact in float as in int. */
     bool whole;
     bool keeps_edges;           /* of 3 by 3: the outermost rows and columns are the input's own */
+    bool mirrored;              /* weights that are on the device are read backwards */
     pxf_operand weights, scale; /* no scale is 1 */
 } pxf_stencil;
 

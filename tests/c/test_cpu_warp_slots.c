@@ -1,4 +1,5 @@
 /* The slots of warps. */
+#include "plan/shared/cubic.h"
 #include "support/slot_trials.h"
 
 enum {
@@ -15,6 +16,7 @@ static void start_patch(trial *t, pxf_filter filter, pxf_dtype dtype, int32_t he
     bool widens =
         filter != PXF_FILTER_NEAREST && (dtype != PXF_U8 || (!t->timed && between(t, 0, 1)));
     patch = (pxf_patch){.filter = filter, .dtype = dtype, .result = widens ? PXF_F32 : dtype};
+    patch.cubic = t->timed ? PXF_CUBIC_CATMULL_ROM : between(t, 0, PXF_CUBIC_B05C03);
     patch.lanes = t->timed ? 3 : between(t, 1, PXF_MAX_LANES);
     patch.width = 1 + (int32_t)(t->count - 1) % PXF_PATCH_WIDTH;
     patch.height = t->timed ? BENCH_COUNT / PXF_PATCH_WIDTH : height;

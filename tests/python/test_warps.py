@@ -17,7 +17,7 @@ from harness import (
 )
 from pixfuse import each
 from samples.trial import BORDERS
-from samples.warps import TILT, WIDE
+from samples.warps import TILT, TURN, WIDE
 
 FILTERS = ["nearest", "linear", "cubic"]
 
@@ -260,3 +260,36 @@ MAP = np.zeros((4, 5, 2), np.float32)
 def test_refusals(name, args, message):
     with pytest.raises(ValueError, match=f"{name}: .*{message}"):
         getattr(pixfuse, name)(np.zeros((6, 8, 3), np.uint8), **args)
+
+
+@pytest.mark.parametrize("filter", FILTERS)
+@pytest.mark.parametrize(("dtype", "channels"), [("u8", 1), ("u8", 3), ("u16", 4), ("f32", 2)])
+def test_a_clip_leaves_the_other_pixels_alone(device, rng, filter, dtype, channels):
+    image, before = noise(rng, (2, 190, 330, channels), dtype)
+    own = np.moveaxis(own_positions(190, 330), -1, 0)
+    scattered = rng.integers(-9, 330, (190, 330, 2)).astype(np.float32)
+    left, top, right, bottom = clip = (3, 20.5, 290, 180)
+    for name, args, (x, y) in [
+        (
+            "warp_affine",
+            {"matrix": TURN, "inverse": True},
+            np.tensordot(TURN, [*own, np.ones_like(own[0])], 1),
+        ),
+        (
+            "warp_perspective",
+            {"matrix": TILT, "inverse": True},
+            reference.warps.project(TILT, *own),
+        ),
+        ("remap", {"map": scattered}, np.moveaxis(scattered, -1, 0)),
+    ]:
+        whole = device.run([(name, {**args, "filter": filter})], image)
+        out = device.put(before.copy())
+        clipped = device.run([(name, {**args, "filter": filter, "clip": clip})], image, out=out)
+        inside = (x >= left) & (x < right) & (y >= top) & (y < bottom)
+        assert_same(clipped, np.where(inside[..., None], whole, before), name)
+
+
+def test_nothing_follows_a_clip():
+    chain = pixfuse.Pipeline().warp_affine(matrix=TURN, clip=(0, 0, 9, 9)).flip()
+    with pytest.raises(ValueError, match="nothing can follow a warp with clip"):
+        chain(np.zeros((9, 9, 1), np.uint8))

@@ -8,12 +8,12 @@
 #include "plan/shared/mappings.h"
 #include "plan/shared/stage_math.h"
 
-PXF_INLINE float interpolate(pxf_filter filter, const float *taps, float past)
+PXF_INLINE float interpolate(const pxf_patch *patch, const float *taps, float past)
 {
-    if (filter == PXF_FILTER_LINEAR)
+    if (patch->filter == PXF_FILTER_LINEAR)
         return fmaf(taps[1], past, taps[0] * (1 - past));
     float weights[4];
-    pxf_cubic_weights(past, weights);
+    pxf_cubic_weights(patch->cubic, past, weights);
     float sum = taps[0] * weights[0];
     for (int k = 1; k < 4; k++)
         sum = fmaf(taps[k], weights[k], sum);
@@ -40,10 +40,10 @@ PXF_INLINE float blend_bytes(const pxf_patch *patch, const uint8_t *taps, const 
 }
 
 /* The second tap has what the others' rounded weights leave. */
-PXF_INLINE float weigh_cubic_bytes(const float taps[4], float past)
+PXF_INLINE float weigh_cubic_bytes(const pxf_patch *patch, const float taps[4], float past)
 {
     float weights[4];
-    pxf_cubic_weights(past, weights);
+    pxf_cubic_weights(patch->cubic, past, weights);
     float sum = taps[1] * (1 << PXF_WARP_BITS);
     for (int k = 0; k < 4; k++)
         sum += (taps[k] - taps[1]) * pxf_round_to(PXF_I16, weights[k] * (1 << PXF_WARP_BITS));
@@ -64,10 +64,10 @@ PXF_INLINE float warp_sample(const pxf_patch *patch, const uint8_t *first, const
             across[i] = bytes                     ? row[i * patch->lanes]
                         : patch->dtype == PXF_U16 ? get(PXF_U16, row, i * patch->lanes)
                                                   : get(PXF_F32, row, i * patch->lanes);
-        down[j] = bytes ? weigh_cubic_bytes(across, past_of(at[PXF_X]))
-                        : interpolate(patch->filter, across, past_of(at[PXF_X]));
+        down[j] = bytes ? weigh_cubic_bytes(patch, across, past_of(at[PXF_X]))
+                        : interpolate(patch, across, past_of(at[PXF_X]));
     }
-    return interpolate(patch->filter, down, past_of(at[PXF_Y]));
+    return interpolate(patch, down, past_of(at[PXF_Y]));
 }
 
 PXF_INLINE int64_t position_in(const pxf_patch *patch, int axis, int32_t x, int32_t y)

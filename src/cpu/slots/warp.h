@@ -50,6 +50,7 @@ typedef struct pxf_patch {
      * u8. */
     pxf_dtype dtype, result;
     pxf_filter filter;
+    int32_t cubic; /* a pxf_cubic */
 } pxf_patch;
 
 typedef void pxf_patch_slot(uint8_t *out, ptrdiff_t out_stride, const pxf_patch *patch);

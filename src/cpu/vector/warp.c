@@ -25,7 +25,7 @@ typedef struct strip {
     lane results[STRIP_VECTORS][PXF_MAX_LANES];
     int32_t offsets[STRIP_ROWS * PXF_PATCH_WIDTH];
     const uint8_t *pixels;
-    int32_t row_stride, ahead, width, rows, row_vectors, vectors;
+    int32_t row_stride, ahead, width, rows, row_vectors, vectors, cubic;
     uint8_t *out;
     ptrdiff_t out_stride;
 } strip;
@@ -189,12 +189,12 @@ APART void copy_nearest(const strip *s, int size)
     WITH_PIXEL_SIZE(copy_nearest_as, size, s);
 }
 
-PXF_INLINE void find_weights(lane weights[4], pxf_filter filter, vec fraction)
+PXF_INLINE void find_weights(const strip *s, lane weights[4], pxf_filter filter, vec fraction)
 {
     vec top = v_shr_u32(v_xor(fraction, v_splat32(INT32_MIN)), 8);
     lane past = lane_mul(lane_of_i32(top), lane_splat(0x1p-24F));
     if (filter == PXF_FILTER_CUBIC) {
-        pxf_cubic_weights(past, weights);
+        pxf_cubic_weights(s->cubic, past, weights);
     } else {
         weights[0] = lane_sub(lane_splat(1), past);
         weights[1] = past;
@@ -231,11 +231,11 @@ PXF_INLINE void blend_bytes(int lanes, strip *s)
 }
 
 /* The weights of taps 0 and 2 as one pair of words, and those of 1 and 3 as another. */
-PXF_INLINE void fix_cubic_weights(vec pairs[2], vec fraction)
+PXF_INLINE void fix_cubic_weights(const strip *s, vec pairs[2], vec fraction)
 {
     lane weights[4];
     vec fixed[4];
-    find_weights(weights, PXF_FILTER_CUBIC, fraction);
+    find_weights(s, weights, PXF_FILTER_CUBIC, fraction);
     foreach(k, 4) fixed[k] = v_round(lane_mul(weights[k], lane_splat(1 << PXF_WARP_BITS)));
     fixed[1] =
         v_sub32(v_sub32(v_splat32(1 << PXF_WARP_BITS), fixed[0]), v_add32(fixed[2], fixed[3]));
@@ -260,8 +260,8 @@ PXF_INLINE void weigh_cubic_bytes(int lanes, strip *s)
         vec across[2];
         lane down[4];
         lane sums[PXF_MAX_LANES] = {0};
-        fix_cubic_weights(across, s->fractions[v][PXF_X]);
-        find_weights(down, PXF_FILTER_CUBIC, s->fractions[v][PXF_Y]);
+        fix_cubic_weights(s, across, s->fractions[v][PXF_X]);
+        find_weights(s, down, PXF_FILTER_CUBIC, s->fractions[v][PXF_Y]);
         prefetch_taps(s->pixels, s->offsets + v * VEC_FLOATS, s->ahead, false);
         const uint8_t *row = s->pixels;
         for (int j = 0; j < 4; j++, row += s->row_stride) {
@@ -413,7 +413,7 @@ PXF_INLINE void sample_floats_as(int lanes, pxf_filter filter, pxf_dtype dtype, 
         uint8_t *out = start_row(s, row, pixel_size, (uint8_t *)spare);
         for (int32_t end = v + s->row_vectors; v < end; v++, out += VEC_FLOATS * pixel_size) {
             lane weights[2][4];
-            foreach(axis, 2) find_weights(weights[axis], filter, s->fractions[v][axis]);
+            foreach(axis, 2) find_weights(s, weights[axis], filter, s->fractions[v][axis]);
             prefetch_taps(s->pixels, s->offsets + v * VEC_FLOATS, s->ahead, true);
             if (lanes == 1)
                 weigh_plane(pxf_warp_taps(filter), dtype, s, v, weights, out);
@@ -438,6 +438,7 @@ static void start_strip(strip *s, const pxf_patch *patch, ptrdiff_t out_stride)
 {
     s->pixels = patch->pixels;
     s->row_stride = patch->row_stride;
+    s->cubic = patch->cubic;
     s->ahead = patch->ahead;
     s->width = patch->width;
     s->row_vectors = pxf_ceil_div(patch->width, VEC_FLOATS);

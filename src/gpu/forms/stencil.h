@@ -29,10 +29,13 @@ typedef struct pxf_stencil_form {
     uint8_t band; /* the rows that are loaded and stored together */
 
     uint8_t weights_column;
+    pxf_operand_form device_weights; /* in its place */
+    uint8_t mirrored;
     pxf_operand_form scale;
 } pxf_stencil_form;
 
-/* The stencil kernel's shared memory: a band of row buffers, a ring of input, and held items. */
+/* The stencil kernel's shared memory: a band of row buffers, a ring of input, and held items or
+ * the weights from the device. */
 typedef struct pxf_stencil_layout {
     int32_t margin; /* pixels to the left of the outputs; both margins are whole runs */
     int32_t row_runs, row_words, ring_rows;

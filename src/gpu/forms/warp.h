@@ -17,7 +17,7 @@ enum {
 };
 
 typedef struct pxf_warp_form {
-    uint8_t mapping, filter, inverts;
+    uint8_t mapping, filter, cubic, inverts;
     pxf_operand_form numbers;
     pxf_surface_form tables[2];
 } pxf_warp_form;

@@ -96,8 +96,8 @@ template <class Reader> PXF_INLINE pixel interpolate_cubic(const Reader &reader,
 {
     float columns[4];
     float rows[4];
-    pxf_cubic_weights(fraction_of(at, PXF_X), columns);
-    pxf_cubic_weights(fraction_of(at, PXF_Y), rows);
+    pxf_cubic_weights(FORM.warp.cubic, fraction_of(at, PXF_X), columns);
+    pxf_cubic_weights(FORM.warp.cubic, fraction_of(at, PXF_Y), rows);
     pixel v = {};
     _Pragma("unroll Reader::UNROLLED") for (int r = 0; r < 4; r++)
     {

@@ -81,6 +81,7 @@ struct job {
     surface source, target;
     pxf_geometry geometry;
     float fill[PXF_MAX_LANES];
+    const void *numbers; /* the step's */
     stage_values stages[STAGES + 1];
 };
 
@@ -154,6 +155,17 @@ PXF_INLINE double device_number(const launch &l, pxf_operand_form operand, int i
     const pxf_device_record *array = record<pxf_device_record>(l, operand.column);
     return pxf_element_at(global_memory(array->address + image_index(l) * array->stride),
                           operand.element, index);
+}
+
+/* Of a stencil that is not separable. A mark is 0 or 1. */
+PXF_INLINE float stencil_weight(const launch &l, int index)
+{
+    if (!FORM.stencil.device_weights.column)
+        return record<float>(l, FORM.stencil.weights_column)[index];
+    int last = l.header.stencil_size[PXF_X] * l.header.stencil_size[PXF_Y] - 1;
+    double weight =
+        device_number(l, FORM.stencil.device_weights, FORM.stencil.mirrored ? last - index : index);
+    return FORM.step == PXF_STEP_STENCIL ? (float)weight : (float)(weight != 0);
 }
 
 template <int COUNT>
@@ -246,6 +258,7 @@ PXF_INLINE void read_job(const launch &l, job &j)
     if constexpr (FORM.target.column != 0)
         read_surface<TARGET>(l, j.target);
     read_operand<STEP_LANES>(l, FORM.fill, j.fill);
+    j.numbers = record<char>(l, FORM.numbers.column);
     read_stages<0>(l, j);
 }
 

@@ -119,6 +119,16 @@ PXF_INLINE void clear_history(const tile &ring)
         store_chunk<4>((char *)(ring.words + k), zeros);
 }
 
+PXF_INLINE const void *find_weights(const launch &l)
+{
+    if (!FORM.stencil.device_weights.column)
+        return record<char>(l, FORM.stencil.weights_column);
+    float *weights = (float *)(shared_memory() + LAYOUT.held_offset);
+    FOR_ROLLED (int k = lane_index(); k < KERNEL_WIDTH * KERNEL_HEIGHT; k += WARP)
+        weights[k] = stencil_weight(l, k);
+    return weights;
+}
+
 KERNEL(WARP, 0)(BY_VALUE launch l)
 {
     job j;
@@ -138,7 +148,6 @@ KERNEL(WARP, 0)(BY_VALUE launch l)
     arrival row = {ring.words + lane_index() * (RUN / CELL_PIXELS * STEP_LANES)};
     row.height = METHOD == PXF_STENCIL_TALL_EXTREME ? l.header.stencil_size[PXF_Y] : KERNEL_HEIGHT;
     row.outputs = length_of(rows);
-    row.weights = record<char>(l, FORM.stencil.weights_column);
     read_operand<1>(l, FORM.stencil.scale, &row.scale);
     int count = row.outputs + row.height - 1;
     int first_made = rows.begin - (row.height - 1);
@@ -153,6 +162,7 @@ KERNEL(WARP, 0)(BY_VALUE launch l)
     };
 
     feed.ask(j, {top, top + count});
+    row.weights = find_weights(l);
     if (METHOD == PXF_STENCIL_RUNNING_BOX)
         clear_history(ring);
     FOR_ROLLED (int first = 0; first < count; first += BAND) {

@@ -12,6 +12,7 @@ constexpr int PLANE_BYTES = PXF_BAND_ROWS * ROW_BYTES;
 constexpr int TARGET_PLANES = format<TARGET>::PLANES;
 constexpr int TARGET_BYTES = format<TARGET>::PIXEL_BYTES;
 constexpr bool BUFFERED = !format<TARGET>::STRIDED && format<TARGET>::ALIGNED;
+constexpr bool CLIPS = FORM.numbers.column;
 
 /* Pixels that a thread makes before it stores any: its loads cannot pass a store that may alias. */
 constexpr int GROUP = TAPS == 4 || TEXEL_BYTES > 4 ? 2 : 4;
@@ -144,16 +145,32 @@ PXF_INLINE void take_lanes(pixel &v, const pixel &from, int c)
         v.lane[c] = from.lane[c];
 }
 
+PXF_INLINE bool is_clipped(const job &j, spot at)
+{
+    return CLIPS && !pxf_clip_holds((const pxf_clip *)j.numbers,
+                                    at.whole[PXF_X] * 0x100000000LL + at.fraction[PXF_X],
+                                    at.whole[PXF_Y] * 0x100000000LL + at.fraction[PXF_Y]);
+}
+
+/* In a thread's mask of the pixels that it has left out of a row. */
+PXF_INLINE uint32_t bit_of(int done)
+{
+    return 1U << (uint32_t)done / ACROSS;
+}
+
 /* A group of pixels at once, unless some of their taps are not in the box. */
 PXF_INLINE bool make_group(const job &j, const mapper &m, const texel_box &box, const band_row &row,
-                           int done)
+                           int done, uint32_t &left_out)
 {
     spot at[GROUP][SPOTS];
+    bool clipped[GROUP];
     bool boxed = true;
     FOR_UNROLLED (int k = 0; k < GROUP * SPOTS; k++) {
         spot &own = at[k / SPOTS][k % SPOTS];
-        own = from_corner(box, lane_spot<true>(m, coordinate_in(j, row, done + k / SPOTS * ACROSS),
-                                               row.y, k % SPOTS));
+        own =
+            lane_spot<true>(m, coordinate_in(j, row, done + k / SPOTS * ACROSS), row.y, k % SPOTS);
+        clipped[k / SPOTS] = is_clipped(j, own);
+        own = clipped[k / SPOTS] ? spot{} : from_corner(box, own);
         boxed &= STRAYS || holds_taps(box, own);
     }
     if (!boxed)
@@ -161,28 +178,65 @@ PXF_INLINE bool make_group(const job &j, const mapper &m, const texel_box &box, 
     pixel v[GROUP] = {};
     FOR_UNROLLED (int k = 0; k < GROUP * SPOTS; k++)
         take_lanes(v[k / SPOTS], sample_box(box, at[k / SPOTS][k % SPOTS]), k % SPOTS);
-    FOR_UNROLLED (int k = 0; k < GROUP; k++)
-        put_result(j, row, done + k * ACROSS, v[k]);
+    FOR_UNROLLED (int k = 0; k < GROUP; k++) {
+        if (clipped[k])
+            left_out |= bit_of(done + k * ACROSS);
+        else
+            put_result(j, row, done + k * ACROSS, v[k]);
+    }
     return true;
 }
 
-PXF_INLINE pixel make_pixel(const job &j, const mapper &m, const texel_box &box, int x, int y)
+/* False if the clip leaves it out. */
+PXF_INLINE bool make_pixel(const job &j, const mapper &m, const texel_box &box, const band_row &row,
+                           int done)
 {
     pixel v = {};
-    FOR_UNROLLED (int c = 0; c < SPOTS; c++)
-        take_lanes(v, sample_anywhere(j, box, lane_spot<false>(m, x, y, c)), c);
-    return v;
+    FOR_UNROLLED (int c = 0; c < SPOTS; c++) {
+        spot at = lane_spot<false>(m, coordinate_in(j, row, done), row.y, c);
+        if (is_clipped(j, at))
+            return false;
+        take_lanes(v, sample_anywhere(j, box, at), c);
+    }
+    put_result(j, row, done, v);
+    return true;
 }
 
-PXF_INLINE void make_any_row(const job &j, const mapper &m, const texel_box &box,
-                             const band_row &row)
+PXF_INLINE uint32_t make_any_row(const job &j, const mapper &m, const texel_box &box,
+                                 const band_row &row)
 {
+    uint32_t left_out = 0;
     int end = row.width - first_column();
     FOR_ROLLED (int first = 0; first < end; first += GROUP * ACROSS) {
-        if (box.pitch && first + (GROUP - 1) * ACROSS < end && make_group(j, m, box, row, first))
+        if (box.pitch && first + (GROUP - 1) * ACROSS < end &&
+            make_group(j, m, box, row, first, left_out))
             continue;
         FOR_ROLLED (int done = first; done < pxf_min(first + GROUP * ACROSS, end); done += ACROSS)
-            put_result(j, row, done, make_pixel(j, m, box, coordinate_in(j, row, done), row.y));
+            left_out |= make_pixel(j, m, box, row, done) ? 0 : bit_of(done);
+    }
+    return left_out;
+}
+
+/* For the whole warp. Where a row has gaps, each thread stores just the pixels that it made. */
+PXF_INLINE void flush_row_of_band(const band_row &row, uint32_t left_out)
+{
+    typedef bits_of_size<format<TARGET>::SIZE> sample;
+    uint32_t gaps = left_out;
+    FOR_UNROLLED (int distance = 1; CLIPS && distance < ACROSS; distance *= 2)
+        gaps |= from_lane(gaps, lane_index() ^ distance);
+    FOR_UNROLLED (int p = 0; p < TARGET_PLANES; p++) {
+        if (!gaps) {
+            flush_band_plane(row.own[p] - first_column() * TARGET_BYTES, row.target[p],
+                             row.width * TARGET_BYTES);
+            continue;
+        }
+        char *to = row.target[p] + first_column() * TARGET_BYTES;
+        FOR_ROLLED (int done = 0; done < row.width - first_column(); done += ACROSS) {
+            FOR_UNROLLED (int k = 0; k < TARGET_BYTES; k += sizeof(sample))
+                if (!(left_out & bit_of(done)))
+                    *(sample *)(to + done * TARGET_BYTES + k) =
+                        *(const sample *)(row.own[p] + done * TARGET_BYTES + k);
+        }
     }
 }
 
@@ -198,6 +252,23 @@ PXF_INLINE bool is_near(const span taps[2])
 {
     return AFFINE || (pxf_min(taps[PXF_X].begin, taps[PXF_Y].begin) > 32 - PXF_NEAR_REACH &&
                       pxf_max(taps[PXF_X].end, taps[PXF_Y].end) < PXF_NEAR_REACH - 32);
+}
+
+/* And so must a clip, or a group could take a position for one outside it. */
+PXF_INLINE bool has_near_clip(const job &j)
+{
+    const pxf_clip *clip = (const pxf_clip *)j.numbers;
+    span taps[2];
+    FOR_UNROLLED (int axis = 0; axis < 2; axis++)
+        taps[axis] = {(int)(clip->low[axis] >> 32), (int)(clip->high[axis] >> 32)};
+    return !CLIPS || is_near(taps);
+}
+
+PXF_INLINE pxf_clipping clipping_of(const job &j, const span taps[2])
+{
+    int32_t least[2] = {taps[PXF_X].begin, taps[PXF_Y].begin};
+    int32_t most[2] = {taps[PXF_X].end - TAPS, taps[PXF_Y].end - TAPS};
+    return CLIPS ? pxf_clipping_of((const pxf_clip *)j.numbers, least, most) : PXF_CLIPS_NONE;
 }
 
 constexpr bool IS_HEAVY = TAPS == 4 || STAGES > 0 || TEXEL_BYTES > 4;
@@ -216,7 +287,12 @@ KERNEL(THREADS, IS_HEAVY ? 3 : BOX_IS_SURE &&SOURCE_WORDS < 4 ? 5 : 4)(BY_VALUE 
     span taps[2];
     find_taps(m, made, taps);
     bool all_fill = sees_only_fill(j, taps[PXF_X], taps[PXF_Y]);
-    texel_box box = all_fill || !is_near(taps) ? texel_box{} : box_around(l, j, taps);
+    pxf_clipping clipping = clipping_of(j, taps);
+    if (BOX_IS_SURE && clipping == PXF_CLIPS_ALL)
+        return;
+    bool is_sure = BOX_IS_SURE && clipping == PXF_CLIPS_NONE;
+    bool needs_box = !all_fill && clipping != PXF_CLIPS_ALL && is_near(taps) && has_near_clip(j);
+    texel_box box = needs_box ? box_around(l, j, taps) : texel_box{};
     if (box.pitch)
         copy_box(j, box);
 
@@ -225,18 +301,18 @@ KERNEL(THREADS, IS_HEAVY ? 3 : BOX_IS_SURE &&SOURCE_WORDS < 4 ? 5 : 4)(BY_VALUE 
         band_row row = start_row(j, tile, top + (int)((uint32_t)lane_index() / ACROSS));
         if (row.top >= tile[PXF_Y].end)
             row.width = 0;
-        if (BOX_IS_SURE && box.pitch && row.width == SIDE)
+        uint32_t left_out = 0;
+        if (is_sure && box.pitch && row.width == SIDE)
             make_affine_row<true>(j, m, box, row);
-        else if (BOX_IS_SURE && box.pitch)
+        else if (is_sure && box.pitch)
             make_affine_row<false>(j, m, box, row);
-        else if (BOX_IS_SURE && all_fill)
+        else if (is_sure && all_fill)
             make_fill_row(j, row);
         else
-            make_any_row(j, m, BOX_IS_SURE ? texel_box{} : box, row);
+            left_out = make_any_row(j, m, BOX_IS_SURE && !CLIPS ? texel_box{} : box, row);
         sync_warp();
-        FOR_UNROLLED (int p = 0; p < (BUFFERED ? TARGET_PLANES : 0); p++)
-            flush_band_plane(row.own[p] - first_column() * TARGET_BYTES, row.target[p],
-                             row.width * TARGET_BYTES);
+        if (BUFFERED)
+            flush_row_of_band(row, left_out);
         sync_warp();
     }
 }

@@ -28,7 +28,8 @@ PXF_INLINE pxf_scale scale_of(const job &j, int axis)
     int32_t out = g.made[PXF_X] + axis * (g.made[PXF_Y] - g.made[PXF_X]);
     int32_t ins[2] = {in, in_sum - in};
     int32_t outs[2] = {out, g.made[PXF_X] + g.made[PXF_Y] - out};
-    return pxf_scale_of(FORM.resample, ins, outs, 0);
+    return pxf_scale_of(FORM.resample, ins, outs, 0,
+                        &((const pxf_resample_box *)j.numbers)->along[axis]);
 }
 
 /* The bits of an across_t or a down_t. */

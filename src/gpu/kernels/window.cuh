@@ -6,13 +6,14 @@
 template <bool INSIDE>
 PXF_INLINE pixel weigh_window(const launch &l, const job &j, int left, int top)
 {
-    const float *weights = record<float>(l, FORM.stencil.weights_column);
+    int index = 0;
     pixel v = {};
     FOR_ROLLED (int y = top; y < top + l.header.stencil_size[PXF_Y]; y++) {
-        FOR_IN_FOURS (int x = left; x < left + l.header.stencil_size[PXF_X]; x++, weights++) {
+        FOR_IN_FOURS (int x = left; x < left + l.header.stencil_size[PXF_X]; x++) {
+            float weight = stencil_weight(l, index++);
             pixel tap = INSIDE ? input_inside(j, x, y) : input_anywhere(j, x, y);
             FOR_UNROLLED (int c = 0; c < STEP_LANES; c++)
-                v.lane[c] = fmaf(tap.lane[c], *weights, v.lane[c]);
+                v.lane[c] = fmaf(tap.lane[c], weight, v.lane[c]);
         }
     }
     return v;
@@ -38,20 +39,21 @@ PXF_INLINE float sample_of_key(uint32_t key)
 
 /* Finds the median a bit at a time: it is the largest key that at most half of the window is below.
  */
-template <bool INSIDE> PXF_INLINE pixel median_of_window(const job &j, int left, int top, int size)
+template <bool INSIDE>
+PXF_INLINE pixel median_of_window(const job &j, int left, int top, const int32_t size[2])
 {
     uint32_t keys[STEP_LANES] = {};
     FOR_ROLLED (uint32_t bit = ON_BYTES ? 0x80 : 0x80000000U; bit; bit >>= 1) {
         int not_below[STEP_LANES] = {};
-        FOR_ROLLED (int y = top; y < top + size; y++) {
-            FOR_ROLLED (int x = left; x < left + size; x++) {
+        FOR_ROLLED (int y = top; y < top + size[PXF_Y]; y++) {
+            FOR_ROLLED (int x = left; x < left + size[PXF_X]; x++) {
                 pixel tap = INSIDE ? input_inside(j, x, y) : input_anywhere(j, x, y);
                 FOR_UNROLLED (int c = 0; c < STEP_LANES; c++)
                     not_below[c] += tap.lane[c] >= sample_of_key(keys[c] | bit);
             }
         }
         FOR_UNROLLED (int c = 0; c < STEP_LANES; c++)
-            keys[c] |= not_below[c] > size * size / 2 ? bit : 0;
+            keys[c] |= not_below[c] > (size[PXF_X] * size[PXF_Y] - 1) / 2 ? bit : 0;
     }
     pixel v = {};
     FOR_UNROLLED (int c = 0; c < STEP_LANES; c++)
@@ -62,13 +64,14 @@ template <bool INSIDE> PXF_INLINE pixel median_of_window(const job &j, int left,
 PXF_INLINE pixel extreme_of_window(const launch &l, const job &j, int left, int top)
 {
     constexpr bool ERODES = FORM.step == PXF_STEP_ERODE;
-    const float *mark = record<float>(l, FORM.stencil.weights_column);
+    constexpr bool MARKED = FORM.stencil.weights_column || FORM.stencil.device_weights.column;
+    int index = 0;
     pixel v = {};
     FOR_UNROLLED (int c = 0; c < STEP_LANES; c++)
         v.lane[c] = pxf_bits_to_float(0x7FC00000); /* NaN, which any number replaces */
     FOR_ROLLED (int y = top; y < top + l.header.stencil_size[PXF_Y]; y++) {
         FOR_IN_FOURS (int x = left; x < left + l.header.stencil_size[PXF_X]; x++) {
-            if (FORM.stencil.weights_column && *mark++ == 0)
+            if (MARKED && stencil_weight(l, index++) == 0)
                 continue;
             pixel tap = input_anywhere(j, x, y);
             FOR_UNROLLED (int c = 0; c < STEP_LANES; c++)
@@ -86,7 +89,8 @@ PXF_INLINE pixel filter_pixel(const launch &l, const job &j, int x, int y)
         return convolve_pixel(l, j, left, top);
     if (FORM.step != PXF_STEP_MEDIAN)
         return extreme_of_window(l, j, left, top);
-    int size = l.header.stencil_size[PXF_X];
-    return is_inside(j, left, top, size, size) ? median_of_window<true>(j, left, top, size)
-                                               : median_of_window<false>(j, left, top, size);
+    const int32_t *size = l.header.stencil_size;
+    return is_inside(j, left, top, size[PXF_X], size[PXF_Y])
+               ? median_of_window<true>(j, left, top, size)
+               : median_of_window<false>(j, left, top, size);
 }

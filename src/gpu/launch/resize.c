@@ -3,15 +3,18 @@
 #include "plan/shared/resample.h"
 
 /* The taps of a resize along each axis, with the one that is filtered first in front. */
-static bool find_reach(const pxf_pass *pass, const pxf_geometry *geometry,
-                       pxf_separable_axis reach[2])
+static bool find_reach(const pxf_pass *pass, int32_t image, pxf_separable_axis reach[2])
 {
     const pxf_step *step = &pass->step;
+    const pxf_geometry *geometry = &pass->geometry[image];
+    const pxf_resample_box *box =
+        step->resample.boxed ? (const void *)pxf_operand_values(&step->numbers, image) : NULL;
     int32_t in[2] = {geometry->before[PXF_X].size, geometry->before[PXF_Y].size};
     bool swapped = step->arithmetic == PXF_ARITHMETIC_PILLOW &&
                    pxf_pillow_down_first(step->resample, in, geometry->made);
     for (int axis = 0; axis < 2; axis++) {
-        pxf_scale scale = pxf_scale_of(step->resample, in, geometry->made, axis);
+        pxf_scale scale =
+            pxf_scale_of(step->resample, in, geometry->made, axis, box ? &box->along[axis] : NULL);
         reach[axis ^ swapped] = step->kind == PXF_STEP_STENCIL
                                     ? (pxf_separable_axis){step->stencil.size[axis], 1}
                                     : (pxf_separable_axis){scale.max_taps, (float)scale.ratio};
@@ -43,7 +46,7 @@ pxf_kernel_choice pxf_choose_for_resize(const pxf_plan *plan, const pxf_pass *pa
     size_t chosen = 0;
     for (int32_t i = 0; i < pxf_distinct_geometries(plan, pass) && chosen < last; i++) {
         pxf_separable_axis reach[2];
-        bool swapped = find_reach(pass, &pass->geometry[i], reach);
+        bool swapped = find_reach(pass, i, reach);
         while (chosen < last &&
                (swapped || pxf_max(reach[0].taps, reach[1].taps) > choices[chosen].taps))
             chosen++;
@@ -156,12 +159,11 @@ void pxf_tile_walk(pxf_launch *launch, int64_t multiprocessors)
  * An image gets the usual room or, if its smallest layout needs more, the most. So whether it has a
  * layout at all does not depend on its batch. The size of a box on the device could be any.
  */
-static int32_t separable_words(const pxf_launch *launch, const pxf_geometry *geometry,
-                               int32_t buffer_bytes)
+static int32_t separable_words(const pxf_launch *launch, int32_t image, int32_t buffer_bytes)
 {
     const pxf_pass *pass = launch->pass;
     pxf_separable_axis reach[2];
-    bool swapped = find_reach(pass, geometry, reach);
+    bool swapped = find_reach(pass, image, reach);
     int32_t rows = swapped ? PXF_SEPARABLE_WIDTH : launch->header.tile_rows;
     int32_t usual = (PXF_USUAL_SHARED_BYTES - buffer_bytes) / 4;
     pxf_separable_input input = {pass->step.arithmetic, resizes_bytes(pass), pass->step_lanes};
@@ -181,6 +183,6 @@ void pxf_tile_separable(pxf_launch *launch, int64_t multiprocessors)
     cut_into_full_waves(launch, (long_tiles){PXF_SEPARABLE_WIDTH, 128, 8, each * multiprocessors});
     int32_t words = 0;
     for (int32_t i = 0; i < pxf_distinct_geometries(launch->plan, launch->pass); i++)
-        words = pxf_max(words, separable_words(launch, &launch->pass->geometry[i], buffer_bytes));
+        words = pxf_max(words, separable_words(launch, i, buffer_bytes));
     launch->header.shared_bytes = buffer_bytes + 4 * words;
 }

@@ -57,7 +57,8 @@ static pxf_stencil_method stencil_method(const pxf_plan *plan, const pxf_pass *p
     case PXF_STEP_GRADIENT:
         return PXF_STENCIL_GRADIENT;
     case PXF_STEP_MEDIAN:
-        return height == 3 ? PXF_STENCIL_MEDIAN3 : PXF_STENCIL_MERGED_MEDIAN;
+        return height == 3 && stencil->size[PXF_X] == 3 ? PXF_STENCIL_MEDIAN3
+                                                        : PXF_STENCIL_MERGED_MEDIAN;
     default:
         if (stencil->weights.values)
             return PXF_STENCIL_ELEMENT_EXTREME;
@@ -77,7 +78,7 @@ static bool suits_stencil_kernel(const pxf_plan *plan, const pxf_pass *pass)
     case PXF_STENCIL_MEDIAN3:
         return true;
     case PXF_STENCIL_MERGED_MEDIAN:
-        return side > 1 && side <= MOST_MERGED_SIDE;
+        return side > 1 && side <= MOST_MERGED_SIDE && side % 2 && size[PXF_X] == size[PXF_Y];
     case PXF_STENCIL_RUNNING_BOX:
         return side <= MOST_SUMMED_SIDE;
     case PXF_STENCIL_RECTANGLE_EXTREME:
@@ -159,6 +160,8 @@ void pxf_tile_stencil(pxf_launch *launch, int64_t multiprocessors)
     pxf_cut_into_tiles(launch, form->run * PXF_WARP_SIZE, pxf_max(height / 2, 4), rows,
                        24 * multiprocessors);
     launch->header.shared_bytes = layout_of(form).held_offset + held_row * launch->header.tile_rows;
+    if (stencil->weights.on_device)
+        launch->header.shared_bytes += stencil->weights.length * (int32_t)sizeof(float);
 }
 
 void pxf_describe_stencil(pxf_launch *launch, const pxf_stencil *stencil)
@@ -167,7 +170,10 @@ void pxf_describe_stencil(pxf_launch *launch, const pxf_stencil *stencil)
     memcpy(launch->header.stencil_size, stencil->size, sizeof stencil->size);
     memcpy(launch->header.stencil_anchor, stencil->anchor, sizeof stencil->anchor);
     form->scale = pxf_add_operand(launch, &stencil->scale, true);
-    if (form->method == PXF_STENCIL_BYTE_WEIGHTS) {
+    form->mirrored = stencil->mirrored;
+    if (stencil->weights.on_device) {
+        form->device_weights = pxf_add_operand(launch, &stencil->weights, false);
+    } else if (form->method == PXF_STENCIL_BYTE_WEIGHTS) {
         size_t size = (size_t)pxf_round_up(stencil->size[PXF_X], 4) * stencil->size[PXF_Y];
         form->weights_column =
             pxf_add_column(launch, PXF_COLUMN_BYTE_WEIGHTS, stencil->weights.stride, size, stencil);

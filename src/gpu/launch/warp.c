@@ -69,6 +69,7 @@ void pxf_describe_warp(pxf_launch *launch, const pxf_warp *warp)
     pxf_warp_form *form = &launch->form.warp;
     form->mapping = (uint8_t)warp->mapping;
     form->filter = (uint8_t)warp->filter;
+    form->cubic = (uint8_t)warp->cubic;
     form->inverts = warp->inverts;
     form->numbers = pxf_add_operand(launch, &warp->numbers, false);
     for (int axis = 0; warp->mapping == PXF_MAPPING_TABLE && axis < 2; axis++) {

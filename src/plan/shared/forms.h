@@ -53,11 +53,17 @@ typedef enum pxf_stage_kind {
     f(AND) f(OR) f(XOR) f(MAGNITUDE) f(PHASE) \
     f(LESS) f(LESS_EQUAL) f(EQUAL) f(NOT_EQUAL) f(GREATER_EQUAL) f(GREATER) \
     f(KEEP_ABOVE) f(KEEP_UP_TO) f(BETWEEN) f(SOLARIZE) f(QUANTIZE) \
-    f(POWER) f(TO_LINEAR) f(FROM_LINEAR)
+    f(POWER) f(TO_LINEAR) f(FROM_LINEAR) f(TRUNCATE)
 #define PXF_EACH_COLOR_FUNCTION(f) \
     f(TURN_HUE) f(SCALE_SATURATION) f(MIX_GRAY) f(MIX_WHOLE_GRAY) \
     f(TO_HSV) f(FROM_HSV) f(IN_RANGE)
 /* clang-format on */
+
+/* The bits of a table stage's variant. */
+enum {
+    PXF_TABLE_PER_CHANNEL = 1,
+    PXF_TABLE_OF_LINES = 2
+};
 
 #define PXF_NAME_FUNCTION(name) PXF_FUNCTION_##name,
 
@@ -164,6 +170,8 @@ typedef struct pxf_resample_rule {
     uint8_t pillow13;   /* with PXF_MATCH_PILLOW: order the two directions as Pillow 13 does */
     uint8_t replicates; /* taps past an edge take its sample; otherwise the rest are rescaled */
     uint8_t falloff;    /* the Gaussian is exp(-falloff x^2) */
+    uint8_t cubic;
+    uint8_t boxed; /* the step's numbers are a pxf_resample_box */
 } pxf_resample_rule;
 
 #endif

@@ -6,6 +6,7 @@
 #ifndef PXF_PLAN_SHARED_RESAMPLE_H
 #define PXF_PLAN_SHARED_RESAMPLE_H
 
+#include "plan/shared/cubic.h"
 #include "plan/shared/forms.h"
 
 /* Positions are always doubles. A GPU may ask for weights in float, where doubles are dear. */
@@ -14,11 +15,21 @@
 #endif
 typedef PXF_WEIGHT_TYPE pxf_weight;
 
+typedef struct pxf_resample_span {
+    double start, length;
+} pxf_resample_span;
+
+/* The part of the input that becomes the result, counting from the first pixel's corner. */
+typedef struct pxf_resample_box {
+    pxf_resample_span along[2];
+} pxf_resample_box;
+
 /* One axis of one image's resize. */
 typedef struct pxf_scale {
     int32_t in, out;
     int32_t max_taps;
     bool tent_for_area; /* OpenCV's area filter turns into a tent if either axis grows */
+    double start;       /* of the box, if there is one */
     double ratio;       /* source samples per output sample */
     double stretch;     /* how much the filter is widened */
     double reach;       /* the widened filter's radius */
@@ -60,8 +71,9 @@ PXF_INLINE double pxf_scale_ratio(pxf_resample_rule rule, int32_t in, int32_t ou
     return corners && out > 1 ? (double)(in - 1) / (out - 1) : (double)in / out;
 }
 
+/* `span` is the box's along this axis, and is read only if the rule is boxed. */
 PXF_INLINE pxf_scale pxf_scale_of(pxf_resample_rule rule, const int32_t in[2], const int32_t out[2],
-                                  int axis)
+                                  int axis, const pxf_resample_span *span)
 {
     bool area = rule.filter == PXF_FILTER_AREA;
     pxf_scale scale;
@@ -69,13 +81,15 @@ PXF_INLINE pxf_scale pxf_scale_of(pxf_resample_rule rule, const int32_t in[2], c
     scale.out = out[axis];
     scale.tent_for_area =
         area && rule.match == PXF_MATCH_OPENCV && (out[0] > in[0] || out[1] > in[1]);
-    scale.ratio = pxf_scale_ratio(rule, scale.in, scale.out);
+    scale.start = rule.boxed ? span->start : 0;
+    scale.ratio =
+        rule.boxed ? span->length / scale.out : pxf_scale_ratio(rule, scale.in, scale.out);
     scale.stretch = rule.antialias ? fmax(scale.ratio, 1.0) : 1;
     scale.reach = pxf_filter_radius(rule) * scale.stretch;
     if (area && rule.match == PXF_MATCH_PILLOW) {
         scale.reach /= 2;
     } else if (area && !scale.tent_for_area) {
-        scale.stretch = (double)scale.in / scale.out;
+        scale.stretch = rule.boxed ? scale.ratio : (double)scale.in / scale.out;
         scale.reach = (scale.stretch + 1) / 2;
     }
     /* Pillow's box does not fall to zero at its ends, so rounding can bring in one more tap. */
@@ -112,6 +126,8 @@ PXF_INLINE double pxf_nearest_position(pxf_resample_rule rule, pxf_scale scale, 
         return index * scale.ratio;
     if (rule.match == PXF_MATCH_TORCH)
         return (float)((index + (rule.coordinates == PXF_HALF_PIXEL ? 0.5 : 0)) * scale.ratio);
+    if (rule.boxed)
+        return scale.start + (index + 0.5) * scale.ratio;
     /* One division of whole numbers, so that a position on a pixel's edge is found exactly. */
     if (rule.coordinates == PXF_HALF_PIXEL)
         return (2.0 * index + 1) * scale.in / (2.0 * scale.out);
@@ -135,6 +151,8 @@ PXF_INLINE double pxf_center(pxf_resample_rule rule, pxf_scale scale, int32_t in
     if (!centered)
         return fmin(index * scale.ratio, scale.in - 1.0);
     double center = (index + 0.5) * scale.ratio - 0.5;
+    if (rule.boxed)
+        return center + scale.start;
     return rule.match == PXF_MATCH_OPENCV && rule.filter != PXF_FILTER_AREA ? (float)center
                                                                             : center;
 }
@@ -175,6 +193,16 @@ PXF_INLINE pxf_weight pxf_sinc(pxf_weight x)
 #endif
 }
 
+PXF_INLINE pxf_weight pxf_cubic_filter_at(pxf_cubic_shape shape, pxf_weight x)
+{
+    pxf_weight sum = 0;
+    PXF_UNROLL
+    for (int k = 0; k < 4; k++)
+        sum = x < 1 ? sum * x + (pxf_weight)shape.inner[k]
+                    : sum * (x - 1) + (pxf_weight)shape.outer[k];
+    return sum;
+}
+
 /* The filter at a distance `x` from its centre, in its own unit. */
 PXF_INLINE pxf_weight pxf_filter_at(pxf_resample_rule rule, pxf_weight x)
 {
@@ -185,6 +213,8 @@ PXF_INLINE pxf_weight pxf_filter_at(pxf_resample_rule rule, pxf_weight x)
         return 0;
     switch (rule.filter) {
     case PXF_FILTER_CUBIC:
+        if (rule.cubic != PXF_CUBIC_CATMULL_ROM)
+            return pxf_cubic_filter_at(pxf_shape_of_cubic(rule.cubic), x);
         return x < 1 ? ((a + 2) * x - (a + 3)) * x * x + 1 : (((x - 5) * x + 8) * x - 4) * a;
     case PXF_FILTER_LANCZOS:
         return pxf_sinc(x) * pxf_sinc(x / radius);

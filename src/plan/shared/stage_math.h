@@ -2,6 +2,7 @@
 #ifndef PXF_PLAN_SHARED_STAGE_MATH_H
 #define PXF_PLAN_SHARED_STAGE_MATH_H
 
+#include "plan/shared/cubic.h"
 #include "plan/shared/forms.h"
 #include "plan/shared/sample.h"
 
@@ -78,9 +79,29 @@ PXF_INLINE void pxf_mix_pixel(pxf_stage_form form, lane v[PXF_MAX_LANES], const 
         pxf_apply_alpha(form.kind, form.lanes - 1, v, a[0]);
 }
 
-/* The weights of the four samples around a point that is `t` past the second (Catmull-Rom). */
-PXF_INLINE void pxf_cubic_weights(lane t, lane weights[4])
+PXF_INLINE lane pxf_cubic_at(const double factors[4], lane x)
 {
+    lane sum = lane_fma(x, lane_splat((float)factors[0]), lane_splat((float)factors[1]));
+    return lane_fma(lane_fma(sum, x, lane_splat((float)factors[2])), x,
+                    lane_splat((float)factors[3]));
+}
+
+PXF_INLINE void pxf_weights_of_shape(pxf_cubic_shape shape, lane t, lane weights[4])
+{
+    lane rest = lane_sub(lane_splat(1), t);
+    weights[0] = pxf_cubic_at(shape.outer, t);
+    weights[1] = pxf_cubic_at(shape.inner, t);
+    weights[2] = pxf_cubic_at(shape.inner, rest);
+    weights[3] = pxf_cubic_at(shape.outer, rest);
+}
+
+/* The weights of the four samples around a point that is `t` past the second. */
+PXF_INLINE void pxf_cubic_weights(int cubic, lane t, lane weights[4])
+{
+    if (cubic != PXF_CUBIC_CATMULL_ROM) {
+        pxf_weights_of_shape(pxf_shape_of_cubic(cubic), t, weights);
+        return;
+    }
     lane square = lane_mul(t, t);
     lane half = lane_splat(0.5F);
     lane minus_half = lane_splat(-0.5F);

@@ -78,6 +78,11 @@ typedef struct pxf_shift {
     int32_t by[2];
 } pxf_shift;
 
+/* The positions whose pixels are written: in 32.32, with the first tap as the whole part. */
+typedef struct pxf_clip {
+    int64_t low[2], high[2]; /* `high` is exclusive */
+} pxf_clip;
+
 #define PXF_WARP_REACH 1073741824.0  /* the farthest coordinate that an affine warp can name */
 #define PXF_MAPPING_REACH 67108864.0 /* and any other */
 
@@ -100,6 +105,33 @@ PXF_INLINE int pxf_warp_taps(int filter)
 PXF_INLINE double pxf_to_first_tap(int filter)
 {
     return filter == PXF_FILTER_NEAREST ? 0.5 : filter == PXF_FILTER_CUBIC ? -1 : 0;
+}
+
+PXF_INLINE bool pxf_clip_holds(const pxf_clip *clip, int64_t x, int64_t y)
+{
+    return (x >= clip->low[PXF_X]) & (x < clip->high[PXF_X]) & (y >= clip->low[PXF_Y]) &
+           (y < clip->high[PXF_Y]);
+}
+
+typedef enum pxf_clipping {
+    PXF_CLIPS_NONE,
+    PXF_CLIPS_SOME, /* or it cannot be told */
+    PXF_CLIPS_ALL
+} pxf_clipping;
+
+/* Of the positions whose first taps lie from `least` to `most`. */
+PXF_INLINE pxf_clipping pxf_clipping_of(const pxf_clip *clip, const int32_t least[2],
+                                        const int32_t most[2])
+{
+    bool all = false;
+    bool none = true;
+    for (int axis = 0; axis < 2; axis++) {
+        int64_t low = least[axis] * 0x100000000LL;
+        int64_t high = (most[axis] + 1LL) * 0x100000000LL;
+        all = all || high <= clip->low[axis] || low >= clip->high[axis];
+        none = none && low >= clip->low[axis] && high <= clip->high[axis];
+    }
+    return all ? PXF_CLIPS_ALL : none ? PXF_CLIPS_NONE : PXF_CLIPS_SOME;
 }
 
 /* Beyond the reach it wraps, since a matrix from the device has not been checked. */

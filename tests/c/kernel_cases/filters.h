@@ -32,4 +32,8 @@ static const kernel_case filters[] = {
      .width = 40, .height = 20},
     {"gaussian_blur size=3 resize width=40 height=30 equalize box_blur", CHW(F32, 1), CHW(F32, 1),
      2 * LEVEL},
+    {"convolve kernel=each:1,2,3,4,5,6/0,0,1,0,0,0/-1,2,0,0,3,1 width=3 divisor=16 dilate "
+     "kernel=each:0,1,1,0/1,0,0,0/2,1,1,1",
+     RGB, RGB, EXACT, .device_values = true},
+    {"median_blur width=4 height=3", GRAY, GRAY, EXACT, .width = 40, .height = 20},
 };

@@ -26,7 +26,7 @@ def pixels_at(image, i, j, border, fill):
     return np.where(outside[..., None], fill, image.values[rows, columns])
 
 
-def read(image, x, y, filter="linear", border="constant", fill=0):
+def read(image, x, y, filter="linear", border="constant", fill=0, cubic="catmull_rom"):
     x, y = (np.clip(np.where(np.isnan(v), -REACH, v), -REACH, REACH) for v in (x, y))
     if filter == "nearest":
         i, j = np.floor(x + 0.5).astype(int), np.floor(y + 0.5).astype(int)
@@ -34,7 +34,7 @@ def read(image, x, y, filter="linear", border="constant", fill=0):
     total = 0
     for j in np.add.outer(np.arange(-1, 3), np.floor(y).astype(int)):
         for i in np.add.outer(np.arange(-1, 3), np.floor(x).astype(int)):
-            weight = filter_at(filter, i - x) * filter_at(filter, j - y)
+            weight = filter_at(filter, i - x, cubic) * filter_at(filter, j - y, cubic)
             total = total + weight[..., None] * pixels_at(image, i, j, border, fill)
     return image.becomes(total)
 

@@ -46,7 +46,13 @@ def gaussian_blur(like):
 
 @tried(per_image=[{"border": "constant", "fill": [0, 100, 255]}])
 def median_blur(like):
-    return [{}, {"size": 5, **like.edges[0]}, {"size": 7, **like.edges[3]}]
+    return [
+        {},
+        {"size": 5, **like.edges[0]},
+        {"size": 7, **like.edges[3]},
+        {"width": 5, "height": 3},
+        {"width": 4, "height": 4},
+    ]
 
 
 @tried(per_image=[{"factor": [0, 1, 1.9]}])

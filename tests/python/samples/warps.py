@@ -10,6 +10,7 @@ TURN = np.array([[0.8713, -0.4139, 9.2371], [0.3917, 1.1273, -6.1719]])
 
 @tried(
     keeps_constant=False,
+    untried={"clip"},
     per_image=[
         {"matrix": [TURN, TURN * 0.7, TURN[::-1]], "fill": [1, 128, 255]},
         {"matrix": [TURN] * 3, "width": [5, 50, 20], "height": [40, 3, 20]},
@@ -21,6 +22,7 @@ def warp_affine(like):
         {"matrix": TURN, "filter": "nearest", **LARGER},
         {"matrix": TURN.ravel(), "filter": "cubic", "inverse": True, **like.edges[0]},
         {"matrix": np.vstack([TURN, (0, 0, 1)]), "filter": "cubic", **like.edges[3], **SMALLER},
+        {"matrix": TURN, "filter": "cubic", "cubic": "lagrange"},
     ]
 
 
@@ -29,13 +31,14 @@ TILT = np.vstack([TURN, (0.00113, -0.00071, 1.0319)])
 
 @tried(
     keeps_constant=False,
+    untried={"clip"},
     per_image=[{"matrix": [TILT, TILT.T, np.eye(3)], "width": [5, 50, 20], "fill": [1, 128, 255]}],
 )
 def warp_perspective(like):
     return [
         {"matrix": TILT, **like.edges[0]},
         {"matrix": TILT, "filter": "nearest", "inverse": True, **like.edges[4], **LARGER},
-        {"matrix": -TILT.ravel(), "filter": "cubic", **like.edges[2]},
+        {"matrix": -TILT.ravel(), "filter": "cubic", "cubic": "b_spline", **like.edges[2]},
     ]
 
 
@@ -72,7 +75,7 @@ def transpose(like):
     return [{}, {"anti": True}]
 
 
-@tried(keeps_constant=False)
+@tried(keeps_constant=False, untried={"clip"})
 def remap(like):
     def scattered(low, high, *shape):
         return like.rng.uniform(low, high, shape).astype(np.float32)
@@ -82,6 +85,7 @@ def remap(like):
         {"map": scattered(-3, 3, *like.shape[:2], 2), "coordinates": "relative", **like.edges[0]},
         {"map_x": x, "map_y": y, "filter": "nearest", **like.edges[2]},
         {"map": scattered(-1.2, 1.2, 9, 11, 2), "coordinates": "normalized", "filter": "cubic"},
+        {"map_x": x, "map_y": y, "filter": "cubic", "cubic": "b05c03"},
     ]
 
 
@@ -91,6 +95,7 @@ WIDE = CAMERA * [[0.1, 1, 1], [1, 0.1, 1], [1, 1, 1]]
 
 @tried(
     keeps_constant=False,
+    untried={"clip"},
     per_image=[{"camera": [CAMERA, WIDE, WIDE], "distortion": [(0.3, 0), (0, 0), (-0.2, 0.1)]}],
 )
 def lens_correction(like):
@@ -98,6 +103,7 @@ def lens_correction(like):
     return [
         {"camera": CAMERA, "distortion": all_eight[:4], **like.edges[0]},
         {"camera": WIDE, "distortion": all_eight, "filter": "cubic", **like.edges[1]},
+        {"camera": WIDE, "distortion": [0.1], "filter": "cubic", "cubic": "lagrange"},
         {"camera": WIDE, "distortion": [0.2], "new_camera": TILT @ WIDE, **LARGER},
     ]
 

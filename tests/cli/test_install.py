@@ -69,7 +69,8 @@ def defined_symbols(*options):
 
 @pytest.mark.parametrize("library", ["pixfuse", "pixfuse_io"])
 def test_exactly_the_declared_functions_are_exported(prefix, libdir, library):
-    headers = [h for h in prefix.rglob("*.h") if (h.name == "io.h") == (library == "pixfuse_io")]
+    owners = {"io.h": "pixfuse_io", "tensorrt.h": "pixfuse_tensorrt"}
+    headers = [h for h in prefix.rglob("*.h") if owners.get(h.name, "pixfuse") == library]
     text = "".join(header.read_text() for header in headers)
     declared = set(re.findall(r"^PXF_API [^(]*?(pxf_\w+)\(", text, re.MULTILINE))
     assert defined_symbols("--dynamic", libdir / f"lib{library}.so") == declared != set()

@@ -20,6 +20,7 @@ WRONG_VALUES = [
     ("resize", {"width": 10.5}, "resize: width is 10.5.*whole"),
     ("resize", {}, "resize: .*width and height"),
     ("resize", {**SAME, "shorter": 8}, "resize: .*shorter"),
+    ("resize", {**SAME, "scale": 2}, "resize: .*or scale"),
     ("resize", {**SAME, "filter": "bicubic"}, "resize: filter is 'bicubic'.*cubic"),
     ("resize", {**SAME, "filter": "cubic\0"}, "resize: filter holds a null"),
     ("resize", {**SAME, "match": "opencv", "antialias": True}, "resize: match=opencv"),

@@ -93,6 +93,11 @@ def test_shorter_side():
     assert Pipeline("resize shorter=256").output_shape((375, 500, 3)) == (256, 341, 3)
 
 
+def test_a_scale_rounds_down_as_in_decimal():
+    assert Pipeline("resize scale=0.29").output_shape((100, 10, 3)) == (29, 2, 3)
+    assert Pipeline("resize scale=0.01").output_shape((100, 10, 3)) == (1, 1, 3)
+
+
 @pytest.mark.parametrize("count", [0, 1, 300])
 @pytest.mark.parametrize("fit", ["resize", "letterbox"])
 @pytest.mark.parametrize("beside_the_pixels", [False, True])

@@ -2,6 +2,8 @@
 
 import math
 
+from fractions import Fraction
+
 import numpy as np
 
 from .framing import pad
@@ -52,7 +54,11 @@ def _resize_matrix(n, m, filter, antialias, coordinates, edges, falloff):
     return weights / weights.sum(axis=1, keepdims=True)
 
 
-def _resize_size(image, width, height, shorter, longer):
+def _resize_size(image, width, height, shorter, longer, scale):
+    if scale:
+        return tuple(
+            max(int(side * Fraction(str(scale))), 1) for side in (image.width, image.height)
+        )
     if width or height:
         return (
             width or max(round(height * image.width / image.height), 1),
@@ -85,11 +91,12 @@ def resize(
     alpha=None,
     shorter=None,
     longer=None,
+    scale=None,
     linear_light=False,
     edges="inside",
     falloff=2,
 ):
-    width, height = _resize_size(image, width, height, shorter, longer)
+    width, height = _resize_size(image, width, height, shorter, longer, scale)
     weighted = (image.has_alpha if alpha is None else alpha) and filter != "nearest"
     values = image.values.copy()
     colors = slice(-1 if weighted or image.has_alpha else None)

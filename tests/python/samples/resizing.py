@@ -10,6 +10,7 @@ from .trial import FILTERS, LARGER, SMALLER, tried
     per_image=[
         {"width": [5, 37, 80], "height": [61, 7, 29]},
         {"shorter": [5, 29, 44], "longer": [6, 50, 50]},
+        {"scale": [0.25, 1, 1.5]},
     ],
 )
 def resize(like):
@@ -30,6 +31,8 @@ def resize(like):
         {"shorter": 20},
         {"longer": 27},
         {"shorter": 20, "longer": 23},
+        {"scale": 2},
+        {"scale": 0.7},
     ]
 
 

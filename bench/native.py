@@ -51,10 +51,13 @@ def npp_flags() -> list[str]:
     return flags
 
 
+def build_folder() -> Path:
+    return Path(os.environ.get("PIXFUSE_BUILD_DIR", HERE.parent / "build")).resolve()
+
+
 def pixfuse_flags() -> list[str]:
-    build = Path(os.environ.get("PIXFUSE_BUILD_DIR", HERE.parent / "build")).resolve()
     for folder in ("src", "lib", "."):
-        if (library := build / folder / "libpixfuse.so").exists():
+        if (library := build_folder() / folder / "libpixfuse.so").exists():
             return [f"-I{HERE.parent / 'include'}", *_link(library)]
     raise FileNotFoundError("no libpixfuse.so in $PIXFUSE_BUILD_DIR; run make")
 

@@ -14,11 +14,17 @@ target_include_directories(pixfuse_npp_objects PRIVATE include src ${PROJECT_SOU
 target_compile_definitions(pixfuse_npp_objects PRIVATE _GNU_SOURCE PIXFUSE_NPP_WITHOUT_CUDA)
 
 add_library(pixfuse_npp SHARED $<TARGET_OBJECTS:pixfuse_npp_objects>)
-add_library(pixfuse_npp_static STATIC $<TARGET_OBJECTS:pixfuse_npp_objects>)
+# As one object with its hidden names made local, since programs have their own that start "npp_".
+add_custom_command(OUTPUT layer.o
+                   COMMAND ${CMAKE_LINKER} -r -o layer.o $<TARGET_OBJECTS:pixfuse_npp_objects>
+                   COMMAND ${CMAKE_OBJCOPY} --localize-hidden layer.o
+                   DEPENDS pixfuse_npp_objects $<TARGET_OBJECTS:pixfuse_npp_objects>
+                   COMMAND_EXPAND_LISTS)
+add_library(pixfuse_npp_static STATIC layer.o)
 set_target_properties(pixfuse_npp PROPERTIES VERSION ${PROJECT_VERSION}
                                              SOVERSION ${PROJECT_VERSION_MAJOR}
                                              INSTALL_RPATH $ORIGIN)
-set_target_properties(pixfuse_npp_static PROPERTIES OUTPUT_NAME pixfuse_npp)
+set_target_properties(pixfuse_npp_static PROPERTIES OUTPUT_NAME pixfuse_npp LINKER_LANGUAGE C)
 
 # The headers have a folder of their own, so that they hide NVIDIA's only from those who ask.
 set(installed_headers ${CMAKE_INSTALL_INCLUDEDIR}/pixfuse/npp)

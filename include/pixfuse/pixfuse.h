@@ -74,7 +74,9 @@ PXF_API pxf_status pxf_run(pxf_context *ctx, const pxf_batch *src, const pxf_bat
 
 enum {
     PXF_RUN_STRICT = 1, /* round after each operation, so as to equal separate calls exactly */
-    PXF_RUN_MASKS = 2 /* the images are labels: they move as pictures do, and never change or mix */
+    PXF_RUN_MASKS =
+        2, /* the images are labels: they move as pictures do, but never change or mix */
+    PXF_RUN_COPY_SOURCE = 4 /* to scratch, in a pass of its own, so that `dst` may overlap `src` */
 };
 
 typedef struct pxf_run_options {

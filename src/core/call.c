@@ -11,7 +11,7 @@ pxf_status pxf_call_begin(pxf_call *c, const pxf_batch *src, const pxf_run_optio
     if (options)
         PXF_TRY(
             pxf_read_sized(&c->options, sizeof c->options, options, "options", "pxf_run_defaults"));
-    if (c->options.flags & ~(uint32_t)(PXF_RUN_STRICT | PXF_RUN_MASKS))
+    if (c->options.flags & ~(uint32_t)(PXF_RUN_STRICT | PXF_RUN_MASKS | PXF_RUN_COPY_SOURCE))
         return pxf_refuse("options: flags 0x%x has an unknown bit", c->options.flags);
     return pxf_read_batch(&c->arena, src, "src", &c->src);
 }
@@ -20,6 +20,14 @@ pxf_status pxf_call_end(pxf_call *c, pxf_status status)
 {
     pxf_arena_release(&c->arena);
     return status;
+}
+
+static pxf_status copy_source(pxf_builder *b)
+{
+    if (pxf_is_subsampled(b->layout))
+        return pxf_refuse("options: PXF_RUN_COPY_SOURCE takes no subsampled layout; give the "
+                          "output memory of its own");
+    return pxf_build_next_pass(b);
 }
 
 pxf_status pxf_call_lower(pxf_call *c, const pxf_op *ops, size_t op_count, int32_t count)
@@ -41,6 +49,8 @@ pxf_status pxf_call_lower(pxf_call *c, const pxf_op *ops, size_t op_count, int32
         PXF_TAKE(&c->arena, c->builder.bends, count);
     }
     PXF_TRY(pxf_build_start(&c->builder, &c->src));
+    if (c->options.flags & PXF_RUN_COPY_SOURCE)
+        PXF_TRY(copy_source(&c->builder));
     return pxf_lower_chain(&c->builder, ops, op_count);
 }
 

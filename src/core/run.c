@@ -37,9 +37,9 @@ static pxf_status place(pxf_call *c, pxf_context *ctx, bool needs_data)
         pxf_status status = pxf_check_memory(&c->placement, array->low, array->high);
         PXF_TRY(pxf_blame(pxf_blame(status, array->key), array->op));
     }
-    return has_data
-               ? pxf_check_overlap(&c->arena, &c->src, &c->dst, c->builder.op_that_moves_pixels)
-               : PXF_OK;
+    const pxf_pixels *inputs = c->options.flags & PXF_RUN_COPY_SOURCE ? c->src.next : &c->src;
+    return has_data ? pxf_check_overlap(&c->arena, inputs, &c->dst, c->builder.op_that_moves_pixels)
+                    : PXF_OK;
 }
 
 /* The caller's scratch need not be aligned, so what it is asked for allows for that. */

@@ -186,8 +186,10 @@ static void bind_stage(pxf_bound_stage *bound, const pxf_stage *stage, const pxf
                                    .a = pxf_operand_at(&stage->a, unit->image, channel),
                                    .b = pxf_operand_at(&stage->b, unit->image, channel)};
         if (form.kind == PXF_STAGE_TABLE)
-            bound->maps[c].table = pxf_operand_values(&stage->list, unit->image) +
-                                   (form.variant ? channel * ((int32_t)bound->maps[c].b + 1) : 0);
+            bound->maps[c].table =
+                pxf_operand_values(&stage->list, unit->image) +
+                (form.variant & PXF_TABLE_PER_CHANNEL ? channel * ((int32_t)bound->maps[c].b + 1)
+                                                      : 0);
     }
     bound->site = stage->sites ? &stage->sites[stage->sites_vary ? unit->image : 0] : NULL;
     if (form.kind == PXF_STAGE_LOOKUP)

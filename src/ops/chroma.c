@@ -170,16 +170,19 @@ static pxf_status lower_temperature(pxf_builder *b, const pxf_argument *args)
 static const pxf_param_info permute_params[] = {
     {"order",
      "For each of up to 4 output channels, the input's channel. One for each image must have three "
-     "numbers below 3.",
-     PXF_PARAM_INT, PXF_PARAM_REQUIRED | PXF_PARAM_EACH, PXF_LENGTH_ANY, 0, PXF_MAX_LANES - 1,
+     "numbers from 0 to 2.",
+     PXF_PARAM_INT, PXF_PARAM_REQUIRED | PXF_PARAM_EACH, PXF_LENGTH_ANY, -1, PXF_MAX_LANES - 1,
      PXF_UNSET, NULL},
+    PXF_FLOATS("fill", 0, 1, -FLT_MAX, FLT_MAX, 0,
+               "The value of a channel whose `order` is -1, in the image's own units."),
 };
 
-static pxf_status add_swizzle(pxf_builder *b, const uint8_t *order, int32_t channels)
+static pxf_status add_swizzle(pxf_builder *b, const uint8_t *order, int32_t channels,
+                              const pxf_argument *fill)
 {
     pxf_stage stage = {.form = {.kind = PXF_STAGE_SWIZZLE, .rows = (uint8_t)channels}};
     memcpy(stage.form.order, order, channels);
-    PXF_TRY(pxf_build_constant(b, 0, &stage.a));
+    PXF_TRY(fill ? pxf_fill_from(b, fill, &stage.a) : pxf_build_constant(b, 0, &stage.a));
     PXF_TRY(pxf_build_stage(b, stage, PXF_ALL_CHANNELS));
     b->channels = channels;
     return PXF_OK;
@@ -195,9 +198,10 @@ static pxf_status permute_each(pxf_builder *b, const pxf_argument *order)
     PXF_TRY(add_color_stage(b, PXF_COLOR_FUNCTIONS, true, &values, &images));
     for (int32_t i = 0; i < images; i++) {
         for (int32_t c = 0; c < 3; c++, values += 4) {
-            if (pxf_number(order, i, c) > 2)
+            if (pxf_number(order, i, c) < 0 || pxf_number(order, i, c) > 2)
                 return pxf_refuse(
-                    "order names channel 3 for image %d; it may only move the first three", i);
+                    "order names channel %g for image %d; it may only move the first three",
+                    pxf_number(order, i, c), i);
             values[(int)pxf_number(order, i, c)] = 1;
         }
     }
@@ -213,15 +217,16 @@ static pxf_status lower_permute(pxf_builder *b, const pxf_argument *args)
                           b->channels, args->length);
     uint8_t order[PXF_MAX_LANES];
     for (int32_t c = 0; c < args->length; c++) {
-        order[c] = (uint8_t)pxf_number(args, 0, c);
-        if (order[c] >= b->channels)
+        int32_t channel = (int32_t)pxf_number(args, 0, c);
+        order[c] = (uint8_t)(channel < 0 ? PXF_LANE_OPAQUE : channel);
+        if (channel >= b->channels)
             return pxf_refuse("order names channel %d, but the image has %d", order[c],
                               b->channels);
     }
     if (args->length != b->channels ||
         (pxf_color_has_alpha(b->color) && order[b->channels - 1] != b->channels - 1))
         b->color = PXF_COLOR_ANY;
-    return add_swizzle(b, order, args->length);
+    return add_swizzle(b, order, args->length, &args[1]);
 }
 
 static pxf_status convert_hsv(pxf_builder *b, pxf_color_function function, double first,
@@ -239,7 +244,7 @@ static pxf_status lower_to_hsv(pxf_builder *b, const pxf_argument *args)
 {
     (void)args;
     if (is_bgr(b))
-        PXF_TRY(add_swizzle(b, (uint8_t[]){2, 1, 0, 3}, b->channels));
+        PXF_TRY(add_swizzle(b, (uint8_t[]){2, 1, 0, 3}, b->channels, NULL));
     b->color = PXF_COLOR_ANY;
     return convert_hsv(b, PXF_FUNCTION_TO_HSV, pxf_white(b->dtype), pxf_white(b->dtype) / 6.0);
 }
@@ -289,7 +294,7 @@ static pxf_status lower_in_range(pxf_builder *b, const pxf_argument *given)
     for (int32_t i = 0; i < images; i++)
         for (int k = 0; k < PXF_COLOR_OPERAND; k++)
             *values++ = k < 6 ? (float)pxf_number(&args[k / 3], i, k % 3) : pxf_white(b->dtype);
-    return add_swizzle(b, (uint8_t[]){0}, 1);
+    return add_swizzle(b, (uint8_t[]){0}, 1, NULL);
 }
 
 #define OF_COLORS " Three channels are RGB unless declared as BGR, and a fourth is left as it is."
@@ -320,8 +325,9 @@ const pxf_op_def pxf_chroma_ops[] = {
            "Makes the colours warmer or colder.",
            "Red gains `shift`, and blue loses it." OF_COLORS),
     PXF_OP("permute_channels", permute_params, PXF_OP_ANY_SIZE, lower_permute,
-           "Reorders, repeats or drops channels.",
-           "`out[c] = in[order[c]]`. The declared colour stays unless the number of channels "
+           "Reorders, repeats, drops or adds channels.",
+           "`out[c] = in[order[c]]`, or `fill` where `order[c]` is -1. The declared colour stays "
+           "unless the number of channels "
            "changes or alpha moves; `convert_color` is for changing between RGB and BGR."),
     PXF_PLAIN_OP("rgb_to_hsv", PXF_OP_ANY_SIZE, lower_to_hsv,
                  "Converts to hue, saturation and value.", HSV OF_COLORS),

@@ -94,6 +94,7 @@ enum {
     YUV_CHROMA,
     YUV_BITS,
     YUV_ALIGN,
+    YUV_COEFFICIENTS,
     YUV_FROM,
     YUV_DTYPE,
     YUV_LAYOUT
@@ -118,7 +119,10 @@ enum {
     PXF_INT("bits", 0, 8, 16, 16, \
             "How many bits of a u16 sample of Y, U or V count. P010 is NV12 of u16 with 10."), \
     PXF_CHOICE("align", 0, PXF_WORDS("high", "low"), ALIGN_HIGH, \
-               "Which bits those are: `high` in P010, `low` in FFmpeg's yuv420p10.")
+               "Which bits those are: `high` in P010, `low` in FFmpeg's yuv420p10."), \
+    PXF_FLOATS("coefficients", 0, 12, -FLT_MAX, FLT_MAX, PXF_UNSET, \
+               "In place of `matrix` and `range`: three rows of three factors and an offset, from " \
+               "the input's samples, in their order, to the output's.")
 
 static const pxf_param_info from_yuv_params[] = {
     YUV_PARAMS("How subsampled chroma is enlarged. `nearest` repeats it, as OpenCV and NPP do."),
@@ -163,6 +167,16 @@ static pxf_status find_coding(const pxf_argument *args, pxf_dtype dtype, yuv_cod
     return PXF_OK;
 }
 
+/* Replaces the standard's matrix by the caller's, if there is one, times `scale`. */
+static pxf_status take_coefficients(const pxf_argument *args, double scale, double *m)
+{
+    PXF_TRY(pxf_either(&args[YUV_COEFFICIENTS], &args[YUV_MATRIX]));
+    PXF_TRY(pxf_either(&args[YUV_COEFFICIENTS], &args[YUV_RANGE]));
+    for (int i = 0; i < 12 && pxf_given(&args[YUV_COEFFICIENTS]); i++)
+        m[i] = scale * pxf_number(&args[YUV_COEFFICIENTS], 0, i);
+    return PXF_OK;
+}
+
 static pxf_siting siting_of(const pxf_argument *args)
 {
     return pxf_int(&args[YUV_CHROMA], 0) == PXF_FILTER_NEAREST
@@ -187,6 +201,7 @@ static pxf_status lower_yuv_to_rgb(pxf_builder *b, const pxf_argument *args)
     double m[3][4] = {{y, 0, red}, {y, -blue * c.kb / kg, -red * c.kr / kg}, {y, blue, 0}};
     for (int row = 0; row < 3; row++)
         m[row][3] = -c.black * y - c.neutral * (m[row][1] + m[row][2]);
+    PXF_TRY(take_coefficients(args, 1, (double *)m));
     b->color = PXF_COLOR_RGB;
     PXF_TRY(add_matrix(b, 3, (const double *)m));
     return pxf_build_settle(b);
@@ -295,6 +310,7 @@ static pxf_status lower_rgb_to_yuv(pxf_builder *b, const pxf_argument *args)
     PXF_TRY(find_coding(args, dtype, &c));
     double m[12];
     find_yuv_matrix(b, &c, starts_with_blue(from), m);
+    PXF_TRY(take_coefficients(args, ldexp(1, -c.shift), m));
     pxf_subsample_rule rule = {(uint8_t)siting_of(args), (uint8_t)c.bits, (uint8_t)c.shift};
     PXF_TRY(pxf_is_420(layout) ? to_420(b, rule, m, dtype, layout)
                                : to_full_channels(b, &c, m, dtype));
@@ -307,7 +323,14 @@ static pxf_status lower_rgb_to_yuv(pxf_builder *b, const pxf_argument *args)
 enum {
     CONVERT_DTYPE,
     CONVERT_SCALE,
-    CONVERT_LAYOUT
+    CONVERT_LAYOUT,
+    CONVERT_ROUND
+};
+
+enum {
+    ROUND_EVEN,
+    ROUND_AWAY,
+    ROUND_ZERO
 };
 
 static const pxf_param_info convert_params[] = {
@@ -315,14 +338,35 @@ static const pxf_param_info convert_params[] = {
     PXF_BOOL("scale", 0, true, "Take white to white. Otherwise the numbers stay as they are."),
     PXF_CHOICE("out_layout", 0, PXF_WORDS("hwc", "chw"), PXF_UNSET,
                "The output's layout; by default the input's."),
+    PXF_CHOICE("round", 0, PXF_WORDS("even", "away", "zero"), PXF_UNSET,
+               "For an integer type, round here, even inside a chain: halves to even, halves away "
+               "from zero, or everything towards zero."),
 };
+
+/* Of pixels that have been clamped to an integer type. */
+static pxf_status round_by(pxf_builder *b, int32_t rule)
+{
+    if (rule == ROUND_EVEN || b->exact)
+        return pxf_build_round(b);
+    pxf_stage stage = pxf_function_stage(b, PXF_FUNCTION_TRUNCATE);
+    PXF_TRY(pxf_build_constant(b, 1, &stage.a));
+    /* A whole half would also carry the float just below a half up to 1. */
+    PXF_TRY(pxf_build_constant(b, rule == ROUND_AWAY ? nextafterf(0.5F, 0) : 0, &stage.b));
+    b->exact = true;
+    return pxf_build_stage(b, stage, PXF_ALL_CHANNELS);
+}
 
 static pxf_status lower_convert(pxf_builder *b, const pxf_argument *args)
 {
     b->layout_is_named |= pxf_given(&args[CONVERT_LAYOUT]);
     b->layout = (pxf_layout)pxf_int_or(&args[CONVERT_LAYOUT], 0, (int32_t)b->layout);
     pxf_dtype dtype = (pxf_dtype)pxf_int_or(&args[CONVERT_DTYPE], 0, (int32_t)b->dtype);
-    return pxf_build_convert(b, dtype, pxf_int(&args[CONVERT_SCALE], 0));
+    bool rounds = pxf_given(&args[CONVERT_ROUND]) && pxf_is_integer(dtype);
+    bool strict = b->strict;
+    b->strict = strict && !rounds;
+    pxf_status status = pxf_build_convert(b, dtype, pxf_int(&args[CONVERT_SCALE], 0));
+    b->strict = strict;
+    return status == PXF_OK && rounds ? round_by(b, pxf_int(&args[CONVERT_ROUND], 0)) : status;
 }
 
 const pxf_op_def pxf_color_ops[] = {

@@ -147,7 +147,9 @@ static pxf_status lower_threshold(pxf_builder *b, const pxf_argument *args)
 enum {
     LOOKUP_TABLE,
     LOOKUP_WIDTH,
-    LOOKUP_DTYPE
+    LOOKUP_DTYPE,
+    LOOKUP_LEVELS,
+    LOOKUP_OUTSIDE
 };
 
 static const pxf_param_info lookup_params[] = {
@@ -158,7 +160,72 @@ static const pxf_param_info lookup_params[] = {
     PXF_INT("width", 0, 1, 65536, PXF_UNSET, "The entries in a row; by default all of them."),
     PXF_CHOICE("result_dtype", 0, pxf_dtype_names, PXF_UNSET,
                "The output's type; by default the input's."),
+    PXF_FLOATS("levels", 0, PXF_LENGTH_ANY, -FLT_MAX, FLT_MAX, PXF_UNSET,
+               "The input for each number of `table`, which then gives a curve. No row may fall."),
+    PXF_CHOICE("outside", 0, PXF_WORDS("clamp", "keep"), 0,
+               "Whether samples beyond a row of `levels` take its end's result, or stay."),
 };
+
+/* One row of points as pxf_follow_lines takes it. The first and last lines lie beyond them. */
+static void draw_lines(const pxf_argument *args, int32_t image, int32_t first, int32_t points,
+                       int32_t count, float *lines)
+{
+    bool keeps = pxf_int(&args[LOOKUP_OUTSIDE], 0);
+    for (int32_t i = 0; i < count; i++, lines++) {
+        int32_t at = first + pxf_clamp(i - 1, 0, points - 1);
+        int32_t next = pxf_min(at + 1, first + points - 1);
+        double x = pxf_number(&args[LOOKUP_LEVELS], 0, at);
+        double y = pxf_number(&args[LOOKUP_TABLE], image, at);
+        double run = pxf_number(&args[LOOKUP_LEVELS], 0, next) - x;
+        double rise = pxf_number(&args[LOOKUP_TABLE], image, next) - y;
+        bool beyond = i == 0 || i > points;
+        bool stays = beyond && keeps;
+        float line[] = {beyond ? nextafterf((float)x, INFINITY) : (float)x, stays ? 0 : (float)x,
+                        stays ? 0 : (float)y, beyond || run == 0 ? stays : (float)(rise / run)};
+        for (int row = 0; row < 4; row++)
+            lines[(ptrdiff_t)row * count] = line[row];
+    }
+}
+
+static pxf_status check_levels(const pxf_argument *levels, int32_t length, int32_t width)
+{
+    if (levels->length != length)
+        return pxf_refuse("levels has %d numbers, but table has %d", levels->length, length);
+    for (int32_t i = 1; i < length; i++)
+        if (i % width && pxf_number(levels, 0, i) < pxf_number(levels, 0, i - 1))
+            return pxf_refuse("levels falls from %g to %g; sort it", pxf_number(levels, 0, i - 1),
+                              pxf_number(levels, 0, i));
+    return PXF_OK;
+}
+
+static pxf_status take_curve(pxf_builder *b, const pxf_argument *args, int32_t width,
+                             pxf_stage *stage)
+{
+    int32_t length = args[LOOKUP_TABLE].length;
+    PXF_TRY(check_levels(&args[LOOKUP_LEVELS], length, width));
+    int32_t count = 4;
+    while (count < width + 2)
+        count *= 2;
+    float *lines;
+    PXF_TRY(pxf_build_operand(b, length / width * 4 * count, args[LOOKUP_TABLE].each, &stage->list,
+                              &lines));
+    for (int32_t i = 0; i < pxf_values_in(b, &stage->list); i++)
+        for (int32_t first = 0; first < length; first += width, lines += (ptrdiff_t)4 * count)
+            draw_lines(args, i, first, width, count, lines);
+    stage->form.variant |= PXF_TABLE_OF_LINES;
+    PXF_TRY(pxf_build_constant(b, count, &stage->a));
+    return pxf_build_constant(b, 4 * count - 1, &stage->b);
+}
+
+static pxf_status take_table(pxf_builder *b, const pxf_argument *args, int32_t width,
+                             pxf_stage *stage)
+{
+    if (pxf_given(&args[LOOKUP_OUTSIDE]))
+        return pxf_refuse("outside needs levels");
+    PXF_TRY(pxf_operand_from(b, &args[LOOKUP_TABLE], &stage->list));
+    PXF_TRY(pxf_build_constant(b, (width - 1.0) / pxf_white(b->dtype), &stage->a));
+    return pxf_build_constant(b, width - 1, &stage->b);
+}
 
 static pxf_status lower_lookup(pxf_builder *b, const pxf_argument *args)
 {
@@ -173,11 +240,10 @@ static pxf_status lower_lookup(pxf_builder *b, const pxf_argument *args)
     if (dtype != b->dtype && pxf_color_has_alpha(b->color))
         return pxf_refuse(
             "result_dtype would leave the alpha channel in the old units; convert the image first");
-    pxf_stage stage = {.form = {.kind = PXF_STAGE_TABLE, .variant = length > width}};
+    pxf_stage stage = {
+        .form = {.kind = PXF_STAGE_TABLE, .variant = length > width ? PXF_TABLE_PER_CHANNEL : 0}};
     PXF_TRY(pxf_build_round(b));
-    PXF_TRY(pxf_operand_from(b, &args[LOOKUP_TABLE], &stage.list));
-    PXF_TRY(pxf_build_constant(b, (width - 1.0) / pxf_white(b->dtype), &stage.a));
-    PXF_TRY(pxf_build_constant(b, width - 1, &stage.b));
+    PXF_TRY((pxf_given(&args[LOOKUP_LEVELS]) ? take_curve : take_table)(b, args, width, &stage));
     PXF_TRY(pxf_build_stage(b, stage, PXF_ALL_BUT_ALPHA));
     b->dtype = dtype;
     return pxf_build_settle(b);
@@ -209,6 +275,8 @@ const pxf_op_def pxf_curve_ops[] = {
     PXF_OP("lookup", lookup_params, PXF_OP_ANY_SIZE, lower_lookup,
            "Replaces each sample by its entry in a table.",
            "`out = table[round(in * (width - 1) / white)]`, where the index stops at the table's "
-           "ends; so 256 entries give each level of u8 its own." PXF_KEEPS_ALPHA),
+           "ends; so 256 entries give each level of u8 its own. With `levels`, `out` is on the "
+           "straight line between the two points `(level, entry)` around `in`; of equal levels, "
+           "the last counts." PXF_KEEPS_ALPHA),
     {.lower = NULL},
 };

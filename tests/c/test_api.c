@@ -143,6 +143,22 @@ static void test_only_real_overlap_is_refused(void)
     check_refused(rgb(in, 2), right, brighten, "overlaps dst image");
 }
 
+static void test_a_copied_source_may_overlap(void)
+{
+    pxf_op flip = pxf_op_named("flip");
+    pxf_batch src = rgb(in, 1);
+    pxf_batch expected = rgb(out + sizeof out - BYTES, 1);
+    CHECK_OK(pxf_run(ctx, &src, &expected, &flip, 1, NULL));
+    pxf_run_options options = pxf_run_defaults();
+    options.flags = PXF_RUN_COPY_SOURCE;
+    for (int shift = 0; shift < 8; shift += 7) {
+        src = rgb(memcpy(out, in, BYTES), 1);
+        pxf_batch dst = rgb(out + shift, 1);
+        CHECK_OK(pxf_run_with(ctx, &src, &dst, &flip, 1, &options));
+        CHECK(memcmp(out + shift, out + sizeof out - BYTES, BYTES) == 0, "at a shift of %d", shift);
+    }
+}
+
 static void test_a_struct_from_a_later_version(void)
 {
     struct {
@@ -323,6 +339,7 @@ int main(int argc, char **argv)
         TEST(test_a_bad_operation_is_named),
         TEST(test_null_arguments),
         TEST(test_only_real_overlap_is_refused),
+        TEST(test_a_copied_source_may_overlap),
         TEST(test_a_struct_from_a_later_version),
         TEST(test_the_callers_scratch),
         TEST(test_the_text_form),

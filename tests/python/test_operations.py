@@ -90,6 +90,22 @@ def test_floats_saturate_and_round_to_even(device):
     assert got.tolist() == [[0, 2, 2, 0, 0, 255, 255, 0, 0]]
 
 
+@pytest.mark.parametrize("strict", [False, True])
+@pytest.mark.parametrize(
+    ("rule", "expected"),
+    [
+        ("even", [0, 0, 2, 2, 3, 0, -2, -3, 127]),
+        ("away", [0, 1, 2, 3, 3, -1, -2, -3, 127]),
+        ("zero", [0, 0, 1, 2, 2, 0, -1, -2, 127]),
+    ],
+)
+def test_convert_rounds_as_asked_inside_a_chain(device, rule, expected, strict):
+    values = np.array([[0.49999997, 0.5, 1.5, 2.5, 2.9, -0.5, -1.5, -2.9, 300]], np.float32)
+    there = pixfuse.Pipeline().convert(dtype="i8", scale=False, round=rule)
+    chain = there.convert(dtype="f32", scale=False)
+    assert device.get(chain(device.put(values), strict=strict)).tolist() == [expected]
+
+
 @pytest.mark.parametrize("name", NAMES)
 def test_a_region_is_as_a_cropped_copy(device, rng, name):
     image = noise_for(rng, name, (HEIGHT + 9, WIDTH + 8, 3))

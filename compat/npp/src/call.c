@@ -1,5 +1,6 @@
 #include "support.h"
 
+#include <math.h>
 #include <pthread.h>
 #include <stdio.h>
 
@@ -181,7 +182,16 @@ NppStatus npp_run(const npp_call *call, const pxf_batch *src, const pxf_batch *d
     pxf_memory_kind kind = pxf_place_of(first->planes[0].data).kind;
     if (kind <= PXF_MEMORY_PINNED)
         NPP_TRY(check_all(check_allocation, src, dst, ops, op_count));
-    return npp_status_of(pxf_run(context_for(kind, dst), src, dst, ops, op_count, call->stream));
+    pxf_context *context = context_for(kind, dst);
+    pxf_run_options options = pxf_run_defaults();
+    options.stream = call->stream;
+    pxf_status status = pxf_run_with(context, src, dst, ops, op_count, &options);
+    if (status == PXF_ERROR_ARGUMENT && src->layout <= PXF_CHW) {
+        /* The images may overlap. Any other mistake is only reported again. */
+        options.flags = PXF_RUN_COPY_SOURCE;
+        status = pxf_run_with(context, src, dst, ops, op_count, &options);
+    }
+    return npp_status_of(status);
 }
 
 NppStatus npp_map(const npp_call *call, npp_image src, npp_image dst, NppiSize size,
@@ -198,4 +208,42 @@ NppStatus npp_fetch(const npp_call *call, void *to, const void *from, size_t siz
         return npp_refuse(NPP_NULL_POINTER_ERROR, "%s is null", name);
     NPP_TRY(npp_check_bytes(from, size, name));
     return npp_status_of(pxf_copy(npp_context(), to, from, size, call->stream));
+}
+
+NppStatus npp_read_values(npp_form form, const void *values, float *numbers)
+{
+    if (!values)
+        return npp_refuse(NPP_NULL_POINTER_ERROR, "the array of constants is null");
+    for (int c = 0; c < form.channels; c++)
+        numbers[c] = form.dtype == PXF_U8    ? (float)((const Npp8u *)values)[c]
+                     : form.dtype == PXF_U16 ? (float)((const Npp16u *)values)[c]
+                     : form.dtype == PXF_I16 ? (float)((const Npp16s *)values)[c]
+                                             : ((const Npp32f *)values)[c];
+    return NPP_SUCCESS;
+}
+
+pxf_value npp_list(const float *numbers, int count)
+{
+    for (int i = 1; i < count; i++)
+        if (numbers[i] != numbers[0])
+            return pxf_list(numbers, count);
+    return pxf_all(numbers[0]);
+}
+
+double npp_scale_of(int scale_factor)
+{
+    enum {
+        SATURATING = 64
+    };
+    return ldexp(1, scale_factor > SATURATING    ? -SATURATING
+                    : scale_factor < -SATURATING ? SATURATING
+                                                 : -scale_factor);
+}
+
+pxf_op npp_cast(pxf_dtype dtype, NppRoundMode rounding)
+{
+    pxf_op op = pxf_with(pxf_convert(dtype), "scale", pxf_all(false));
+    if (rounding != NPP_RND_NEAR)
+        pxf_set(&op, "round", pxf_word(rounding == NPP_RND_ZERO ? "zero" : "away"));
+    return op;
 }

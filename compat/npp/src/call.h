@@ -44,6 +44,7 @@ NppStatus npp_check(const pxf_batch *batch, const char *name);
 /*
  * Runs a chain where its pixels are, on the call's stream. It first checks both batches and any
  * second images, and that all lie inside their allocations. An empty image is no work.
+ * A source that overlaps the destination is copied first, where the chain cannot work in place.
  */
 NppStatus npp_run(const npp_call *call, const pxf_batch *src, const pxf_batch *dst,
                   const pxf_op *ops, size_t op_count);
@@ -55,6 +56,18 @@ NppStatus npp_map(const npp_call *call, npp_image src, npp_image dst, NppiSize s
 /* Copies a table from any memory to the host. From a GPU, that waits for the call's stream. */
 NppStatus npp_fetch(const npp_call *call, void *to, const void *from, size_t size,
                     const char *name);
+
+/* One sample for each channel of `form`, as floats. */
+NppStatus npp_read_values(npp_form form, const void *values, float *numbers);
+
+/* One number where all are equal, which lets the engine take a row as one long channel. */
+pxf_value npp_list(const float *numbers, int count);
+
+/* What an nScaleFactor multiplies by. */
+double npp_scale_of(int scale_factor);
+
+/* A change of type that keeps the numbers. */
+pxf_op npp_cast(pxf_dtype dtype, NppRoundMode rounding);
 
 /* The automatic context, which allocates and runs on the CPU; null if memory has run out. */
 pxf_context *npp_context(void);

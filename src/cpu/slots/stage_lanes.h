@@ -14,7 +14,7 @@ PXF_INLINE lane map_lane(const pxf_map *map, lane v, lane second)
         return pxf_apply_function(map->variant, map->dtype, v,
                                   map->second ? lane_mul(second, b) : b, a);
     if (map->kind == PXF_STAGE_TABLE)
-        return pxf_table_entry(map->table, v, map->a, map->b);
+        return pxf_table_entry(map->variant, map->table, v, map->a, map->b);
     return pxf_map_sample(map->kind, map->dtype, v, a, b, second, map->table);
 }
 

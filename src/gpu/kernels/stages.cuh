@@ -116,8 +116,11 @@ PXF_INLINE float map_sample(const stage_values &values, int c, float v, float se
         return pxf_apply_function(STAGE.variant, STAGE.dtype, v, STAGE.has_second ? second * b : b,
                                   a);
     else if constexpr (STAGE.kind == PXF_STAGE_TABLE)
-        return pxf_table_entry(
-            values.list + (STAGE.variant ? (first_channel() + c) * ((int)b + 1) : 0), v, a, b);
+        return pxf_table_entry(STAGE.variant,
+                               values.list + (STAGE.variant & PXF_TABLE_PER_CHANNEL
+                                                  ? (first_channel() + c) * ((int)b + 1)
+                                                  : 0),
+                               v, a, b);
     else
         return pxf_map_sample(STAGE.kind, STAGE.dtype, v, a, b, second,
                               STAGE.kind == PXF_STAGE_LOOKUP ? values.tables + c * PXF_LEVELS

@@ -102,14 +102,32 @@ PXF_INLINE lane pxf_apply_function(int function, int dtype, lane v, lane w, lane
         return pxf_to_linear(v * a) * w;
     case PXF_FUNCTION_FROM_LINEAR:
         return pxf_from_linear(v * a) * w;
+    case PXF_FUNCTION_TRUNCATE:
+        return lane_signed_like(lane_floor(lane_abs(v) + w), v);
     default:
         return pxf_compare(function, v, w, a);
     }
 }
 
-PXF_INLINE lane pxf_table_entry(const float *table, lane v, float scale, float last)
+/* `lines` is four rows of `count`, a power of two: where each starts, a point on it, its slope. */
+PXF_INLINE lane pxf_follow_lines(const float *lines, int count, lane v)
 {
-    return lane_gather(table, lane_round(lane_clamp(v * scale, 0, last)));
+    lane found = lane_splat(0);
+    for (int step = count / 2; step > 0; step /= 2) {
+        lane tried = found + (float)step;
+        found = lane_select(lane_at_least(v, lane_gather(lines, tried)), tried, found);
+    }
+    const float *x = lines + count;
+    const float *y = x + count;
+    return lane_fma(v - lane_gather(x, found), lane_gather(y + count, found),
+                    lane_gather(y, found));
+}
+
+PXF_INLINE lane pxf_table_entry(int variant, const float *table, lane v, float a, float last)
+{
+    if (variant & PXF_TABLE_OF_LINES)
+        return pxf_follow_lines(table, (int)a, v);
+    return lane_gather(table, lane_round(lane_clamp(v * a, 0, last)));
 }
 
 /* Colours, as red, green and blue. */

@@ -26,6 +26,10 @@ static const kernel_case without_step[] = {
      RGB, CHW(F32, 3), FLOAT},
     {"lookup table=9,1,2,3,4,5,200,7,8,255 width=5 posterize bits=7 solarize", HWC(U8, 2),
      HWC(U8, 2), EXACT},
+    {"lookup table=9,200,5,0,77,255 levels=3,90,250,0,1,128 width=3 outside=keep convert "
+     "round=zero "
+     "permute_channels order=1,-1,0 fill=7",
+     HWC(U8, 2), RGB, EXACT},
     {"flip patch other=x x=each:17/-3/0 y=1 pad left=5 border=reflect", RGB, RGB, EXACT},
     {"random_flip median_blur probability=each:0/1/0 saturation factor=0.3 method=torchvision", RGB,
      RGB, EXACT},

@@ -85,8 +85,9 @@ def color_temperature(image, shift):
 
 
 @operation
-def permute_channels(image, order):
-    return image.becomes(image.values[..., list(order)])
+def permute_channels(image, order, fill=0):
+    filled = np.dstack([image.values, np.full(image.values.shape[:2], fill)])
+    return image.becomes(filled[..., list(order)])
 
 
 @operation

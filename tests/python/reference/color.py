@@ -72,8 +72,15 @@ def yuv_levels(dtype, range, bits, align):
     return np.array([16, 128, 128]) * level, np.array([219, 224, 224]) * level
 
 
+def _by_coefficients(image, coefficients):
+    rows = np.reshape(coefficients, (3, 4))
+    return image.values[..., :3] @ rows[:, :3].T + rows[:, 3]
+
+
 @operation
-def yuv_to_rgb(image, matrix="bt601", range="limited", bits=16, align="high"):
+def yuv_to_rgb(image, matrix="bt601", range="limited", bits=16, align="high", coefficients=None):
+    if coefficients is not None:
+        return image.becomes(_by_coefficients(image, coefficients), color="rgb")
     kr, kb = RED_AND_BLUE[matrix]
     zero, span = yuv_levels(image.dtype, range, bits, align)
     y, u, v = np.moveaxis((image.values - zero) / span, -1, 0)
@@ -93,9 +100,11 @@ def yuv_of(image, dtype, matrix="bt601", range="limited", bits=16, align="high",
 
 
 @operation
-def rgb_to_yuv(image, dtype=None, **coding):
+def rgb_to_yuv(image, dtype=None, coefficients=None, **coding):
     dtype = dtype or image.dtype
-    return image.becomes(yuv_of(image, dtype, **coding), dtype=dtype, color=None)
+    given = coefficients is not None
+    yuv = _by_coefficients(image, coefficients) if given else yuv_of(image, dtype, **coding)
+    return image.becomes(yuv, dtype=dtype, color=None)
 
 
 @operation

@@ -54,9 +54,21 @@ def threshold(image, threshold=None, mode="binary", value=None):
     return image.recolored(np.where(image.values > level, above, elsewhere).astype(float))
 
 
+def _follow(values, levels, rows, keeps):
+    planes = []
+    for channel, plane in enumerate(np.moveaxis(values, -1, 0)):
+        x, y = levels[channel % len(rows)], rows[channel % len(rows)]
+        stays = keeps & ((plane < x[0]) | (plane > x[-1]))
+        planes.append(np.where(stays, plane, np.interp(plane, x, y)))
+    return np.dstack(planes)
+
+
 @operation
-def lookup(image, table, width=None, result_dtype=None):
+def lookup(image, table, width=None, result_dtype=None, levels=None, outside="clamp"):
     rows = np.reshape(table, (-1, width or np.shape(table)[-1])).astype(float)
+    if levels is not None:
+        curves = _follow(image.values, np.reshape(levels, rows.shape), rows, outside == "keep")
+        return dataclasses.replace(image, dtype=result_dtype or image.dtype).recolored(curves)
     place = np.clip(image.values * (rows.shape[1] - 1) / image.white, 0, rows.shape[1] - 1)
     channel = np.arange(image.values.shape[2]) % len(rows)
     changed = dataclasses.replace(

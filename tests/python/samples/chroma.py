@@ -42,7 +42,11 @@ def color_temperature(like):
 
 @tried(channels=(1, 2, *COLORS), per_image=[{"order": [(2, 1, 0), (1, 1, 2), (1, 2, 0)]}])
 def permute_channels(like):
-    return [{"order": np.roll(np.arange(like.channels), 1)}, {"order": [like.channels - 1, 0]}]
+    return [
+        {"order": np.roll(np.arange(like.channels), 1)},
+        {"order": [like.channels - 1, 0]},
+        {"order": [-1, 0, -1], "fill": like.fill[0]},
+    ]
 
 
 @tried(channels=COLORS)

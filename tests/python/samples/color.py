@@ -3,7 +3,11 @@
 from .trial import tried
 
 
-@tried(untried={"out_layout"})
+def coefficients(like):
+    return (like.rng.uniform(-0.3, 0.8, (3, 4)) * [1, 1, 1, like.white / 4]).ravel()
+
+
+@tried(untried={"out_layout", "round"})
 def convert(like):
     return [{"dtype": "u16"}, {"dtype": "i8", "scale": False}, {"dtype": "f16"}]
 
@@ -24,6 +28,7 @@ def yuv_to_rgb(like):
         {},
         {"matrix": "bt709", "range": "full"},
         *({"matrix": m} for m in ("bt2020", "smpte240m", "fcc")),
+        {"coefficients": coefficients(like)},
     ]
 
 
@@ -33,4 +38,5 @@ def rgb_to_yuv(like):
         {},
         {"matrix": "bt709", "range": "full", "from_": "bgra"[: like.channels]},
         {"matrix": "bt2020", "dtype": "u16"},
+        {"coefficients": coefficients(like)},
     ]

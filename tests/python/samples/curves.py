@@ -48,4 +48,10 @@ def lookup(like):
         {"table": np.arange(256) * 0.377 % 1 * like.white},
         {"table": like.rng.random((like.channels, 37)) * like.white},
         {"table": like.rng.random(like.channels * 600), "width": 600, "result_dtype": "f32"},
+        {"table": like.rng.random(4) * like.white, "levels": np.r_[1, 3, 4, 7] * like.white / 8},
+        {
+            "table": np.outer(like.ramp, [1, 0.2, 0.9]) * like.white,
+            "levels": np.outer(like.fill, [0.5, 1, 2]),
+            "outside": "keep",
+        },
     ]

@@ -1,0 +1,1 @@
+/* Resizes, filters and warps. */

@@ -30,7 +30,7 @@ bool pxf_find_ridges(const pxf_unit *unit);
 bool pxf_link_ridges(const pxf_unit *unit);
 pxf_maker *pxf_start_edges(const pxf_unit *unit, pxf_request request);
 pxf_maker *pxf_start_warp(const pxf_unit *unit, pxf_request request);
-/* Null without a clip; or for each of the last rows made, at most a band, which pixels to write. */
+/* Of a warp with a clip: for each of the last rows made, at most a band, which pixels to write. */
 const bool *pxf_warp_written(const pxf_maker *warp);
 
 typedef pxf_maker *pxf_starter(const pxf_unit *unit, pxf_request request);

@@ -122,7 +122,8 @@ static bool start_output(output *out, const pxf_unit *unit)
     pxf_picture made = pxf_packed_picture(NULL, out->maker->dtype, lanes);
     if (!pxf_outlet_start(&out->outlet, unit, &pass->after, axes, &made))
         return false;
-    out->written = pass->step.kind == PXF_STEP_WARP ? pxf_warp_written(out->maker) : NULL;
+    bool clips = pass->step.kind == PXF_STEP_WARP && pass->step.numbers.values;
+    out->written = clips ? pxf_warp_written(out->maker) : NULL;
     out->direct = !out->written && out->outlet.side.route == PXF_ROUTE_COPY &&
                   !out->outlet.stream_count && axes[PXF_X].step == 1 &&
                   width == out->real[1] - out->real[0] &&

@@ -22,6 +22,7 @@ install(FILES LICENSE TYPE DOC)
 if(TARGET pixfuse_io)
   install_library(pixfuse_io)
   install(FILES include/pixfuse/io.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/pixfuse)
+  install(FILES cmake/find-codecs.cmake DESTINATION ${package_dir})
   install(TARGETS pixfuse_cli)
 endif()
 

@@ -7,8 +7,7 @@ include(${CMAKE_CURRENT_LIST_DIR}/pixfuse-targets.cmake)
 
 if(EXISTS ${CMAKE_CURRENT_LIST_DIR}/pixfuse_io-targets.cmake)
   # Only the static library needs these, so a machine without their headers is no error.
-  find_package(JPEG QUIET)
-  find_package(PNG QUIET)
+  include(${CMAKE_CURRENT_LIST_DIR}/find-codecs.cmake)
   include(${CMAKE_CURRENT_LIST_DIR}/pixfuse_io-targets.cmake)
   set(pixfuse_io_FOUND TRUE)
 endif()

@@ -30,6 +30,8 @@ for group in "$@"; do
         need ninja-build command -v ninja
         need libjpeg-dev has_header jpeglib.h
         need libpng-dev has_header png.h
+        need libtiff-dev has_header tiffio.h
+        need libwebp-dev has_header webp/mux.h
         ;;
     python)
         need python3 command -v "$python"

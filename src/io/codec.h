@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 enum {
-    PXF_SNIFF_SIZE = 16,
+    PXF_SNIFF_SIZE = 20,
     PXF_UPRIGHT = 1 /* the EXIF orientation that changes nothing */
 };
 
@@ -15,10 +15,14 @@ enum {
 
 typedef struct pxf_reader {
     FILE *file; /* at its start */
+    int64_t file_size;
     const char *name;
     pxf_read_options options;
-    pxf_picture *picture;
+    pxf_picture *picture; /* until the codec returns, its pixels are as `stored` says */
     int orientation;
+    pxf_batch stored;
+    /* These three are as the file stores the image. The last two count shrunk pixels. */
+    pxf_box whole, wanted, held;
 } pxf_reader;
 
 /* One image to be written. The rows of a planar one run on from plane to plane. */
@@ -30,35 +34,43 @@ typedef struct pxf_raster {
     size_t row_size;
 } pxf_raster;
 
-/* A file that has a temporary name until it is committed. */
+/* A file that has no name, or else a temporary one, until it is committed. */
 typedef struct pxf_output {
     FILE *file;
     char *path;
     char *temporary;
+    bool is_named;
 } pxf_output;
+
+typedef pxf_status pxf_read_function(pxf_reader *reader);
+typedef pxf_status pxf_write_function(pxf_output *output, const pxf_raster *raster,
+                                      const pxf_write_options *options);
+
+pxf_read_function pxf_read_bmp, pxf_read_jpeg, pxf_read_npy, pxf_read_png, pxf_read_pnm,
+    pxf_read_tiff, pxf_read_webp;
+pxf_write_function pxf_write_bmp, pxf_write_jpeg, pxf_write_png, pxf_write_pnm, pxf_write_tiff,
+    pxf_write_webp;
+
+bool pxf_starts_like_pnm(const uint8_t *head);
 
 typedef struct pxf_codec {
     const char *title;
     const char *extensions[5]; /* the usual one first; ends with null */
+    unsigned dtypes;           /* that it holds, a bit for each */
     bool holds_alpha;
-    bool holds_u16;
-    /* `head` is the file's first PXF_SNIFF_SIZE bytes, padded with zeros. */
-    bool (*matches)(const uint8_t *head);
-    pxf_status (*read)(pxf_reader *reader);
-    pxf_status (*write)(pxf_output *output, const pxf_raster *raster,
-                        const pxf_write_options *options);
+    const char *library;
+    pxf_read_function *read; /* null if the library was absent */
+    pxf_write_function *write;
 } pxf_codec;
-
-extern const pxf_codec pxf_jpeg_codec;
-extern const pxf_codec pxf_png_codec;
-extern const pxf_codec pxf_pnm_codec;
 
 /* formats.c */
 
 /* Null for a format that is unknown. */
 const pxf_codec *pxf_codec_of(pxf_file_format format);
-/* Finds the format of a file that starts with `head`, or says what it is instead. */
+/* Finds the format from PXF_SNIFF_SIZE bytes, padded with zeros, or says what it is instead. */
 pxf_status pxf_sniff(pxf_file_format *format, const uint8_t *head, const char *name);
+/* Refuses a format whose library was absent. */
+pxf_status pxf_require_codec(const pxf_codec *codec, const char *name);
 /* Accepts the options of a later version too, unless they set a field that this one lacks. */
 pxf_status pxf_check_options_size(const void *options, size_t known_size, const char *maker);
 /* Reports errno. `action` is a verb. */
@@ -66,26 +78,76 @@ pxf_status pxf_system_error(const char *name, const char *action);
 
 /* read.c */
 
+/* A codec calls this once it has read the header, and set any orientation and shrink. */
+pxf_status pxf_describe_picture(pxf_reader *reader, int64_t width, int64_t height, int channels,
+                                pxf_dtype dtype);
 /*
- * A codec calls this once it has read the header. If the picture then has no data, because that
+ * Then this, with the part that it will decode. If the picture then has no data, because that
  * failed or only the header is wanted, the codec returns this status without decoding.
  */
+pxf_status pxf_allocate_picture(pxf_reader *reader, pxf_box part);
+/* Both, for the whole image. */
 pxf_status pxf_begin_picture(pxf_reader *reader, int64_t width, int64_t height, int channels,
                              pxf_dtype dtype);
+/* Copies it, unless only the header is wanted. */
+pxf_status pxf_keep_profile(const pxf_reader *reader, const void *profile, size_t size);
+pxf_status pxf_reader_out_of_memory(const pxf_reader *reader);
+/* Reports that the file is damaged, or is not what the codec expects. */
+pxf_status pxf_cannot_decode(const pxf_reader *reader, const char *reason);
 /* Blames the disk or the file's end, whichever stopped a read. */
 pxf_status pxf_short_read(const pxf_reader *reader);
+
+static inline pxf_color pxf_color_of_file(int32_t channels)
+{
+    static const pxf_color colors[] = {PXF_COLOR_GRAY, PXF_COLOR_GRAY_ALPHA, PXF_COLOR_RGB,
+                                       PXF_COLOR_RGBA};
+    return channels <= 4 ? colors[channels - 1] : PXF_COLOR_ANY;
+}
+
+/* SIZE_MAX if it is more, which no allocation grants. */
+static inline size_t pxf_size_of_shape(const pxf_shape *shape)
+{
+    size_t size = 0;
+    return __builtin_mul_overflow((int64_t)shape->width * shape->height,
+                                  shape->channels * pxf_dtype_size(shape->dtype), &size)
+               ? SIZE_MAX
+               : size;
+}
 
 static inline uint8_t *pxf_picture_row(const pxf_picture *picture, size_t y)
 {
     return (uint8_t *)picture->data + y * (picture->size / (size_t)picture->shape.height);
 }
 
+static inline uint32_t pxf_number_at(const uint8_t *bytes, int size, bool big_endian)
+{
+    uint32_t number = 0;
+    for (int i = 0; i < size; i++)
+        number = number << 8 | bytes[big_endian ? i : size - 1 - i];
+    return number;
+}
+
 /* orientation.c */
 
-/* From 1 to 8. `tiff` is EXIF data from its byte order mark on; if damaged it gives PXF_UPRIGHT. */
+/* From 1 to 8. EXIF data that is damaged gives PXF_UPRIGHT. */
 int pxf_exif_orientation(const uint8_t *tiff, size_t size);
-/* False if there is not enough memory. */
-bool pxf_turn_upright(pxf_picture *picture, int orientation);
+/* `whole` is the image as it is stored. */
+pxf_box pxf_box_as_stored(pxf_box upright, pxf_box whole, int orientation);
+pxf_box pxf_box_upright(pxf_box stored, pxf_box whole, int orientation);
+/* For any orientation but PXF_UPRIGHT. */
+pxf_op pxf_turn_upright(int orientation);
+
+/* present.c */
+
+/* Makes what the codec has stored into the picture that was asked for. */
+pxf_status pxf_present(pxf_reader *reader);
+
+/* npy_write.c */
+
+#define PXF_NPY_MAGIC "\x93NUMPY"
+
+/* Such as "u2"; null for a type that NumPy lacks. */
+const char *pxf_npy_type_code(pxf_dtype dtype);
 
 /* raster.c */
 

@@ -9,13 +9,19 @@
 
 enum {
     EXIF_MARKER = JPEG_APP0 + 1,
+    PROFILE_MARKER = JPEG_APP0 + 2,
     MAX_MARKER_SIZE = 0xFFFF,
+    MAX_SHRINK = 8,
+    MAX_SCANS = 500, /* real files have a dozen; a crafted one can take hours */
+    MARGIN =
+        8, /* columns beside a region, so that its chroma is enlarged as the whole image's is */
     FULL_CHROMA_QUALITY = 90
 };
 
 typedef struct error_handler {
     struct jpeg_error_mgr manager; /* first, since libjpeg hands back a pointer to it */
     jmp_buf escape;
+    struct jpeg_progress_mgr progress;
 } error_handler;
 
 static _Noreturn void on_error(j_common_ptr codec)
@@ -33,11 +39,18 @@ static void on_message(j_common_ptr codec, int level)
         on_error(codec);
 }
 
+static void count_scans(j_common_ptr codec)
+{
+    if (((j_decompress_ptr)codec)->input_scan_number > MAX_SCANS)
+        ERREXIT1(codec, JERR_BAD_SCAN_SCRIPT, MAX_SCANS);
+}
+
 static struct jpeg_error_mgr *init_handler(error_handler *handler)
 {
     jpeg_std_error(&handler->manager);
     handler->manager.error_exit = on_error;
     handler->manager.emit_message = on_message;
+    handler->progress.progress_monitor = count_scans;
     return &handler->manager;
 }
 
@@ -50,19 +63,13 @@ static pxf_status report(j_common_ptr codec, const char *name, const char *actio
                          name, action, reason);
 }
 
-static bool matches(const uint8_t *head)
-{
-    return head[0] == 0xFF && head[1] == 0xD8 && head[2] == 0xFF;
-}
-
 static int orientation_of(const struct jpeg_decompress_struct *jpeg)
 {
     static const char signature[] = "Exif\0";
     for (jpeg_saved_marker_ptr marker = jpeg->marker_list; marker; marker = marker->next)
-        if (marker->data_length >= sizeof signature &&
+        if (marker->marker == EXIF_MARKER && marker->data_length >= sizeof signature &&
             memcmp(marker->data, signature, sizeof signature) == 0)
-            return pxf_exif_orientation(marker->data + sizeof signature,
-                                        marker->data_length - sizeof signature);
+            return pxf_exif_orientation(marker->data, marker->data_length);
     return PXF_UPRIGHT;
 }
 
@@ -79,35 +86,74 @@ static void decode_rows(struct jpeg_decompress_struct *jpeg, const pxf_picture *
     JSAMPARRAY inks = NULL;
     if (jpeg->out_color_space == JCS_CMYK)
         inks = jpeg->mem->alloc_sarray((j_common_ptr)jpeg, JPOOL_IMAGE, jpeg->output_width * 4, 1);
-    while (jpeg->output_scanline < jpeg->output_height) {
-        JSAMPROW row = pxf_picture_row(picture, jpeg->output_scanline);
+    for (int32_t y = 0; y < picture->shape.height; y++) {
+        JSAMPROW row = pxf_picture_row(picture, (size_t)y);
         jpeg_read_scanlines(jpeg, inks ? inks : &row, 1);
         if (inks)
             inks_to_rgb(row, inks[0], jpeg->output_width);
     }
 }
 
-static pxf_status decode(struct jpeg_decompress_struct *jpeg, pxf_reader *reader)
+/* Passes over what it can of the columns beside `wanted` and the rows above it. Gives the rest. */
+static pxf_box go_to_region(struct jpeg_decompress_struct *jpeg, pxf_box wanted)
 {
-    jpeg_create_decompress(jpeg);
+    JDIMENSION left = wanted.x > MARGIN ? (JDIMENSION)wanted.x - MARGIN : 0;
+    JDIMENSION right = (JDIMENSION)(wanted.x + wanted.width + MARGIN);
+    JDIMENSION width = (right < jpeg->output_width ? right : jpeg->output_width) - left;
+    jpeg_crop_scanline(jpeg, &left, &width);
+    if (wanted.y > 0)
+        jpeg_skip_scanlines(jpeg, (JDIMENSION)wanted.y);
+    return (pxf_box){(int32_t)left, wanted.y, (int32_t)width, wanted.height};
+}
+
+static pxf_status read_header(struct jpeg_decompress_struct *jpeg, pxf_reader *reader)
+{
     jpeg_stdio_src(jpeg, reader->file);
     jpeg_save_markers(jpeg, EXIF_MARKER, MAX_MARKER_SIZE);
+    jpeg_save_markers(jpeg, PROFILE_MARKER, MAX_MARKER_SIZE);
     jpeg_read_header(jpeg, TRUE);
     reader->orientation = orientation_of(jpeg);
+    int32_t *shrink = &reader->picture->shrink;
+    while (*shrink < MAX_SHRINK && 2 * *shrink <= reader->options.max_shrink)
+        *shrink *= 2;
+    jpeg->scale_num = 1;
+    jpeg->scale_denom = (unsigned)*shrink;
+    jpeg->dct_method = JDCT_ISLOW;
 
     int channels = jpeg->out_color_space == JCS_GRAYSCALE ? 1 : 3;
     if (channels == 3 && jpeg->out_color_space != JCS_CMYK)
         jpeg->out_color_space = JCS_RGB; /* also makes libjpeg refuse a space that it cannot name */
-    pxf_status status =
-        pxf_begin_picture(reader, jpeg->image_width, jpeg->image_height, channels, PXF_U8);
-    if (!reader->picture->data)
-        return status;
+    return pxf_describe_picture(reader, jpeg->image_width, jpeg->image_height, channels, PXF_U8);
+}
 
-    jpeg->dct_method = JDCT_ISLOW;
+/* A profile of inks says nothing of the RGB that is made from them. */
+static void read_profile(struct jpeg_decompress_struct *jpeg, pxf_picture *picture)
+{
+    JOCTET *profile = NULL;
+    unsigned size = 0;
+    if (jpeg->out_color_space != JCS_CMYK && jpeg_read_icc_profile(jpeg, &profile, &size)) {
+        picture->profile = profile;
+        picture->profile_size = size;
+    }
+}
+
+static pxf_status decode(struct jpeg_decompress_struct *jpeg, pxf_reader *reader)
+{
+    jpeg_create_decompress(jpeg);
+    jpeg->progress = &((error_handler *)jpeg->err)->progress;
+    pxf_status status = read_header(jpeg, reader);
+    if (status != PXF_OK)
+        return status;
+    if (reader->options.flags & PXF_READ_HEADER)
+        return pxf_allocate_picture(reader, reader->wanted);
+    read_profile(jpeg, reader->picture);
     jpeg_start_decompress(jpeg);
-    decode_rows(jpeg, reader->picture);
-    jpeg_finish_decompress(jpeg);
-    return PXF_OK;
+    status = pxf_allocate_picture(reader, go_to_region(jpeg, reader->wanted));
+    if (status == PXF_OK)
+        decode_rows(jpeg, reader->picture);
+    if (status == PXF_OK && jpeg->output_scanline == jpeg->output_height)
+        jpeg_finish_decompress(jpeg);
+    return status;
 }
 
 /* The state lives in the caller's frame: locals that change after setjmp are lost by longjmp. */
@@ -120,7 +166,7 @@ static pxf_status try_decode(struct jpeg_decompress_struct *jpeg, pxf_reader *re
     return report((j_common_ptr)jpeg, reader->name, "decode");
 }
 
-static pxf_status read_jpeg(pxf_reader *reader)
+pxf_status pxf_read_jpeg(pxf_reader *reader)
 {
     error_handler handler;
     struct jpeg_decompress_struct jpeg = {.err = init_handler(&handler)};
@@ -130,7 +176,7 @@ static pxf_status read_jpeg(pxf_reader *reader)
 }
 
 static void encode(struct jpeg_compress_struct *jpeg, FILE *file, const pxf_raster *raster,
-                   int quality)
+                   const pxf_write_options *options)
 {
     jpeg_create_compress(jpeg);
     jpeg_stdio_dest(jpeg, file);
@@ -139,12 +185,14 @@ static void encode(struct jpeg_compress_struct *jpeg, FILE *file, const pxf_rast
     jpeg->input_components = raster->shape.channels;
     jpeg->in_color_space = raster->shape.channels == 1 ? JCS_GRAYSCALE : JCS_RGB;
     jpeg_set_defaults(jpeg);
-    jpeg_set_quality(jpeg, quality, TRUE);
+    jpeg_set_quality(jpeg, options->quality, TRUE);
     jpeg->dct_method = JDCT_ISLOW;
-    if (quality >= FULL_CHROMA_QUALITY)
+    if (options->quality >= FULL_CHROMA_QUALITY)
         jpeg->comp_info[0].h_samp_factor = jpeg->comp_info[0].v_samp_factor = 1;
 
     jpeg_start_compress(jpeg, TRUE);
+    if (options->profile)
+        jpeg_write_icc_profile(jpeg, options->profile, (unsigned)options->profile_size);
     while (jpeg->next_scanline < jpeg->image_height) {
         JSAMPROW row = (JSAMPROW)pxf_raster_row(raster, jpeg->next_scanline);
         jpeg_write_scanlines(jpeg, &row, 1);
@@ -153,10 +201,10 @@ static void encode(struct jpeg_compress_struct *jpeg, FILE *file, const pxf_rast
 }
 
 static pxf_status try_encode(struct jpeg_compress_struct *jpeg, const pxf_output *output,
-                             const pxf_raster *raster, int quality)
+                             const pxf_raster *raster, const pxf_write_options *options)
 {
     if (setjmp(((error_handler *)jpeg->err)->escape) == 0) {
-        encode(jpeg, output->file, raster, quality);
+        encode(jpeg, output->file, raster, options);
         return PXF_OK;
     }
     if (ferror(output->file))
@@ -164,20 +212,12 @@ static pxf_status try_encode(struct jpeg_compress_struct *jpeg, const pxf_output
     return report((j_common_ptr)jpeg, output->path, "encode");
 }
 
-static pxf_status write_jpeg(pxf_output *output, const pxf_raster *raster,
-                             const pxf_write_options *options)
+pxf_status pxf_write_jpeg(pxf_output *output, const pxf_raster *raster,
+                          const pxf_write_options *options)
 {
     error_handler handler;
     struct jpeg_compress_struct jpeg = {.err = init_handler(&handler)};
-    pxf_status status = try_encode(&jpeg, output, raster, options->quality);
+    pxf_status status = try_encode(&jpeg, output, raster, options);
     jpeg_destroy_compress(&jpeg);
     return status;
 }
-
-const pxf_codec pxf_jpeg_codec = {
-    .title = "JPEG",
-    .extensions = {"jpg", "jpeg", "jpe", "jfif"},
-    .matches = matches,
-    .read = read_jpeg,
-    .write = write_jpeg,
-};

@@ -5,7 +5,6 @@
 #include <png.h>
 
 enum {
-    SIGNATURE_SIZE = 8,
     ZLIB_LEVEL = 3 /* on photos, half the default's time and no larger */
 };
 
@@ -29,16 +28,21 @@ static void on_warning(png_structp png, png_const_charp warning)
     (void)warning;
 }
 
-static bool matches(const uint8_t *head)
-{
-    return png_sig_cmp(head, 0, SIGNATURE_SIZE) == 0;
-}
-
 static int orientation_of(png_structp png, png_infop info)
 {
     png_uint_32 size = 0;
     png_bytep exif = NULL;
     return png_get_eXIf_1(png, info, &size, &exif) ? pxf_exif_orientation(exif, size) : PXF_UPRIGHT;
+}
+
+static pxf_status read_profile(png_structp png, png_infop info, const pxf_reader *reader)
+{
+    png_charp name = NULL;
+    int compression = 0;
+    png_bytep profile = NULL;
+    png_uint_32 size = 0;
+    png_get_iCCP(png, info, &name, &compression, &profile, &size);
+    return pxf_keep_profile(reader, profile, size);
 }
 
 static pxf_status decode(png_structp png, png_infop info, pxf_reader *reader)
@@ -70,7 +74,7 @@ static pxf_status decode(png_structp png, png_infop info, pxf_reader *reader)
         for (png_uint_32 y = 0; y < height; y++)
             png_read_row(png, pxf_picture_row(reader->picture, y), NULL);
     png_read_end(png, NULL);
-    return PXF_OK;
+    return read_profile(png, info, reader);
 }
 
 static pxf_status try_decode(png_state *state, pxf_reader *reader)
@@ -79,22 +83,21 @@ static pxf_status try_decode(png_state *state, pxf_reader *reader)
         return decode(state->png, state->info, reader);
     if (feof(reader->file) || ferror(reader->file))
         return pxf_short_read(reader);
-    return pxf_set_error(PXF_ERROR_FILE, "%s: cannot decode PNG: %s", reader->name, state->reason);
+    return pxf_cannot_decode(reader, state->reason);
 }
 
-static pxf_status read_png(pxf_reader *reader)
+pxf_status pxf_read_png(pxf_reader *reader)
 {
     png_state state;
     state.png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &state, on_error, on_warning);
     state.info = png_create_info_struct(state.png);
-    pxf_status status = state.info
-                            ? try_decode(&state, reader)
-                            : pxf_set_error(PXF_ERROR_MEMORY, "%s: out of memory", reader->name);
+    pxf_status status = state.info ? try_decode(&state, reader) : pxf_reader_out_of_memory(reader);
     png_destroy_read_struct(&state.png, &state.info, NULL);
     return status;
 }
 
-static void encode(png_structp png, png_infop info, FILE *file, const pxf_raster *raster)
+static void encode(png_structp png, png_infop info, FILE *file, const pxf_raster *raster,
+                   const pxf_write_options *options)
 {
     static const int types[] = {PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GRAY_ALPHA, PNG_COLOR_TYPE_RGB,
                                 PNG_COLOR_TYPE_RGB_ALPHA};
@@ -105,6 +108,10 @@ static void encode(png_structp png, png_infop info, FILE *file, const pxf_raster
     png_set_IHDR(png, info, (png_uint_32)shape->width, (png_uint_32)shape->height,
                  shape->dtype == PXF_U16 ? 16 : 8, types[shape->channels - 1], PNG_INTERLACE_NONE,
                  PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    png_set_benign_errors(png, 1); /* a profile that libpng objects to is left out */
+    if (options->profile)
+        png_set_iCCP(png, info, "ICC profile", PNG_COMPRESSION_TYPE_BASE, options->profile,
+                     (png_uint_32)options->profile_size);
     png_write_info(png, info);
     if (PXF_LITTLE_ENDIAN)
         png_set_swap(png);
@@ -113,10 +120,11 @@ static void encode(png_structp png, png_infop info, FILE *file, const pxf_raster
     png_write_end(png, NULL);
 }
 
-static pxf_status try_encode(png_state *state, const pxf_output *output, const pxf_raster *raster)
+static pxf_status try_encode(png_state *state, const pxf_output *output, const pxf_raster *raster,
+                             const pxf_write_options *options)
 {
     if (setjmp(png_jmpbuf(state->png)) == 0) {
-        encode(state->png, state->info, output->file, raster);
+        encode(state->png, state->info, output->file, raster, options);
         return PXF_OK;
     }
     if (ferror(output->file))
@@ -124,26 +132,15 @@ static pxf_status try_encode(png_state *state, const pxf_output *output, const p
     return pxf_set_error(PXF_ERROR_FILE, "%s: cannot encode PNG: %s", output->path, state->reason);
 }
 
-static pxf_status write_png(pxf_output *output, const pxf_raster *raster,
-                            const pxf_write_options *options)
+pxf_status pxf_write_png(pxf_output *output, const pxf_raster *raster,
+                         const pxf_write_options *options)
 {
-    (void)options;
     png_state state;
     state.png = png_create_write_struct(PNG_LIBPNG_VER_STRING, &state, on_error, on_warning);
     state.info = png_create_info_struct(state.png);
     pxf_status status = state.info
-                            ? try_encode(&state, output, raster)
+                            ? try_encode(&state, output, raster, options)
                             : pxf_set_error(PXF_ERROR_MEMORY, "%s: out of memory", output->path);
     png_destroy_write_struct(&state.png, &state.info);
     return status;
 }
-
-const pxf_codec pxf_png_codec = {
-    .title = "PNG",
-    .extensions = {"png"},
-    .holds_alpha = true,
-    .holds_u16 = true,
-    .matches = matches,
-    .read = read_png,
-    .write = write_png,
-};

@@ -24,17 +24,12 @@ static bool is_digit(int c)
     return c >= '0' && c <= '9';
 }
 
-static bool matches(const uint8_t *head)
+bool pxf_starts_like_pnm(const uint8_t *head)
 {
     if (memcmp(head, byte_order_mark, strlen(byte_order_mark)) == 0)
         head += strlen(byte_order_mark);
     return head[0] == 'P' && head[1] >= '1' && head[1] <= '6' &&
            (is_blank(head[2]) || head[2] == '#');
-}
-
-static pxf_status damaged(const pxf_reader *reader, const char *reason)
-{
-    return pxf_set_error(PXF_ERROR_FILE, "%s: cannot decode PNM: %s", reader->name, reason);
 }
 
 /* The next character, where a comment counts as the line end that closes it. */
@@ -87,7 +82,7 @@ static pxf_status read_header(const pxf_reader *reader, pnm_header *header)
     if (status == PXF_OK && !header->is_bitmap)
         status = read_number(reader, "the maxval", &header->maxval);
     if (status == PXF_OK && (header->maxval < 1 || header->maxval > UINT16_MAX))
-        return damaged(reader, "the maxval is not from 1 to 65535");
+        return pxf_cannot_decode(reader, "the maxval is not from 1 to 65535");
     return status;
 }
 
@@ -119,7 +114,8 @@ static pxf_status read_text_bit(const pxf_reader *reader, int64_t *value)
     *value = c == '0';
     if (c == EOF)
         return pxf_short_read(reader);
-    return c == '0' || c == '1' ? PXF_OK : damaged(reader, "a bitmap may hold only 0 and 1");
+    return c == '0' || c == '1' ? PXF_OK
+                                : pxf_cannot_decode(reader, "a bitmap may hold only 0 and 1");
 }
 
 static pxf_status read_text(const pxf_reader *reader, const pnm_header *header)
@@ -191,7 +187,7 @@ static pxf_status read_binary(const pxf_reader *reader, const pnm_header *header
     return header->is_bitmap ? read_packed_bits(reader, header) : read_bytes(reader, header);
 }
 
-static pxf_status read_pnm(pxf_reader *reader)
+pxf_status pxf_read_pnm(pxf_reader *reader)
 {
     pnm_header header;
     pxf_status status = read_header(reader, &header);
@@ -206,8 +202,9 @@ static pxf_status read_pnm(pxf_reader *reader)
 
     /* Only another image may follow. Anything else means that the samples were read askew. */
     int c = next_visible_char(reader->file);
-    return c == EOF || c == 'P' ? PXF_OK
-                                : damaged(reader, "there are more samples than the header gives");
+    return c == EOF || c == 'P'
+               ? PXF_OK
+               : pxf_cannot_decode(reader, "there are more samples than the header gives");
 }
 
 static bool put_big_endian(FILE *file, const pxf_raster *raster)
@@ -220,8 +217,8 @@ static bool put_big_endian(FILE *file, const pxf_raster *raster)
     return !ferror(file);
 }
 
-static pxf_status write_pnm(pxf_output *output, const pxf_raster *raster,
-                            const pxf_write_options *options)
+pxf_status pxf_write_pnm(pxf_output *output, const pxf_raster *raster,
+                         const pxf_write_options *options)
 {
     (void)options;
     const pxf_shape *shape = &raster->shape;
@@ -231,12 +228,3 @@ static pxf_status write_pnm(pxf_output *output, const pxf_raster *raster,
                    (wide ? put_big_endian : pxf_put_raster)(output->file, raster);
     return written ? PXF_OK : pxf_system_error(output->path, "write");
 }
-
-const pxf_codec pxf_pnm_codec = {
-    .title = "PNM",
-    .extensions = {"pnm", "pbm", "pgm", "ppm"},
-    .holds_u16 = true,
-    .matches = matches,
-    .read = read_pnm,
-    .write = write_pnm,
-};

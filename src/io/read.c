@@ -1,12 +1,18 @@
-/* What reading is for every format: find the codec, guard the allocation, turn the result. */
+/* What reading is for every format: find the codec and guard the allocation. */
 #include "codec.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
-static pxf_status out_of_memory(const pxf_reader *reader)
+pxf_status pxf_reader_out_of_memory(const pxf_reader *reader)
 {
     return pxf_set_error(PXF_ERROR_MEMORY, "%s: out of memory", reader->name);
+}
+
+pxf_status pxf_cannot_decode(const pxf_reader *reader, const char *reason)
+{
+    return pxf_set_error(PXF_ERROR_FILE, "%s: cannot decode %s: %s", reader->name,
+                         pxf_codec_of(reader->picture->format)->title, reason);
 }
 
 pxf_status pxf_short_read(const pxf_reader *reader)
@@ -31,41 +37,108 @@ static pxf_status check_size(const pxf_reader *reader, int64_t width, int64_t he
     return PXF_OK;
 }
 
-pxf_status pxf_begin_picture(pxf_reader *reader, int64_t width, int64_t height, int channels,
-                             pxf_dtype dtype)
+static pxf_status find_region(const pxf_reader *reader, pxf_box *stored)
 {
-    static const pxf_color colors[] = {PXF_COLOR_GRAY, PXF_COLOR_GRAY_ALPHA, PXF_COLOR_RGB,
-                                       PXF_COLOR_RGBA};
+    pxf_box asked = reader->options.region;
+    pxf_box all = pxf_box_upright(reader->whole, reader->whole, reader->orientation);
+    if (!asked.x && !asked.y && !asked.width && !asked.height)
+        asked = all;
+    if (asked.x < 0 || asked.y < 0 || asked.width < 1 || asked.height < 1 ||
+        asked.width > all.width - asked.x || asked.height > all.height - asked.y)
+        return pxf_set_error(
+            PXF_ERROR_ARGUMENT,
+            "%s: the region (x=%d, y=%d, width=%d, height=%d) is empty or leaves the %dx%d image",
+            reader->name, asked.x, asked.y, asked.width, asked.height, all.width, all.height);
+    *stored = pxf_box_as_stored(asked, reader->whole, reader->orientation);
+    return PXF_OK;
+}
+
+/* Widens a span to multiples of `shrink`, or to the image's end, and gives it in shrunk pixels. */
+static void shrink_span(int32_t *start, int32_t *length, int32_t whole, int32_t shrink,
+                        int32_t *shrunk_start, int32_t *shrunk_length)
+{
+    *shrunk_start = *start / shrink;
+    *shrunk_length = (*start + *length + shrink - 1) / shrink - *shrunk_start;
+    *start = *shrunk_start * shrink;
+    *length = *shrunk_length * shrink < whole - *start ? *shrunk_length * shrink : whole - *start;
+}
+
+pxf_status pxf_describe_picture(pxf_reader *reader, int64_t width, int64_t height, int channels,
+                                pxf_dtype dtype)
+{
+    pxf_picture *picture = reader->picture;
+    picture->orientation = reader->orientation;
+    if (reader->options.flags & PXF_READ_AS_STORED)
+        reader->orientation = PXF_UPRIGHT;
     pxf_status status = check_size(reader, width, height);
     if (status != PXF_OK)
         return status;
+    if (reader->options.index >= picture->count)
+        return pxf_set_error(PXF_ERROR_ARGUMENT, "%s: there is no image %d among its %d",
+                             reader->name, reader->options.index, picture->count);
+    reader->whole = (pxf_box){0, 0, (int32_t)width, (int32_t)height};
+    pxf_box region = {0};
+    pxf_box *wanted = &reader->wanted;
+    if ((status = find_region(reader, &region)) != PXF_OK)
+        return status;
+    shrink_span(&region.x, &region.width, (int32_t)width, picture->shrink, &wanted->x,
+                &wanted->width);
+    shrink_span(&region.y, &region.height, (int32_t)height, picture->shrink, &wanted->y,
+                &wanted->height);
+    picture->region = pxf_box_upright(region, reader->whole, reader->orientation);
+    picture->shape = (pxf_shape){0, 0, channels, dtype, PXF_HWC, pxf_color_of_file(channels)};
+    return PXF_OK;
+}
 
+pxf_status pxf_allocate_picture(pxf_reader *reader, pxf_box part)
+{
     pxf_picture *picture = reader->picture;
-    picture->shape = (pxf_shape){(int32_t)width, (int32_t)height, channels,
-                                 dtype,          PXF_HWC,         colors[channels - 1]};
-    if (__builtin_mul_overflow(width * height, channels * pxf_dtype_size(dtype), &picture->size))
-        return out_of_memory(reader);
-    if (reader->options.flags & PXF_READ_HEADER)
+    bool wants_pixels = !(reader->options.flags & PXF_READ_HEADER);
+    reader->held = part;
+    picture->shape.width = part.width;
+    picture->shape.height = part.height;
+    picture->size = pxf_size_of_shape(&picture->shape);
+    picture->data = wants_pixels && picture->size <= PTRDIFF_MAX ? malloc(picture->size) : NULL;
+    reader->stored = pxf_picture_batch(picture);
+    return picture->data || (!wants_pixels && picture->size <= PTRDIFF_MAX)
+               ? PXF_OK
+               : pxf_reader_out_of_memory(reader);
+}
+
+pxf_status pxf_begin_picture(pxf_reader *reader, int64_t width, int64_t height, int channels,
+                             pxf_dtype dtype)
+{
+    pxf_status status = pxf_describe_picture(reader, width, height, channels, dtype);
+    return status == PXF_OK ? pxf_allocate_picture(reader, reader->whole) : status;
+}
+
+pxf_status pxf_keep_profile(const pxf_reader *reader, const void *profile, size_t size)
+{
+    pxf_picture *picture = reader->picture;
+    if (size == 0 || reader->options.flags & PXF_READ_HEADER)
         return PXF_OK;
-    picture->data = malloc(picture->size);
-    return picture->data ? PXF_OK : out_of_memory(reader);
+    if (!(picture->profile = malloc(size)))
+        return pxf_reader_out_of_memory(reader);
+    memcpy(picture->profile, profile, picture->profile_size = size);
+    return PXF_OK;
 }
 
 static pxf_status fill_picture(pxf_reader *reader)
 {
+    FILE *file = reader->file;
     uint8_t head[PXF_SNIFF_SIZE] = {0};
-    size_t size = fread(head, 1, sizeof head, reader->file);
-    if (ferror(reader->file) || fseek(reader->file, 0, SEEK_SET) != 0)
+    size_t size = fread(head, 1, sizeof head, file);
+    if (ferror(file) || fseeko(file, 0, SEEK_END) != 0 || (reader->file_size = ftello(file)) < 0 ||
+        fseeko(file, 0, SEEK_SET) != 0)
         return pxf_system_error(reader->name, "read");
     if (size == 0)
         return pxf_set_error(PXF_ERROR_UNSUPPORTED, "%s: the file is empty", reader->name);
 
+    reader->picture->count = reader->picture->shrink = 1;
     pxf_status status = pxf_sniff(&reader->picture->format, head, reader->name);
     if (status == PXF_OK)
         status = pxf_codec_of(reader->picture->format)->read(reader);
-    if (status != PXF_OK || (reader->options.flags & PXF_READ_AS_STORED))
-        return status;
-    return pxf_turn_upright(reader->picture, reader->orientation) ? PXF_OK : out_of_memory(reader);
+    return status == PXF_OK ? pxf_present(reader) : status;
 }
 
 /* Takes over `file`, which is null if it could not be opened. */
@@ -79,7 +152,7 @@ static pxf_status read_stream(pxf_picture **picture, FILE *file, const char *nam
                          .options = options ? *options : pxf_read_defaults(),
                          .picture = calloc(1, sizeof **picture),
                          .orientation = PXF_UPRIGHT};
-    pxf_status status = reader.picture ? fill_picture(&reader) : out_of_memory(&reader);
+    pxf_status status = reader.picture ? fill_picture(&reader) : pxf_reader_out_of_memory(&reader);
     (void)fclose(file);
     if (status == PXF_OK)
         *picture = reader.picture;
@@ -104,6 +177,13 @@ static pxf_status check_call(const char *function, pxf_picture **picture, const 
     if (options->flags & ~(uint32_t)(PXF_READ_HEADER | PXF_READ_AS_STORED))
         return pxf_set_error(PXF_ERROR_ARGUMENT, "%s: flags 0x%" PRIx32 " has an unknown bit",
                              function, options->flags);
+    if (options->channels < 0 || options->channels > 4)
+        return pxf_set_error(PXF_ERROR_ARGUMENT,
+                             "%s: channels must be from 1 to 4, or 0 for the file's own, not %d",
+                             function, options->channels);
+    if (options->index < 0 || options->max_shrink < 0)
+        return pxf_set_error(PXF_ERROR_ARGUMENT, "%s: index and max_shrink cannot be negative",
+                             function);
     return PXF_OK;
 }
 
@@ -124,7 +204,9 @@ pxf_status pxf_decode(pxf_picture **picture, const void *bytes, size_t size,
 
 void pxf_picture_destroy(pxf_picture *picture)
 {
-    if (picture)
-        free(picture->data);
+    if (!picture)
+        return;
+    free(picture->data);
+    free(picture->profile);
     free(picture);
 }

@@ -1,12 +1,19 @@
 /* What writing is for every format: choose the codec, and check that it can hold the pixels. */
 #include "codec.h"
 
-static pxf_status check_fits(const pxf_codec *codec, const pxf_shape *shape, const char *path)
+enum {
+    PROFILE_HEADER_SIZE = 128,
+    PROFILE_SPACE_AT = 16,
+    MAX_PROFILE_SIZE = 16000000 /* about all that JPEG holds */
+};
+
+static pxf_status check_fits(pxf_file_format format, const pxf_shape *shape, const char *path)
 {
-    if (shape->dtype != PXF_U8 && !(shape->dtype == PXF_U16 && codec->holds_u16))
+    const pxf_codec *codec = pxf_codec_of(format);
+    if (!pxf_file_format_holds(format, shape->dtype, 1))
         return pxf_set_error(PXF_ERROR_ARGUMENT, "%s: %s cannot hold %s; convert it to u8", path,
                              codec->title, pxf_dtype_name(shape->dtype));
-    if (shape->channels > 4 || (shape->channels % 2 == 0 && !codec->holds_alpha))
+    if (!pxf_file_format_holds(format, shape->dtype, shape->channels))
         return pxf_set_error(PXF_ERROR_ARGUMENT,
                              "%s: %s cannot hold %d channels; convert them to grey or RGB", path,
                              codec->title, shape->channels);
@@ -16,12 +23,23 @@ static pxf_status check_fits(const pxf_codec *codec, const pxf_shape *shape, con
     if (shape->layout != PXF_HWC && shape->channels > 1)
         return pxf_set_error(PXF_ERROR_ARGUMENT, "%s: %s cannot hold planes; convert them to hwc",
                              path, codec->title);
-    return PXF_OK;
+    return pxf_require_codec(codec, path);
 }
 
-static pxf_status write_picture(const char *path, const pxf_batch *images, const pxf_codec *codec,
-                                const pxf_write_options *options)
+/* WebP has no grey, and readers of BMP expect profiles of RGB. */
+static bool profile_suits(const pxf_write_options *options, int32_t channels)
 {
+    bool may_be_gray = options->format != PXF_FILE_WEBP && options->format != PXF_FILE_BMP;
+    return options->profile && options->profile_size >= PROFILE_HEADER_SIZE &&
+           options->profile_size <= MAX_PROFILE_SIZE && (channels > 2 || may_be_gray) &&
+           memcmp((const char *)options->profile + PROFILE_SPACE_AT, channels > 2 ? "RGB " : "GRAY",
+                  4) == 0;
+}
+
+static pxf_status write_picture(const char *path, const pxf_batch *images,
+                                pxf_write_options options)
+{
+    const pxf_codec *codec = pxf_codec_of(options.format);
     if (images->count != 1)
         return pxf_set_error(PXF_ERROR_ARGUMENT, "%s: a %s file holds one image, not %d", path,
                              codec->title, images->count);
@@ -29,13 +47,15 @@ static pxf_status write_picture(const char *path, const pxf_batch *images, const
     pxf_output output;
     pxf_status status = pxf_raster_of(&raster, images, 0, path);
     if (status == PXF_OK)
-        status = check_fits(codec, &raster.shape, path);
+        status = check_fits(options.format, &raster.shape, path);
     if (status == PXF_OK)
         status = pxf_output_open(&output, path);
     if (status != PXF_OK)
         return status;
 
-    status = codec->write(&output, &raster, options);
+    if (!profile_suits(&options, raster.shape.channels))
+        options.profile = NULL;
+    status = codec->write(&output, &raster, &options);
     if (status == PXF_OK)
         return pxf_output_commit(&output);
     pxf_output_discard(&output);
@@ -82,13 +102,14 @@ pxf_status pxf_write(const char *path, const pxf_batch *images, const pxf_write_
     if (status != PXF_OK)
         return status;
 
-    pxf_file_format format =
-        options->format == PXF_FILE_UNKNOWN ? pxf_file_format_of(path) : options->format;
-    const pxf_codec *codec = pxf_codec_of(format);
-    if (!codec)
+    pxf_write_options chosen = *options;
+    if (chosen.format == PXF_FILE_UNKNOWN)
+        chosen.format = pxf_file_format_of(path);
+    if (!pxf_codec_of(chosen.format))
         return pxf_set_error(PXF_ERROR_UNSUPPORTED,
-                             "%s: the format is unknown; end the name in .jpg, .png, .pnm or .npy",
+                             "%s: the format is unknown; end the name in .jpg, .png, .pnm, .bmp, "
+                             ".webp, .tif or .npy",
                              path);
-    return format == PXF_FILE_NPY ? write_tensor(path, images)
-                                  : write_picture(path, images, codec, options);
+    return chosen.format == PXF_FILE_NPY ? write_tensor(path, images)
+                                         : write_picture(path, images, chosen);
 }

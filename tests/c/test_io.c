@@ -158,7 +158,7 @@ static void a_wrong_file_is_refused_with_its_cause(void)
         {"P5 2 1 255 \nab", "more samples"},
         {"P4 9 1 a", "truncated"},
         {"GIF89a", "GIF files cannot be read"},
-        {"Plain words", "not a JPEG, PNG or PNM file"},
+        {"Plain words", "not a JPEG, PNG, PNM, BMP"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         pxf_picture *picture = NULL;

@@ -1,4 +1,5 @@
-/* NumPy's format, version 1.0: a Python dict that gives the type and shape, then the samples. */
+/* Writing NumPy's format, version 1.0: a Python dict that gives the type and shape, then the
+ * samples. */
 #include "codec.h"
 
 #include <inttypes.h>
@@ -12,6 +13,7 @@ enum {
 
 struct pxf_npy_writer {
     pxf_output output;
+    pxf_output list; /* opened by its first line */
     pxf_shape shape;
     int64_t count;
 };
@@ -21,7 +23,7 @@ static const char *const type_codes[] = {
     [PXF_F32] = "f4", [PXF_I32] = "i4", [PXF_I64] = "i8", [PXF_F64] = "f8",
 };
 
-static const char *type_code(pxf_dtype dtype)
+const char *pxf_npy_type_code(pxf_dtype dtype)
 {
     return (size_t)dtype < sizeof type_codes / sizeof *type_codes ? type_codes[dtype] : NULL;
 }
@@ -38,8 +40,8 @@ static bool put_header(const pxf_npy_writer *writer)
     char dict[HEADER_SIZE];
     (void)snprintf(dict, sizeof dict,
                    "{'descr': '%c%s', 'fortran_order': False, 'shape': (%" PRId64 ", %d, %d, %d)}",
-                   PXF_LITTLE_ENDIAN ? '<' : '>', type_code(shape->dtype), writer->count, sides[0],
-                   sides[1], sides[2]);
+                   PXF_LITTLE_ENDIAN ? '<' : '>', pxf_npy_type_code(shape->dtype), writer->count,
+                   sides[0], sides[1], sides[2]);
     FILE *file = writer->output.file;
     return fseek(file, 0, SEEK_SET) == 0 && fwrite(preamble, sizeof preamble, 1, file) == 1 &&
            fprintf(file, "%-*s\n", HEADER_SIZE - PREAMBLE_SIZE - 1, dict) > 0;
@@ -61,7 +63,7 @@ pxf_status pxf_npy_create(pxf_npy_writer **writer, const char *path, const pxf_s
     pxf_status status = pxf_check_written_shape(shape, path);
     if (status != PXF_OK)
         return status;
-    if (!type_code(shape->dtype))
+    if (!pxf_npy_type_code(shape->dtype))
         return pxf_set_error(PXF_ERROR_ARGUMENT, "%s: NumPy has no %s; use f16 or f32", path,
                              pxf_dtype_name(shape->dtype));
 
@@ -118,20 +120,54 @@ pxf_status pxf_npy_append(pxf_npy_writer *writer, const pxf_batch *images)
     return status;
 }
 
+static pxf_status open_list(pxf_npy_writer *writer)
+{
+    size_t size = strlen(writer->output.path) + sizeof ".txt";
+    char *path = malloc(size);
+    if (!path)
+        return pxf_system_error(writer->output.path, "list its images");
+    (void)snprintf(path, size, "%s.txt", writer->output.path);
+    pxf_status status = pxf_output_open(&writer->list, path);
+    free(path);
+    return status;
+}
+
+pxf_status pxf_npy_list(pxf_npy_writer *writer, const char *name)
+{
+    if (!writer || !name)
+        return pxf_set_error(PXF_ERROR_ARGUMENT, "pxf_npy_list: writer or name is null");
+    pxf_status status = writer->list.file ? PXF_OK : open_list(writer);
+    if (status != PXF_OK)
+        return status;
+    FILE *file = writer->list.file;
+    for (; *name; name++) {
+        if (*name == '\n' || *name == '\\')
+            (void)putc('\\', file);
+        (void)putc(*name == '\n' ? 'n' : *name, file);
+    }
+    return putc('\n', file) != EOF && !ferror(file) ? PXF_OK
+                                                    : pxf_system_error(writer->list.path, "write");
+}
+
 pxf_status pxf_npy_finish(pxf_npy_writer *writer)
 {
     if (!writer)
         return pxf_set_error(PXF_ERROR_ARGUMENT, "pxf_npy_finish: writer is null");
-    if (!put_header(writer))
+    if (!put_header(writer) || fflush(writer->output.file) != 0)
         return give_up(writer);
-    pxf_status status = pxf_output_commit(&writer->output);
-    free(writer);
+    /* The list comes first, so that a new file never stands beside an old list. */
+    pxf_status status = writer->list.file ? pxf_output_commit(&writer->list) : PXF_OK;
+    if (status == PXF_OK)
+        status = pxf_output_commit(&writer->output);
+    pxf_npy_discard(writer);
     return status;
 }
 
 void pxf_npy_discard(pxf_npy_writer *writer)
 {
-    if (writer)
-        pxf_output_discard(&writer->output);
+    if (!writer)
+        return;
+    pxf_output_discard(&writer->output);
+    pxf_output_discard(&writer->list);
     free(writer);
 }

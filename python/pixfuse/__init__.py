@@ -5,6 +5,7 @@ Each operation is a function, such as `resize(x, width=224, height=224)`, and a 
 """
 
 from . import _catalog, _core
+from . import presets as presets
 from ._arrays import Each as Each
 from ._arrays import Uniform as Uniform
 from ._catalog import Operation as Operation

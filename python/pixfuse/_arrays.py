@@ -29,6 +29,8 @@ _DTYPES = {
     "f64": "float64",
 }
 _SHORT_NAMES = {long: short for short, long in _DTYPES.items()}
+_PLAIN_MODES = {"1": "L", "La": "LA", "PA": "RGBA", "RGBa": "RGBA"}
+_PLAIN_MODES |= dict.fromkeys(["CMYK", "HSV", "LAB", "RGBX", "YCbCr"], "RGB")
 _DLPACK_GPUS = (2, 13)
 _DLPACK_DEFAULT_STREAM = 1
 _DLPACK_NO_WAIT = -1
@@ -46,6 +48,10 @@ class Uniform(NamedTuple):
 
     low: float
     high: float
+
+
+# Pickles name these classes, so they must not name this private module.
+Each.__module__ = Uniform.__module__ = "pixfuse"
 
 
 def dtype_name(dtype: Any) -> str:
@@ -83,6 +89,23 @@ def numbers(value: Any, op: str, key: str) -> Any:
     if array.dtype.kind not in "biuf":
         raise TypeError(f"{op}: {key} must be a number or an array of numbers, not {value!r:.80}")
     return array
+
+
+def is_pillow(value: Any) -> bool:
+    return isinstance(value, getattr(sys.modules.get("PIL.Image"), "Image", ()))
+
+
+def from_pillow(image: Any, name: str, layout: str) -> Any:
+    """A Pillow image as an array of grey or RGB, with any alpha. Other objects stay as they are."""
+    if not is_pillow(image):
+        return image
+    if layout != "hwc":
+        raise ValueError(f"{name} is a Pillow image, so layout must be hwc; see out_layout")
+    if image.mode == "P":
+        image = image.convert("RGBA" if "transparency" in image.info else image.palette.mode)
+    elif image.mode in _PLAIN_MODES:
+        image = image.convert(_PLAIN_MODES[image.mode])
+    return np.asarray(image)
 
 
 def is_on_gpu(value: Any) -> bool:

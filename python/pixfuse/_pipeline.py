@@ -11,7 +11,9 @@ from . import _arrays, _core, _labels
 from ._catalog import OPERATIONS
 from ._ops import Methods
 
-_PICKLE_VERSION = 1
+# A pickle holds one of these numbers, and then the text or a list of stored steps.
+_AS_TEXT, _AS_STEPS = 1, 2
+_StoredStep = str | tuple[str, dict[str, Any]]
 _RANDOM = frozenset(op.name for op in OPERATIONS if op.is_random)
 
 
@@ -35,6 +37,23 @@ def _stand_in(src: Any) -> Any:
     if isinstance(src, tuple) and src and all(isinstance(size, int) for size in src):
         return np.empty(src, np.uint8)
     return src
+
+
+def _indices(masks: Any) -> Any:
+    """The labels of a Pillow image with a palette are its indices, not their colours."""
+    if isinstance(masks, list | tuple):
+        return type(masks)(map(_indices, masks))
+    return np.asarray(masks) if _arrays.is_pillow(masks) and masks.mode == "P" else masks
+
+
+def _stored(step: Any) -> _StoredStep:
+    """Its text; or, where that cannot hold the arguments, its name and those."""
+    text = _core.format_chain((step,))
+    if "<" not in text:
+        return text
+    op = OPERATIONS[step[0]]
+    values = zip(op.params, step[1:], strict=True)
+    return op.name, {param.keyword: value for param, value in values if value is not None}
 
 
 class Pipeline(Methods):
@@ -89,7 +108,8 @@ class Pipeline(Methods):
 
         Args:
             src: An image (2 or 3 axes), a batch (4 axes) or a list of images of any sizes, from
-                NumPy, PyTorch, CuPy or JAX. One image serves any number of per-image values.
+                NumPy, PyTorch, CuPy, JAX or Pillow. One image serves any number of per-image
+                values.
             layout: That of `src`: hwc, chw, nv12, i420, yuyv or uyvy. An nv12 or i420 frame is an
                 array of the shape (H * 3 / 2, W), or a tuple of planes; the others are (H, W, 2).
             out_layout: hwc or chw; by default that of `src`. After rgb_to_yuv, also nv12 or i420.
@@ -106,8 +126,9 @@ class Pipeline(Methods):
                 draws depends on the seed and this number alone, so a dataset's indices suit it.
 
         Returns:
-            Arrays of the kind of `src`: an image for an image; a batch if the chain gives all
-            outputs one size whatever the inputs and per-image values are; otherwise a list.
+            Arrays of the kind of `src`, and NumPy's for Pillow's: an image for an image; a batch
+            if the chain gives all outputs one size whatever the inputs and per-image values are;
+            otherwise a list.
         """
         return _core.run(
             self._steps,
@@ -145,7 +166,7 @@ class Pipeline(Methods):
         self._check_seed(seed)
         return _core.run(
             self._steps,
-            masks,
+            _indices(masks),
             layout,
             None,
             None,
@@ -350,15 +371,18 @@ class Pipeline(Methods):
     def __deepcopy__(self, memo: object) -> Pipeline:
         return self
 
-    def __getstate__(self) -> tuple[int, str]:
-        if self._referred or "<each>" in str(self):
-            raise TypeError(f"cannot pickle {self!r}: its text does not hold all of its arguments")
-        return _PICKLE_VERSION, str(self)
+    def __getstate__(self) -> tuple[int, str | list[_StoredStep]]:
+        text = str(self)
+        return (_AS_STEPS, list(map(_stored, self._steps))) if "<" in text else (_AS_TEXT, text)
 
-    def __setstate__(self, state: tuple[int, str]) -> None:
-        if state[0] > _PICKLE_VERSION:
+    def __setstate__(self, state: tuple[int, Any]) -> None:
+        if state[0] > _AS_STEPS:
             raise ValueError(f"this pipeline was pickled by a later pixfuse (format {state[0]})")
-        Pipeline.__init__(self, state[1])
+        whole = Pipeline()
+        for step in [state[1]] if state[0] == _AS_TEXT else state[1]:
+            is_text = isinstance(step, str)
+            whole = whole + Pipeline(step) if is_text else getattr(whole, step[0])(**step[1])
+        self._steps, self._referred = whole._steps, whole._referred
 
 
 # Pickles name the class, so they must not name this private module.

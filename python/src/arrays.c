@@ -117,9 +117,10 @@ bool read_array(scope *s, PyObject *object, const char *name, intent use, array 
     *a = (array){.object = object, .kind = kind_of(object), .gpu = HOST};
     if (!a->kind) {
         if (!PyErr_Occurred())
-            PyErr_Format(PyExc_TypeError,
-                         "%s must be an array of NumPy, PyTorch, CuPy or JAX, not %R", name,
-                         Py_TYPE(object));
+            PyErr_Format(
+                PyExc_TypeError,
+                "%s must be an array of NumPy, PyTorch, CuPy or JAX, or a Pillow image, not %R",
+                name, Py_TYPE(object));
         return false;
     }
     bool is_numpy = PyObject_TypeCheck(object, (PyTypeObject *)python.ndarray);

@@ -11,7 +11,7 @@
 
 /* What the extension takes from pixfuse._arrays, and the names of the methods that it calls. */
 typedef struct python_side {
-    PyObject *ndarray, *each, *uniform, *kinds, *kind_of, *numbers, *dtype_name;
+    PyObject *ndarray, *each, *uniform, *kinds, *kind_of, *numbers, *dtype_name, *from_pillow;
     PyObject *before_launch, *after_launch;
     PyObject *array_struct, *export, *empty, *dense, *dense_numbers, *current_stream, *values;
 } python_side;

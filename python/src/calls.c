@@ -119,7 +119,8 @@ static bool begin(call *c, PyObject *const *args, Py_ssize_t count)
         !read_choice(c, DTYPE, "dtype", &c->dtype) || !read_choice(c, COLOR, "color", &color) ||
         !read_images(&c->scope, args[SRC], "src", (pxf_layout)layout, TO_READ, &c->source))
         return false;
-    c->source.batch.color = (pxf_color)color;
+    if (args[COLOR] != Py_None)
+        c->source.batch.color = (pxf_color)color;
     return read_chain(&c->scope, args[STEPS], &c->source, &c->chain) &&
            read_chance(&c->scope, args[SEED], args[SAMPLE], &c->chain, &c->options) &&
            read_mask_fill(c);

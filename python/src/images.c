@@ -241,9 +241,26 @@ static bool read_planes(const reader *r, PyObject *tuple, images *result)
     return result->batch.count < 2 || spread(r, planes, count, &result->batch);
 }
 
+/* A Pillow image says whether it has alpha. Any other object gets read_array's complaint. */
+static bool read_pillow(const reader *r, PyObject *object, images *result)
+{
+    PyObject *pixels =
+        scope_hold(r->scope, PyObject_CallFunction(python.from_pillow, "Oss", object, r->name,
+                                                   pxf_layout_name(r->layout)));
+    if (!pixels || !read_tensor(r, pixels, result))
+        return false;
+    int32_t channels = result->batch.channels;
+    result->batch.color = channels == 2   ? PXF_COLOR_GRAY_ALPHA
+                          : channels == 4 ? PXF_COLOR_RGBA
+                                          : PXF_COLOR_ANY;
+    return true;
+}
+
 static bool read_item(const reader *r, PyObject *object, images *result)
 {
     result->is_list = result->is_flat = false;
+    if (!PyTuple_Check(object) && !is_array(object))
+        return read_pillow(r, object, result);
     if (r->layout == PXF_YUYV || r->layout == PXF_UYVY)
         return read_pairs(r, object, result);
     if (!has_planes(r->layout))

@@ -44,11 +44,11 @@ static bool bind_python_side(void)
     const struct {
         PyObject **object;
         const char *name;
-    } objects[] = {{&python.ndarray, "NDARRAY"},          {&python.each, "Each"},
-                   {&python.uniform, "Uniform"},          {&python.kinds, "KINDS"},
-                   {&python.kind_of, "kind_of"},          {&python.numbers, "numbers"},
-                   {&python.dtype_name, "dtype_name"},    {&python.before_launch, "before_launch"},
-                   {&python.after_launch, "after_launch"}},
+    } objects[] = {{&python.ndarray, "NDARRAY"},           {&python.each, "Each"},
+                   {&python.uniform, "Uniform"},           {&python.kinds, "KINDS"},
+                   {&python.kind_of, "kind_of"},           {&python.numbers, "numbers"},
+                   {&python.dtype_name, "dtype_name"},     {&python.before_launch, "before_launch"},
+                   {&python.after_launch, "after_launch"}, {&python.from_pillow, "from_pillow"}},
       names[] = {{&python.array_struct, "__array_struct__"},
                  {&python.export, "export"},
                  {&python.empty, "empty"},

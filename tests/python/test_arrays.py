@@ -6,6 +6,7 @@ import tracemalloc
 
 import numpy as np
 import pytest
+from PIL import Image
 
 import pixfuse
 from harness import DTYPES, CuPyDevice, TorchDevice, assert_right, assert_same, expect, noise
@@ -148,6 +149,39 @@ def test_any_dlpack_array_gives_numpy(rng):
 
     image = noise(rng, (12, 14, 3))
     assert_same(SMALL(Foreign()), SMALL(image))
+
+
+@pytest.mark.parametrize(
+    ("mode", "plain"),
+    [
+        *((mode, mode) for mode in ["L", "RGB", "I;16", "F"]),
+        ("1", "L"),
+        ("P", "RGB"),
+        ("CMYK", "RGB"),
+    ],
+)
+def test_pillow_images_give_numpy(rng, mode, plain):
+    image = Image.fromarray(noise(rng, (12, 14) if mode == "I;16" else (12, 14, 3))).convert(mode)
+    pixels = np.asarray(image.convert(plain))
+    assert_same(SMALL(image), SMALL(pixels))
+    assert_same(SMALL([image, image.crop((0, 0, 5, 6))]), SMALL([pixels, pixels[:6, :5]]))
+    assert_same(pixfuse.blend(pixels, image), pixels)
+
+
+def test_a_pillow_image_declares_its_alpha():
+    image = Image.fromarray(np.array([[(255, 0, 0, 255), (0, 255, 0, 0)]], np.uint8))
+    assert pixfuse.resize(image, width=1, height=1).tolist() == [[[255, 0, 0, 128]]]
+    assert pixfuse.resize(image, width=1, height=1, color="any").tolist() == [[[128, 128, 0, 128]]]
+    with pytest.raises(ValueError, match="layout must be hwc"):
+        pixfuse.flip(image, layout="chw")
+    with pytest.raises(ValueError, match="out is read-only"):
+        pixfuse.flip(image, out=image)
+
+
+def test_the_labels_of_a_mask_with_a_palette_are_its_indices():
+    mask = Image.frombytes("P", (2, 1), bytes([1, 2]))
+    mask.putpalette([0, 0, 0, 128, 0, 0, 0, 128, 0])
+    assert Pipeline("flip").map_masks([mask])[0].tolist() == [[2, 1]]
 
 
 def test_no_framework_is_imported():

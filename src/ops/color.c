@@ -314,6 +314,9 @@ static pxf_status lower_rgb_to_yuv(pxf_builder *b, const pxf_argument *args)
     pxf_subsample_rule rule = {(uint8_t)siting_of(args), (uint8_t)c.bits, (uint8_t)c.shift};
     PXF_TRY(pxf_is_420(layout) ? to_420(b, rule, m, dtype, layout)
                                : to_full_channels(b, &c, m, dtype));
+    /* The fixed point for bytes has only the range that the standards' coefficients need. */
+    if (pxf_is_420(layout) && pxf_given(&args[YUV_COEFFICIENTS]))
+        b->pass->step.arithmetic = PXF_ARITHMETIC_FLOAT;
     b->layout_is_named |= pxf_given(&args[YUV_LAYOUT]);
     b->layout = layout;
     b->color = PXF_COLOR_ANY;

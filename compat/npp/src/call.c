@@ -23,20 +23,6 @@ pxf_context *npp_context(void)
     return automatic_context;
 }
 
-/*
- * NPP works on pinned memory in stream order, where the automatic context would use the CPU at
- * once. If the GPU is unusable, the automatic one does what it can, or says why not.
- */
-static pxf_context *context_for(pxf_memory_kind src, const pxf_batch *dst)
-{
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    const pxf_image *image = dst->images ? dst->images : &dst->first;
-    if (src != PXF_MEMORY_PINNED || pxf_place_of(image->planes[0].data).kind == PXF_MEMORY_HOST)
-        return npp_context();
-    pthread_once(&once, make_gpu_context);
-    return gpu_context ? gpu_context : npp_context();
-}
-
 NppStatus npp_status_of(pxf_status status)
 {
     switch (status) {
@@ -172,20 +158,46 @@ static bool is_empty(const pxf_batch *batch)
     return batch->images ? !batch->count : !batch->first.width || !batch->first.height;
 }
 
+static pxf_memory_kind kind_of(const pxf_batch *batch)
+{
+    return pxf_place_of((batch->images ? batch->images : &batch->first)->planes[0].data).kind;
+}
+
+/*
+ * NPP works on pinned memory in stream order, where the automatic context would use the CPU at
+ * once. If the GPU is unusable, the automatic one does what it can, or says why not.
+ */
+static pxf_context *context_for(const pxf_batch *src, const pxf_batch *dst)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (kind_of(src) == PXF_MEMORY_HOST || kind_of(dst) == PXF_MEMORY_HOST)
+        return npp_context();
+    pthread_once(&once, make_gpu_context);
+    return gpu_context ? gpu_context : npp_context();
+}
+
 NppStatus npp_run(const npp_call *call, const pxf_batch *src, const pxf_batch *dst,
                   const pxf_op *ops, size_t op_count)
 {
+    static _Thread_local bool last_was_on_gpu;
     NPP_TRY(check_all(check_image, src, dst, ops, op_count));
     if (is_empty(src) || is_empty(dst))
         return NPP_SUCCESS;
-    const pxf_image *first = src->images ? src->images : &src->first;
-    pxf_memory_kind kind = pxf_place_of(first->planes[0].data).kind;
-    if (kind <= PXF_MEMORY_PINNED)
-        NPP_TRY(check_all(check_allocation, src, dst, ops, op_count));
-    pxf_context *context = context_for(kind, dst);
     pxf_run_options options = pxf_run_defaults();
     options.stream = call->stream;
-    pxf_status status = pxf_run_with(context, src, dst, ops, op_count, &options);
+    /* The engine asks the driver where the pixels are, so trying is cheaper than asking twice. */
+    pxf_status status = last_was_on_gpu
+                            ? pxf_run_with(gpu_context, src, dst, ops, op_count, &options)
+                            : PXF_ERROR_ARGUMENT;
+    if (status != PXF_ERROR_ARGUMENT)
+        return npp_status_of(status);
+    pxf_context *context = context_for(src, dst);
+    bool was_tried = last_was_on_gpu && context != npp_context();
+    last_was_on_gpu = context != npp_context();
+    if (!last_was_on_gpu)
+        NPP_TRY(check_all(check_allocation, src, dst, ops, op_count));
+    if (!was_tried)
+        status = pxf_run_with(context, src, dst, ops, op_count, &options);
     if (status == PXF_ERROR_ARGUMENT && src->layout <= PXF_CHW) {
         /* The images may overlap. Any other mistake is only reported again. */
         options.flags = PXF_RUN_COPY_SOURCE;
@@ -245,5 +257,12 @@ pxf_op npp_cast(pxf_dtype dtype, NppRoundMode rounding)
     pxf_op op = pxf_with(pxf_convert(dtype), "scale", pxf_all(false));
     if (rounding != NPP_RND_NEAR)
         pxf_set(&op, "round", pxf_word(rounding == NPP_RND_ZERO ? "zero" : "away"));
+    return op;
+}
+
+pxf_op npp_permutation(const int32_t *order, int channels, float fill)
+{
+    pxf_op op = pxf_op_with("permute_channels", "order", pxf_list(order, channels));
+    pxf_set(&op, "fill", pxf_all(fill));
     return op;
 }

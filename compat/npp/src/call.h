@@ -35,6 +35,13 @@ typedef struct npp_image {
 /* Sets the message of pxf_last_error, and gives `status`. The function's name is added later. */
 #define npp_refuse(status, ...) (pxf_set_error(PXF_ERROR_ARGUMENT, __VA_ARGS__), (status))
 
+/* AC4 as C4, for reading: whole pixels are faster than parts of them. */
+static inline npp_form npp_with_alpha(npp_form form)
+{
+    form.channels = form.samples_per_pixel == 4 ? 4 : form.channels;
+    return form;
+}
+
 /* One image, unchecked. Its colour is undeclared, so that all of its channels are treated alike. */
 pxf_batch npp_batch(npp_form form, npp_image image, NppiSize size);
 
@@ -68,6 +75,9 @@ double npp_scale_of(int scale_factor);
 
 /* A change of type that keeps the numbers. */
 pxf_op npp_cast(pxf_dtype dtype, NppRoundMode rounding);
+
+/* An `order` of -1 gives `fill`. */
+pxf_op npp_permutation(const int32_t *order, int channels, float fill);
 
 /* The automatic context, which allocates and runs on the CPU; null if memory has run out. */
 pxf_context *npp_context(void);

@@ -20,13 +20,6 @@ NppStatus npp_copy_channel(const npp_call *call, npp_image src, npp_image dst, N
     return npp_copy(&narrow, src, dst, size);
 }
 
-static pxf_op permutation(const int32_t *order, int channels, float fill)
-{
-    pxf_op op = pxf_op_with("permute_channels", "order", pxf_list(order, channels));
-    pxf_set(&op, "fill", pxf_all(fill));
-    return op;
-}
-
 /* Arguments are finite, so a value is a quotient of two: infinity is 1 / 0, and NaN is 0 / 0. */
 static pxf_op times_any(float *values, float *divisors, int count)
 {
@@ -50,7 +43,7 @@ NppStatus npp_set(const npp_call *call, const void *values, npp_image dst, NppiS
     int channels = call->dst.channels;
     bool is_plain = channels == 1 && isfinite(numbers[0]);
     pxf_op ops[2];
-    ops[0] = permutation(all_filled, channels, is_plain ? numbers[0] : 1);
+    ops[0] = npp_permutation(all_filled, channels, is_plain ? numbers[0] : 1);
     if (!is_plain)
         ops[1] = call->dst.dtype == PXF_F32
                      ? times_any(numbers, divisors, channels)
@@ -70,20 +63,17 @@ static NppStatus add_border(const npp_call *call, npp_image src, NppiSize src_si
 {
     pxf_batch from = npp_batch(call->src, src, src_size);
     pxf_batch to = npp_batch(call->dst, dst, dst_size);
-    if (corner.x < 0 || corner.y < 0)
-        return npp_refuse(NPP_SIZE_ERROR,
-                          "the border is %d on the left and %d above; neither may "
-                          "be negative",
-                          corner.x, corner.y);
     double right = (double)dst_size.width - corner.x - src_size.width;
     double bottom = (double)dst_size.height - corner.y - src_size.height;
-    pxf_set(&pad, "left", pxf_all(corner.x));
-    pxf_set(&pad, "top", pxf_all(corner.y));
+    pxf_set(&pad, "left", pxf_all(fmax(corner.x, 0)));
+    pxf_set(&pad, "top", pxf_all(fmax(corner.y, 0)));
     pxf_set(&pad, "right", pxf_all(fmax(right, 0)));
     pxf_set(&pad, "bottom", pxf_all(fmax(bottom, 0)));
-    if (right >= 0 && bottom >= 0)
+    if (corner.x >= 0 && corner.y >= 0 && right >= 0 && bottom >= 0)
         return npp_run(call, &from, &to, &pad, 1);
     pxf_op ops[] = {pad, pxf_op_sized("crop", dst_size.width, dst_size.height)};
+    pxf_set(&ops[1], "x", pxf_all(-fmin(corner.x, 0)));
+    pxf_set(&ops[1], "y", pxf_all(-fmin(corner.y, 0)));
     return npp_run(call, &from, &to, ops, 2);
 }
 
@@ -111,7 +101,7 @@ static NppStatus swap_some(const npp_call *call, npp_image src, npp_image dst, N
     part.dst.channels = (uint8_t)count;
     if (dst.data)
         dst.data = (const char *)dst.data + (size_t)first * pxf_dtype_size(call->dst.dtype);
-    pxf_op op = permutation(order + first, count, fill);
+    pxf_op op = npp_permutation(order + first, count, fill);
     return npp_map(&part, src, dst, size, &op, 1);
 }
 
@@ -126,7 +116,7 @@ NppStatus npp_swap_channels(const npp_call *call, npp_image src, npp_image dst, 
     int32_t sources[4];
     for (int c = 0; c < call->dst.channels; c++) {
         if (order[c] < 0 || (!value && order[c] >= call->src.channels))
-            return npp_refuse(NPP_CHANNEL_ORDER_ERROR,
+            return npp_refuse(NPP_BAD_ARGUMENT_ERROR,
                               "aDstOrder[%d] is %d, but the source has "
                               "%d channels",
                               c, order[c], call->src.channels);

@@ -2,46 +2,122 @@
 
 #include <math.h>
 
+/* In place, AC4 is four whole samples with a declared alpha, which is faster than three of four. */
+static pxf_batch colors_of(npp_form form, npp_image image, NppiSize size, bool in_place)
+{
+    pxf_batch batch = npp_batch(in_place ? npp_with_alpha(form) : form, image, size);
+    batch.color = batch.channels > form.channels ? PXF_COLOR_RGBA : PXF_COLOR_ANY;
+    return batch;
+}
+
+static bool is_in_place(npp_image src, npp_image dst)
+{
+    return src.data == dst.data && src.step == dst.step;
+}
+
+static NppStatus map_colors(const npp_call *call, npp_image src, npp_image dst, NppiSize size,
+                            const pxf_op *ops, size_t op_count)
+{
+    pxf_batch from = colors_of(call->src, src, size, is_in_place(src, dst));
+    pxf_batch to = colors_of(call->dst, dst, size, is_in_place(src, dst));
+    return npp_run(call, &from, &to, ops, op_count);
+}
+
+/* Arithmetic. */
+
 static const char *const operation_names[] = {"add", "subtract", "multiply", "divide", "abs_diff"};
 
-static pxf_op scaled_op(npp_operation operation, const char *key, pxf_value value, int scale_factor)
+typedef struct constants {
+    int count;
+    float values[4], scales[4], nudges[4];
+} constants;
+
+/* A product of 16-bit numbers is no float. Added to this in one step, it is rounded only once. */
+static size_t multiply_exactly(constants *k, pxf_dtype dtype, pxf_op *ops)
 {
-    pxf_op op = pxf_op_with(operation_names[operation], key, value);
-    if (scale_factor)
-        pxf_set(&op, "scale", pxf_all(npp_scale_of(scale_factor)));
-    return op;
+    const double where_floats_are_whole = 0x1.8p23;
+    for (int c = 0; c < k->count; c++)
+        k->values[c] *= k->scales[c];
+    ops[0] = npp_cast(PXF_F32, NPP_RND_NEAR);
+    ops[1] = pxf_brightness(npp_list(k->values, k->count), pxf_all(where_floats_are_whole));
+    ops[2] = pxf_op_with("brightness", "beta", pxf_all(-where_floats_are_whole));
+    ops[3] = npp_cast(dtype, NPP_RND_NEAR);
+    return 4;
+}
+
+/* An integer over 0 saturates, where the engine gives 0. So does 0 / 0, but only in bytes. */
+static size_t avoid_zero_divisors(constants *k, pxf_dtype dtype, pxf_op *ops)
+{
+    bool nudges = false;
+    for (int c = 0; c < k->count; c++) {
+        if (k->values[c] != 0)
+            continue;
+        k->values[c] = 1;
+        k->scales[c] = UINT16_MAX;
+        k->nudges[c] = 1;
+        nudges = dtype == PXF_U8;
+    }
+    if (nudges)
+        ops[0] = pxf_op_with("add", "value", npp_list(k->nudges, k->count));
+    return nudges;
 }
 
 NppStatus npp_with_constant(const npp_call *call, npp_image src, npp_image dst, NppiSize size,
                             npp_operation operation, const void *values, int scale_factor)
 {
-    float numbers[4];
-    NPP_TRY(npp_read_values(call->src, values, numbers));
-    pxf_op op = scaled_op(operation, "value", npp_list(numbers, call->src.channels), scale_factor);
-    return npp_map(call, src, dst, size, &op, 1);
+    pxf_dtype dtype = call->src.dtype;
+    float scale = (float)npp_scale_of(scale_factor);
+    constants k = {.count =
+                       (is_in_place(src, dst) ? npp_with_alpha(call->src) : call->src).channels,
+                   .scales = {scale, scale, scale, scale}};
+    NPP_TRY(npp_read_values(call->src, values, k.values));
+    k.values[3] = k.values[call->src.channels - 1];
+    pxf_op ops[4];
+    if (operation == NPP_OP_MULTIPLY && pxf_dtype_size(dtype) == 2 && scale_factor > 8)
+        return map_colors(call, src, dst, size, ops, multiply_exactly(&k, dtype, ops));
+    bool divides_integers = operation == NPP_OP_DIVIDE && dtype != PXF_F32;
+    size_t last = divides_integers ? avoid_zero_divisors(&k, dtype, ops) : 0;
+    ops[last] = pxf_op_with(operation_names[operation], "value", npp_list(k.values, k.count));
+    pxf_set(&ops[last], "scale", npp_list(k.scales, k.count));
+    return map_colors(call, src, dst, size, ops, last + 1);
 }
 
 NppStatus npp_with_image(const npp_call *call, npp_image src, npp_image dst, NppiSize size,
                          npp_operation operation, npp_image other, int scale_factor)
 {
-    pxf_batch second = npp_batch(call->src, other, size);
-    pxf_op op = scaled_op(operation, "other", pxf_images(&second), scale_factor);
-    return npp_map(call, src, dst, size, &op, 1);
+    pxf_batch second = colors_of(call->src, other, size, is_in_place(src, dst));
+    pxf_op op = pxf_op_with(operation_names[operation], "other", pxf_images(&second));
+    if (scale_factor)
+        pxf_set(&op, "scale", pxf_all(npp_scale_of(scale_factor)));
+    return map_colors(call, src, dst, size, &op, 1);
 }
 
-/* From a mask for each channel to one for all. `in_range` sees three, so two are merged first. */
-static size_t merge_masks(npp_form form, pxf_op *ops)
+/* Comparison. */
+
+/* Each test is a range of floats: beside a constant, the next float is as good as the next level.
+ */
+static pxf_op range_of_test(NppCmpOp test, float *values, int count)
+{
+    for (int c = 0; c < count && (test == NPP_CMP_LESS || test == NPP_CMP_GREATER); c++)
+        values[c] = nextafterf(values[c], test == NPP_CMP_LESS ? -INFINITY : INFINITY);
+    pxf_op op = pxf_op_named("in_range");
+    if (test >= NPP_CMP_EQ)
+        pxf_set(&op, "low", npp_list(values, count));
+    if (test <= NPP_CMP_EQ)
+        pxf_set(&op, "high", npp_list(values, count));
+    return op;
+}
+
+/* From four masks to one. `in_range` sees three channels, so two are merged first. */
+static size_t merge_masks(pxf_op *ops)
 {
     static const float mean_of_first_two[] = {0.5F, 0.5F, 0, 0, 1, 0, 0, 0, 1};
     static const int32_t without_second[] = {0, 2, 3};
-    size_t count = 0;
-    ops[count++] = pxf_convert(PXF_U8);
-    if (form.channels == 4) {
-        ops[count++] = pxf_op_with("color_matrix", "matrix", pxf_list(mean_of_first_two, 9));
-        ops[count++] = pxf_op_with("permute_channels", "order", pxf_list(without_second, 3));
-    }
-    ops[count++] = pxf_op_with("in_range", "low", pxf_all(UINT8_MAX));
-    return count;
+    ops[0] = pxf_convert(PXF_F32);
+    ops[1] = pxf_op_with("color_matrix", "matrix", pxf_list(mean_of_first_two, 9));
+    ops[2] = npp_permutation(without_second, 3, 0);
+    ops[3] = pxf_op_with("in_range", "low", pxf_all(0.75));
+    return 4;
 }
 
 NppStatus npp_compare(const npp_call *call, npp_image src, npp_image dst, NppiSize size,
@@ -51,51 +127,112 @@ NppStatus npp_compare(const npp_call *call, npp_image src, npp_image dst, NppiSi
     if ((unsigned)test > NPP_CMP_GREATER)
         return npp_refuse(NPP_NOT_SUPPORTED_MODE_ERROR,
                           "eComparisonOperation is %d, which is no NppCmpOp", test);
-    float numbers[4];
+    float numbers[4] = {0};
     NPP_TRY(npp_read_values(call->src, values, numbers));
-    npp_call to_mask = {call->name, call->stream, call->src, {PXF_U8, 1, 1}};
+    npp_call to_mask = {call->name, call->stream, npp_with_alpha(call->src), {PXF_U8, 1, 1}};
     pxf_op ops[5];
-    ops[0] = pxf_op_with("compare", "value", npp_list(numbers, call->src.channels));
-    pxf_set(ops, "test", pxf_word(tests[test]));
-    size_t count = 1 + (call->src.channels > 1 ? merge_masks(call->src, ops + 1) : 0);
+    if (call->src.channels == 3) {
+        ops[0] = range_of_test(test, numbers, to_mask.src.channels);
+    } else {
+        ops[0] = pxf_op_with("compare", "value", npp_list(numbers, call->src.channels));
+        pxf_set(ops, "test", pxf_word(tests[test]));
+    }
+    size_t count = 1 + (call->src.channels == 4 ? merge_masks(ops + 1) : 0);
     return npp_map(&to_mask, src, dst, size, ops, count);
 }
+
+/* Colour matrices. */
 
 NppStatus npp_twist(const npp_call *call, npp_image src, npp_image dst, NppiSize size,
                     const float *matrix)
 {
     if (!matrix)
         return npp_refuse(NPP_NULL_POINTER_ERROR, "aTwist is null");
-    pxf_op op = call->src.channels == 1
-                    ? pxf_brightness(pxf_all(matrix[0]), pxf_all(matrix[3]))
-                    : pxf_op_with("color_matrix", "matrix", pxf_list(matrix, 12));
-    return npp_map(call, src, dst, size, &op, 1);
+    float m[12];
+    memcpy(m, matrix, sizeof m);
+    /* For planes, NPP drops the fractions of the offsets. */
+    for (int i = 3; i < 12 && call->src.samples_per_pixel < call->src.channels; i += 4)
+        m[i] = truncf(m[i]);
+    pxf_op ops[] = {call->src.channels == 1
+                        ? pxf_brightness(pxf_all(m[0]), pxf_all(m[3]))
+                        : pxf_op_with("color_matrix", "matrix", pxf_list(m, 12)),
+                    npp_cast(call->dst.dtype, NPP_RND_ZERO)};
+    return map_colors(call, src, dst, size, ops, 2);
 }
 
 NppStatus npp_to_gray(const npp_call *call, npp_image src, npp_image dst, NppiSize size)
 {
+    npp_call whole_pixels = {call->name, call->stream, npp_with_alpha(call->src), call->dst};
     pxf_op op = pxf_op_with("convert_color", "to", pxf_all(PXF_COLOR_GRAY));
-    return npp_map(call, src, dst, size, &op, 1);
+    return npp_map(&whole_pixels, src, dst, size, &op, 1);
 }
 
 /* Tables. */
 
 enum {
-    MOST_LEVELS = 1024
+    MOST_LEVELS = 1024,
+    BYTE_LEVELS = 256
 };
 
-/* As floats. The last is repeated up to `width`. */
-static NppStatus fetch_row(const npp_call *call, const void *from, int count, int width, float *row,
-                           const char *name)
+typedef struct curve {
+    int count;
+    double x[MOST_LEVELS], y[MOST_LEVELS];
+} curve;
+
+static NppStatus fetch_numbers(const npp_call *call, double *to, const void *from, int count,
+                               const char *name)
 {
     union {
         int32_t whole;
         float real;
     } numbers[MOST_LEVELS];
     NPP_TRY(npp_fetch(call, numbers, from, (size_t)count * sizeof *numbers, name));
+    for (int i = 0; i < count; i++)
+        to[i] = call->src.dtype == PXF_F32 ? (double)numbers[i].real : numbers[i].whole;
+    return NPP_SUCCESS;
+}
+
+/* As NPP's integer division has it. A sample that no segment holds stays as it is. */
+static void tabulate_bytes(const curve *points, float *table)
+{
+    for (int v = 0; v < BYTE_LEVELS; v++)
+        table[v] = (float)v;
+    const double *x = points->x;
+    const double *y = points->y;
+    if (points->count == BYTE_LEVELS && x[BYTE_LEVELS - 1] == UINT8_MAX)
+        table[UINT8_MAX] = (float)y[BYTE_LEVELS - 1];
+    for (int i = points->count - 2; i >= 0; i--)
+        for (int v = x[i] > 0 ? (int)x[i] : 0; v < x[i + 1] && v < BYTE_LEVELS; v++)
+            table[v] = (float)(y[i] + trunc((v - x[i]) * (y[i + 1] - y[i]) / (x[i + 1] - x[i])));
+}
+
+/* NPP's curve ends before its last level, and the engine's on it. The last point fills the rows. */
+static void list_points(curve *points, bool is_whole, int width, float *levels, float *table)
+{
+    double *x = points->x;
+    double *y = points->y;
+    int last = points->count - 1;
+    while (last > 0 && x[last - 1] == x[last])
+        last--;
+    double end = is_whole ? x[last] - 1 : nextafterf((float)x[last], -INFINITY);
+    y[last] =
+        last ? y[last] - (x[last] - end) * (y[last] - y[last - 1]) / (x[last] - x[last - 1]) : end;
+    x[last] = end;
     for (int i = 0; i < width; i++) {
-        int at = i < count ? i : count - 1;
-        row[i] = call->src.dtype == PXF_F32 ? numbers[at].real : (float)numbers[at].whole;
+        levels[i] = (float)x[i < last ? i : last];
+        table[i] = (float)y[i < last ? i : last];
+    }
+}
+
+static NppStatus find_row_width(const npp_call *call, const int *counts, int *width)
+{
+    int most = call->src.dtype == PXF_U8 ? BYTE_LEVELS : MOST_LEVELS;
+    *width = call->src.dtype == PXF_U8 ? BYTE_LEVELS : 0;
+    for (int c = 0; c < call->src.channels; c++) {
+        if (counts[c] < 2 || counts[c] > most)
+            return npp_refuse(NPP_LUT_NUMBER_OF_LEVELS_ERROR,
+                              "nLevels is %d; it must be from 2 to %d", counts[c], most);
+        *width = counts[c] > *width ? counts[c] : *width;
     }
     return NPP_SUCCESS;
 }
@@ -105,63 +242,106 @@ NppStatus npp_linear_table(const npp_call *call, npp_image src, npp_image dst, N
 {
     if (!values || !levels || !counts)
         return npp_refuse(NPP_NULL_POINTER_ERROR, "pValues, pLevels or nLevels is null");
-    int width = 0;
-    for (int c = 0; c < call->src.channels; c++) {
-        if (counts[c] < 2 || counts[c] > MOST_LEVELS)
-            return npp_refuse(NPP_LUT_NUMBER_OF_LEVELS_ERROR,
-                              "nLevels is %d; it must be from 2 to %d", counts[c], MOST_LEVELS);
-        width = counts[c] > width ? counts[c] : width;
-    }
-    float outputs[4 * MOST_LEVELS];
+    int width;
+    NPP_TRY(find_row_width(call, counts, &width));
+    float table[4 * MOST_LEVELS];
     float inputs[4 * MOST_LEVELS];
     int length = 0;
     for (int c = 0; c < call->src.channels; c++, length += width) {
-        NPP_TRY(fetch_row(call, ((void *const *)values)[c], counts[c], width, outputs + length,
-                          "pValues"));
-        NPP_TRY(fetch_row(call, ((void *const *)levels)[c], counts[c], width, inputs + length,
-                          "pLevels"));
+        curve points;
+        points.count = counts[c];
+        NPP_TRY(fetch_numbers(call, points.y, ((void *const *)values)[c], counts[c], "pValues"));
+        NPP_TRY(fetch_numbers(call, points.x, ((void *const *)levels)[c], counts[c], "pLevels"));
+        if (call->src.dtype == PXF_U8)
+            tabulate_bytes(&points, table + length);
+        else
+            list_points(&points, call->src.dtype != PXF_F32, width, inputs + length,
+                        table + length);
     }
-    pxf_op op = pxf_op_with("lookup", "table", pxf_list(outputs, length));
-    pxf_set(&op, "levels", pxf_list(inputs, length));
+    pxf_op op = pxf_op_with("lookup", "table", pxf_list(table, length));
     pxf_set(&op, "width", pxf_all(width));
-    pxf_set(&op, "outside", pxf_word("keep"));
+    if (call->src.dtype != PXF_U8) {
+        pxf_set(&op, "levels", pxf_list(inputs, length));
+        pxf_set(&op, "outside", pxf_word("keep"));
+    }
     return npp_map(call, src, dst, size, &op, 1);
 }
 
 /* Histograms. */
 
-static NppStatus check_level_count(int count)
+enum {
+    MOST_BINS = 65536
+};
+
+static NppStatus check_level_counts(const int *counts, int channels, int most_bins)
 {
-    if (count < 2)
-        return npp_refuse(NPP_HISTOGRAM_NUMBER_OF_LEVELS_ERROR,
-                          "nLevels is %d; it must be at least 2, one more than the bins", count);
+    if (!counts)
+        return npp_refuse(NPP_NULL_POINTER_ERROR, "nLevels is null");
+    for (int c = 0; c < channels; c++)
+        if (counts[c] < 2 || counts[c] - 1 > most_bins)
+            return npp_refuse(NPP_HISTOGRAM_NUMBER_OF_LEVELS_ERROR,
+                              "nLevels is %d; it is one more than the bins, which must be from 1 "
+                              "to %d",
+                              counts[c], most_bins);
     return NPP_SUCCESS;
 }
 
-NppStatus npp_histogram(const npp_call *call, npp_image src, NppiSize size, int *const *histograms,
-                        npp_even_levels levels, void *buffer)
+/* NPP's bins are of one whole width, rounded down. What that leaves of the range is not counted. */
+static pxf_op binning(int bins, double low, double high)
 {
-    (void)buffer;
-    for (int c = 0; c < call->src.channels; c++) {
-        npp_form one = {call->src.dtype, 1, call->src.samples_per_pixel};
-        pxf_batch from = npp_batch(
-            one, NPP_IMAGE((const char *)src.data + c * pxf_dtype_size(one.dtype), src.step), size);
-        int bins = levels.count[c] - 1;
-        pxf_batch to = npp_batch((npp_form){PXF_I32, 1, 1}, NPP_IMAGE(histograms[c], 4 * bins),
-                                 (NppiSize){bins, 1});
-        pxf_op op = pxf_op_with("histogram", "bins", pxf_all(bins));
-        pxf_set(&op, "low", pxf_all(levels.low[c]));
-        pxf_set(&op, "high", pxf_all(levels.high[c]));
-        NPP_TRY(npp_run(call, &from, &to, &op, 1));
+    double width = floor((high - low) / bins);
+    pxf_op op = pxf_op_with("histogram", "bins", pxf_all(bins));
+    pxf_set(&op, "low", pxf_all(width > 0 ? low : UINT16_MAX + 1));
+    pxf_set(&op, "high", pxf_all(width > 0 ? low + width * bins : UINT16_MAX + 1 + bins));
+    return op;
+}
+
+static bool has_same_bins(npp_even_levels levels, int a, int b)
+{
+    return levels.count[a] == levels.count[b] && levels.low[a] == levels.low[b] &&
+           levels.high[a] == levels.high[b];
+}
+
+/* Of the channels from `first` up to `end`, which have the same bins. */
+static NppStatus count_channels(const npp_call *call, npp_image src, NppiSize size,
+                                int *const *histograms, npp_even_levels levels, int first, int end)
+{
+    npp_form form = {call->src.dtype, (uint8_t)(end - first), call->src.samples_per_pixel};
+    src.data = (const char *)src.data + (size_t)first * pxf_dtype_size(form.dtype);
+    pxf_batch from = npp_batch(form, src, size);
+    int bins = levels.count[first] - 1;
+    pxf_batch to = pxf_tensor(NULL, 1, bins, 1, form.channels, PXF_I32, PXF_CHW);
+    for (int c = first; c < end; c++)
+        to.first.planes[c - first] = (pxf_plane){histograms[c], bins * (int64_t)sizeof(int)};
+    pxf_op op = binning(bins, levels.low[first], levels.high[first]);
+    return npp_run(call, &from, &to, &op, 1);
+}
+
+NppStatus npp_histogram(const npp_call *call, npp_image src, NppiSize size, int *const *histograms,
+                        npp_even_levels levels)
+{
+    if (!src.data || !histograms || !levels.low || !levels.high)
+        return npp_refuse(NPP_NULL_POINTER_ERROR,
+                          "pSrc, pHist, nLowerLevel or nUpperLevel is null");
+    if (size.width <= 0 || size.height <= 0)
+        return npp_refuse(NPP_SIZE_ERROR, "oSizeROI is %dx%d; its sides must be positive",
+                          size.width, size.height);
+    NPP_TRY(check_level_counts(levels.count, call->src.channels, MOST_BINS));
+    for (int first = 0, end = 0; first < call->src.channels; first = end) {
+        while (end < call->src.channels && has_same_bins(levels, first, end))
+            end++;
+        NPP_TRY(count_channels(call, src, size, histograms, levels, first, end));
     }
     return NPP_SUCCESS;
 }
 
-NppStatus npp_histogram_buffer_size(const npp_call *call, NppiSize size, const int *counts,
-                                    size_t *bytes)
+/* The engine has scratch memory of its own, but programs take a null allocation for a failure. */
+NppStatus npp_histogram_buffer_size(const npp_call *call, const int *counts, size_t *bytes)
 {
-    (void)call, (void)size, (void)counts;
-    *bytes = 1 << 20;
+    if (!bytes)
+        return npp_refuse(NPP_NULL_POINTER_ERROR, "hpBufferSize is null");
+    NPP_TRY(check_level_counts(counts, call->src.channels, MOST_BINS));
+    *bytes = sizeof(int);
     return NPP_SUCCESS;
 }
 
@@ -170,9 +350,9 @@ NppStatus npp_list_even_levels(int *levels, int count, int low, int high)
 {
     if (!levels)
         return npp_refuse(NPP_NULL_POINTER_ERROR, "hpLevels is null");
-    NPP_TRY(check_level_count(count));
+    NPP_TRY(check_level_counts(&count, 1, INT32_MAX - 1));
     int64_t range = (int64_t)high - low;
-    int64_t wider = range % (count - 1);
+    int64_t wider = range > 0 ? range % (count - 1) : 0;
     for (int i = 0; i < count; i++)
         levels[i] = (int)(low + i * (range / (count - 1)) + (i < wider ? i : wider));
     return NPP_SUCCESS;

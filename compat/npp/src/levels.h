@@ -35,9 +35,8 @@ typedef struct npp_even_levels {
 } npp_even_levels;
 
 NppStatus npp_histogram(const npp_call *call, npp_image src, NppiSize size, int *const *histograms,
-                        npp_even_levels levels, void *buffer);
-NppStatus npp_histogram_buffer_size(const npp_call *call, NppiSize size, const int *counts,
-                                    size_t *bytes);
+                        npp_even_levels levels);
+NppStatus npp_histogram_buffer_size(const npp_call *call, const int *counts, size_t *bytes);
 NppStatus npp_list_even_levels(int *levels, int count, int low, int high);
 
 #endif

@@ -13,7 +13,9 @@ PXF_INLINE span part_for_runs(const job &j, span columns, place row)
     span part = intersection(intersection(columns, readable), real_positions(FORM.before, frame));
     part.begin += !runs_can_start_at(coordinates_of(frame, {part.begin, part.begin + RUN}).begin);
     int most = (readable.end - part.begin) & -RUN;
-    if (format<SOURCE>::STRIDED || row.in_padding || length_of(part) <= 0 || most <= 0)
+    /* Threads that stored runs into a strided target would each write to a line of their own. */
+    if (format<SOURCE>::STRIDED || format<TARGET>::STRIDED || row.in_padding ||
+        length_of(part) <= 0 || most <= 0)
         return {columns.end, columns.end};
     return {part.begin, pxf_min(part.end, part.begin + most)};
 }

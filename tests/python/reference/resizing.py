@@ -16,23 +16,39 @@ def keys_cubic(x):
 
 _FILTERS = {
     "linear": (1, lambda x: 1 - x),
-    "cubic": (2, keys_cubic),
     "lanczos": (3, lambda x: np.sinc(x) * np.sinc(x / 3)),
     "gaussian": (2, lambda x: np.exp(-2 * x**2)),
 }
 
 
-def filter_at(name, x):
-    radius, shape = _FILTERS[name]
+def _mitchell(b, c):
+    inner = [12 - 9 * b - 6 * c, 12 * b + 6 * c - 18, 0, 6 - 2 * b]
+    outer = [-b - 6 * c, 6 * b + 30 * c, -12 * b - 48 * c, 8 * b + 24 * c]
+    return lambda x: np.where(x < 1, np.polyval(inner, x), np.polyval(outer, x)) / 6
+
+
+_CUBICS = {
+    "catmull_rom": keys_cubic,
+    "lagrange": lambda x: (1 - x) * (2 - x) * np.where(x < 1, (1 + x) / 2, (3 - x) / 6),
+    "b_spline": _mitchell(1, 0),
+    "b05c03": _mitchell(0.5, 0.3),
+}
+
+
+def filter_at(name, x, cubic="catmull_rom"):
+    radius, shape = (2, _CUBICS[cubic]) if name == "cubic" else _FILTERS[name]
     return np.where(np.abs(x) < radius, shape(np.abs(x)), 0)
 
 
-def _resize_matrix(n, m, filter, antialias, coordinates, edges, falloff):
+def _resize_matrix(n, m, filter, antialias, coordinates, edges, falloff, cubic, span):
     margin = 3 * n if edges == "replicate" else 0
     i, k = np.arange(m)[:, None], np.arange(-margin, n + margin)[None, :]
     ratio = n / m
     # Each centre is a fraction of whole numbers, so that nearest meets its ties exactly.
-    if coordinates == "half_pixel":
+    if span is not None:
+        ratio = span[1] / m
+        above, below = span[0] + (i + 0.5) * ratio - 0.5, 1
+    elif coordinates == "half_pixel":
         above, below = (2 * i + 1) * n - m, 2 * m
     elif coordinates == "asymmetric":
         above, below = np.minimum(i * n, (n - 1) * m), m
@@ -44,11 +60,11 @@ def _resize_matrix(n, m, filter, antialias, coordinates, edges, falloff):
         chosen = i * n // m if coordinates == "asymmetric" else (2 * above + below) // (2 * below)
         weights = 1.0 * (k == chosen)
     elif filter == "area":
-        half = n / m / 2
+        half = (n / m if span is None else ratio) / 2
         overlap = np.minimum(k + 0.5, center + half) - np.maximum(k - 0.5, center - half)
         weights = np.maximum(overlap, 0)
     else:
-        weights = filter_at(filter, (k - center) / (max(ratio, 1) if antialias else 1))
+        weights = filter_at(filter, (k - center) / (max(ratio, 1) if antialias else 1), cubic)
         weights = weights ** (falloff / 2) if filter == "gaussian" else weights
     weights = np.add.reduceat(weights, np.r_[0, margin + 1 : margin + n], axis=1)
     return weights / weights.sum(axis=1, keepdims=True)
@@ -95,6 +111,8 @@ def resize(
     linear_light=False,
     edges="inside",
     falloff=2,
+    cubic="catmull_rom",
+    box=None,
 ):
     width, height = _resize_size(image, width, height, shorter, longer, scale)
     weighted = (image.has_alpha if alpha is None else alpha) and filter != "nearest"
@@ -104,8 +122,9 @@ def resize(
         values[..., colors] = _to_light(values[..., colors] / image.white)
     if weighted:
         values[..., :-1] *= values[..., -1:]
-    down = _resize_matrix(image.height, height, filter, antialias, coordinates, edges, falloff)
-    across = _resize_matrix(image.width, width, filter, antialias, coordinates, edges, falloff)
+    rule = filter, antialias, coordinates, edges, falloff, cubic
+    down = _resize_matrix(image.height, height, *rule, None if box is None else box[1::2])
+    across = _resize_matrix(image.width, width, *rule, None if box is None else box[::2])
     values = across @ np.tensordot(down, values, 1)
     if weighted:
         opacity = values[..., -1:]

@@ -4,6 +4,8 @@ import numpy as np
 
 from .trial import FILTERS, LARGER, SMALLER, tried
 
+BEYOND = {"box": (-4.137, 2.319, 47.71, 33.93), "edges": "replicate"}
+
 
 @tried(
     untried={"match"},
@@ -11,6 +13,11 @@ from .trial import FILTERS, LARGER, SMALLER, tried
         {"width": [5, 37, 80], "height": [61, 7, 29]},
         {"shorter": [5, 29, 44], "longer": [6, 50, 50]},
         {"scale": [0.25, 1, 1.5]},
+        {
+            "width": [9] * 3,
+            "height": [7] * 3,
+            "box": [(0, 0, 37, 29), (5.5, 3, 2, 2), (9, 1, 20, 0.3)],
+        },
     ],
 )
 def resize(like):
@@ -26,6 +33,9 @@ def resize(like):
         {**SMALLER, "linear_light": True},
         {**SMALLER, "filter": "lanczos", "edges": "replicate"},
         {**LARGER, "filter": "gaussian", "falloff": 4, "edges": "replicate"},
+        {**LARGER, "filter": "cubic", "cubic": "lagrange", "box": (3.3, 0.1, 20.7, 25.5)},
+        {**SMALLER, "filter": "cubic", "cubic": "b05c03"},
+        *({**SMALLER, **BEYOND, "filter": name} for name in ("nearest", "linear", "area")),
         {"width": 20},
         {"height": 20},
         {"shorter": 20},

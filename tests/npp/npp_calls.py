@@ -186,6 +186,9 @@ class Memory:
         host = -(-self._host.ctypes.data // 512) * 512
         self.address = ours().nppsMalloc_8u(ctypes.c_size_t(self.SIZE)) if on_gpu else host
 
+    def __str__(self):
+        return "gpu" if self.on_gpu else "cpu"
+
     def copy(self, to, source, size):
         pointers = map(ctypes.c_void_p, (to, source))
         if ours().pxf_copy(self._context, *pointers, ctypes.c_size_t(size), None):

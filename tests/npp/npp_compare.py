@@ -118,8 +118,9 @@ def main():
             for place, memory in tried.items() if theirs else ():
                 mine = memory.call(ours(), function, case.arguments, with_context=trial % 2)
                 fault = difference(case, mine, theirs)
-                counts[f"{'differ' if fault else 'agree'} on the {place}"] += 1
-                if fault:
+                verdict = "agree" if not fault else "meet a defect" if case.defect else "differ"
+                counts[f"{verdict} on the {place}"] += 1
+                if verdict == "differ":
                     print(f"{function.name}, trial {trial}, {place}: {fault}", flush=True)
     if options.record:
         recording.save(options.record)

@@ -18,6 +18,7 @@ class Case(NamedTuple):
     tolerance: float = 0  # for samples inside the images
     relative: float = 0  # and this part of NPP's value
     outliers: float = 0  # the part of the samples that may differ by more
+    defect: str = ""  # of NPP in this call, which docs/npp.md lists; the results may then differ
 
 
 def cases(pattern):
@@ -31,10 +32,10 @@ def cases(pattern):
 
 
 class Draw:
-    """Random arguments. Every eighth trial is large enough for many tiles."""
+    """Random arguments. Of eight trials, two have aligned images, and one of those large ones."""
 
     def __init__(self, name, trial):
-        self.trial = trial
+        self.trial, self.aligned = trial, trial % 8 >= 6
         self.rng = np.random.default_rng([zlib.crc32(name.encode()), trial])
 
     def integer(self, low, high):
@@ -54,10 +55,14 @@ class Draw:
             return self.rng.uniform(-300, 300, shape).astype(dtype)
         return self.rng.integers(np.iinfo(dtype).min, np.iinfo(dtype).max, shape, dtype, True)
 
+    def spare(self, width):
+        return 16 + -width % 16 if self.aligned else self.integer(3, 8)
+
     def image(self, form, size, margin=0, spare=None):
-        """Random, with `margin` pixels or more on every side, and a step that is seldom round."""
+        """Random, with `margin` pixels or more on every side, and `spare` more in each row."""
         left, top = (margin + self.integer(0, most) for most in (3, 1))
-        spare = self.integer(3, 8) if spare is None else spare
+        left = margin + -margin % 16 if self.aligned else left
+        spare = self.spare(size[0] + 2 * margin) if spare is None else spare
         shape = top + size[1] + margin + 1, (size[0] + 2 * margin + spare) * form.samples
         return Image(self.samples(form.dtype, shape), size, form.samples, left, top)
 
@@ -65,7 +70,7 @@ class Draw:
         """The arguments for an image of any form: itself, or its planes and their one step."""
         if form.samples >= form.channels:
             return [self.image(form, size)]
-        spare = self.integer(3, 8)
+        spare = self.spare(size[0])
         planes = [self.image(form, size, spare=spare) for _ in range(form.channels)]
         return [planes, planes[0].step]
 

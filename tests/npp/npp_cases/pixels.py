@@ -9,10 +9,6 @@ from . import Case, cases
 BYTES = Form(np.dtype(np.uint8))
 
 
-def first_image(*arguments):
-    return arguments[0][0] if isinstance(arguments[0], list) else arguments[0]
-
-
 def with_ties(image, draw):
     """Makes half of a float image's samples multiples of a half."""
     chosen = draw.rng.random(image.array.shape) < 0.5
@@ -67,7 +63,8 @@ def swap(f, draw):
     src, dst = draw.ends(f, size)
     fills = f.takes("nValue")
     order = draw.rng.integers(0, f.src.channels + 2 * fills, f.dst.channels, np.int32)
-    return Case([*src, *dst, size, order, *draw.samples(f.src.dtype, int(fills))])
+    defect = "it does not read the fourth channel" * ("C4C3" in f.name and 3 in order)
+    return Case([*src, *dst, size, order, *draw.samples(f.src.dtype, int(fills))], defect=defect)
 
 
 @cases("Copy(Const|Replicate)Border_")
@@ -77,7 +74,9 @@ def border(f, draw):
     if draw.trial % 4 == 3:  # the source is cut off
         outer = max(outer[0] - 7, 1), max(outer[1] - 7, 1)
     images = draw.image(f.src, inner), inner, draw.image(f.dst, outer), outer
-    return Case([*images, top, left, *[draw.values(f.src)] * f.takes("Value")])
+    shifts = f.name == "nppiCopyReplicateBorder_8u_C3R" and images[2].step % 4 == 0
+    arguments = [*images, top, left, *[draw.values(f.src)] * f.takes("Value")]
+    return Case(arguments, defect="it may shift the picture" * shifts)
 
 
 @cases("Mirror_")
@@ -93,8 +92,14 @@ def transpose(f, draw):
     return Case([draw.image(f.src, size), draw.image(f.dst, size[::-1]), size])
 
 
+def spare_npp_a_fault(function, draw):
+    """Its arithmetic on three bytes ends the CUDA context at some alignments."""
+    draw.aligned |= "_8u_C3" in function.name
+
+
 @cases("(Add|Sub|Mul|Div)C_")
 def constant(f, draw):
+    spare_npp_a_fault(f, draw)
     size = draw.size()
     src, dst = draw.ends(f, size)
     values = draw.samples(f.src.dtype, f.src.channels)
@@ -109,6 +114,7 @@ def constant(f, draw):
 
 @cases("(Add|Sub|AbsDiff)_")
 def binary(f, draw):
+    spare_npp_a_fault(f, draw)
     size = draw.size()
     src, dst = draw.ends(f, size)
     return Case([draw.image(f.src, size), *src, *dst, size, *scale_factor(f, draw, 1, 2, -1)])
@@ -158,7 +164,12 @@ def linear_table(f, draw):
         values.append(Buffer(draw.samples(dtype, count).astype(kind)))
     tables = values, levels, np.int32(counts)
     tables = tables if len(counts) > 1 else [table[0] for table in tables]
-    return Case([*src, *dst, size, *tables], 1e-3 if dtype.kind == "f" else 1)
+    areas = (
+        np.diff(x.array * 1.0) * np.diff(y.array * 1.0) for x, y in zip(levels, values, strict=True)
+    )
+    defect = "its product overflows" * any(abs(area).max() >= 2**31 for area in areas)
+    tolerance = 1e-3 if dtype.kind == "f" else dtype.itemsize - 1
+    return Case([*src, *dst, size, *tables], tolerance, defect=defect)
 
 
 @cases("HistogramEven_")
@@ -166,10 +177,12 @@ def histogram(f, draw):
     size, channels = draw.size(least=8), range(f.src.channels)
     levels = np.int32([draw.choice(2, 7, 17, 100, 256, 257) for _ in channels])
     low, high = np.int32([level_range(f.src.dtype, draw) for _ in channels]).T
+    if f.src.channels > 1 or f.src.dtype.itemsize == 1:
+        high -= (high - low) % (levels - 1)  # NPP would count what is left over past the last bin
     counts = [Buffer(np.full(count + 1, -1, np.int32)) for count in levels]
     lists = counts, levels, low.copy(), high.copy()
     lists = lists if len(levels) > 1 else [values[0] for values in lists]
-    scratch = Buffer(np.zeros(8 << 20, np.uint8), compared=False)
+    scratch = Buffer(np.zeros(6 << 20, np.uint8), compared=False)
     return Case([draw.image(f.src, size), size, *lists, scratch])
 
 

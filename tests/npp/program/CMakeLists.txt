@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.18)
+project(npp_program C)
+find_package(pixfuse REQUIRED COMPONENTS npp)
+add_executable(program main.c)
+target_link_libraries(program PRIVATE pixfuse::pixfuse_npp_static)

@@ -1,0 +1,104 @@
+/* An NPP program, in C and in C++, that makes the usual mistakes. It prints what does not hold. */
+#include <npp.h>
+#include <pixfuse/pixfuse.h>
+
+#include <stdio.h>
+
+#define EXPECT(condition) ((condition) ? 0 : printf("line %d: %s\n", __LINE__, pxf_last_error()))
+#define REFUSED(call, status, words) EXPECT((call) == (status) && strstr(pxf_last_error(), words))
+
+enum {
+    WIDTH = 100,
+    HEIGHT = 20
+};
+
+static const NppiSize size = {WIDTH, HEIGHT};
+static pxf_context *context;
+static Npp8u *src, *dst;
+static int step;
+
+/* Names like the library's own inner ones, which must not clash when it is linked statically. */
+int npp_stream, npp_context;
+
+static int byte_at(const Npp8u *address)
+{
+    Npp8u byte = 0;
+    EXPECT(pxf_copy(context, &byte, address, 1, NULL) == PXF_OK);
+    return byte;
+}
+
+static void use_both_spellings(void)
+{
+    NppStreamContext stream;
+    EXPECT(nppGetStreamContext(&stream) == NPP_SUCCESS && stream.nMultiProcessorCount > 0);
+    EXPECT(nppGetStream() == stream.hStream && nppGetLibVersion()->major == NPP_VERSION_MAJOR);
+    EXPECT(nppiSet_8u_C1R(40, src, step, size) == NPP_SUCCESS);
+    EXPECT(nppiAddC_8u_C1RSfs_Ctx(src, step, 2, dst, step, size, 0, stream) == NPP_SUCCESS);
+    EXPECT(byte_at(dst + (HEIGHT - 1) * (ptrdiff_t)step + WIDTH - 1) == 42);
+    EXPECT(nppSetStream((cudaStream_t)&stream) == NPP_SUCCESS);
+    EXPECT(nppGetStream() == (cudaStream_t)&stream && nppSetStream(NULL) == NPP_SUCCESS);
+}
+
+static void pass_bad_arguments(void)
+{
+    NppiSize negative = {-1, 5};
+    NppiSize empty = {0, 5};
+    int order[] = {0, 1, 3};
+    REFUSED(nppiCopy_8u_C1R(NULL, step, dst, step, size), NPP_NULL_POINTER_ERROR,
+            "nppiCopy_8u_C1R: the source is null");
+    REFUSED(nppiCopy_8u_C1R(src, step, dst, step, negative), NPP_SIZE_ERROR, "-1x5");
+    REFUSED(nppiCopy_8u_C3R(src, step, dst, WIDTH, size), NPP_STEP_ERROR, "300 bytes");
+    REFUSED(nppiSwapChannels_8u_C3IR(dst, step, size, order), NPP_BAD_ARGUMENT_ERROR, "[2] is 3");
+    REFUSED(nppiMirror_8u_C1IR(dst, step, size, (NppiAxis)3), NPP_MIRROR_FLIP_ERROR, "flip is 3");
+    EXPECT(nppiCopy_8u_C1R(src, step, dst, step, empty) == NPP_SUCCESS);
+    EXPECT(!nppiMalloc_32f_C4(1 << 30, 1, &order[0]) && !nppsMalloc_64f((size_t)-1 / 4));
+}
+
+static void overrun_allocations(void)
+{
+    REFUSED(nppiSet_8u_C1R(7, dst + step, step, size), NPP_BAD_ARGUMENT_ERROR, "allocation");
+    REFUSED(nppiCopy_8u_C1R(src, step, dst + step, step, size), NPP_BAD_ARGUMENT_ERROR,
+            "allocation");
+    REFUSED(nppiCopy_8u_C1R(src + step, step, dst, step, size), NPP_BAD_ARGUMENT_ERROR,
+            "allocation");
+    REFUSED(nppiAbsDiff_8u_C1R(src + step, step, src, step, dst, step, size),
+            NPP_BAD_ARGUMENT_ERROR, "allocation");
+    EXPECT(nppiCopy_8u_C1R(src, step, dst + step, -step, size) == NPP_BAD_ARGUMENT_ERROR);
+    Npp32s *counts = nppsMalloc_32s(255);
+    REFUSED(nppiHistogramEven_8u_C1R(src, step, size, counts, 257, 0, 256, NULL),
+            NPP_BAD_ARGUMENT_ERROR, "allocation");
+    nppsFree(counts);
+    EXPECT(byte_at(dst + step) == 42);
+}
+
+static void use_host_memory(void)
+{
+    static Npp8u pixels[HEIGHT][WIDTH];
+    EXPECT(nppiAddC_8u_C1IRSfs(5, pixels[0], WIDTH, size, -1) == NPP_SUCCESS);
+    EXPECT(pixels[HEIGHT - 1][WIDTH - 1] == 10);
+    NppStatus mixed = nppiCopy_8u_C1R(pixels[0], WIDTH, dst, step, size);
+    if (pxf_place_of(dst).kind == PXF_MEMORY_HOST)
+        EXPECT(mixed == NPP_SUCCESS && byte_at(dst) == 10);
+    else
+        REFUSED(mixed, NPP_BAD_ARGUMENT_ERROR, "on one device");
+    nppiFree(pixels);
+    EXPECT(strstr(pxf_last_error(), "not an allocation"));
+}
+
+int main(void)
+{
+    EXPECT(pxf_context_create(&context, PXF_DEVICE_AUTO) == PXF_OK);
+    src = nppiMalloc_8u_C1(WIDTH, HEIGHT, &step);
+    dst = nppiMalloc_8u_C1(WIDTH, HEIGHT, &step);
+    EXPECT(src && dst && step == 512);
+    use_both_spellings();
+    pass_bad_arguments();
+    overrun_allocations();
+    use_host_memory();
+    use_both_spellings();
+    nppiFree(src);
+    nppiFree(dst);
+    pxf_context_destroy(context);
+    puts("done");
+    return 0;
+}

@@ -1,0 +1,164 @@
+"""Every function on its seeded calls, with no need of NPP."""
+
+import re
+
+import numpy as np
+import pytest
+
+import npp_formulas
+from npp_calls import Buffer, Form, Image, buffers_of, declared, ours
+from npp_cases import Draw, case_of, maker_of
+from npp_formulas import images_of
+
+FUNCTIONS = [function for function in declared().values() if maker_of(function)]
+
+
+def families(pattern):
+    found = {}
+    for function in FUNCTIONS:
+        if re.match(f"nppi({pattern})", function.name):
+            found.setdefault(function.family, []).append(function)
+    return pytest.mark.parametrize("functions", found.values(), ids=found)
+
+
+def results(memory, functions, trials=(0, 1, 2, 3)):
+    """Each call, with a function that gives what it left in a buffer."""
+    for function, trial in ((f, trial) for f in functions for trial in trials):
+        case = case_of(function, trial)
+        status, arrays = memory.call(ours(), function, case.arguments, with_context=trial % 2)
+        assert status >= 0, ours().pxf_last_error()
+        left = dict(zip(map(id, buffers_of(case.arguments)), arrays, strict=True))
+        yield function, case, lambda buffer, left=left: left[id(buffer)]
+
+
+def assert_holds(image, array, values, tolerance, name):
+    """`values` fill the start of each axis of the image, and all else is as it was."""
+    wanted, allowed = image.array.astype(float), np.zeros(array.shape)
+    if array.dtype.kind != "f":
+        values = np.clip(values, np.iinfo(array.dtype).min, np.iinfo(array.dtype).max)
+    part = tuple(map(slice, values.shape))
+    image.inside(wanted)[part] = values.astype(array.dtype)
+    image.inside(allowed)[part] = tolerance
+    error = array - wanted
+    assert (abs(error) <= allowed).all(), name
+    if array.dtype.kind != "f" and "LUT" not in name:
+        assert np.count_nonzero(error) <= 2 + values.size / 50, f"{name} rounds otherwise"
+
+
+def test_every_function_on_pixels_has_seeded_calls():
+    untried = [name for name, function in declared().items() if not maker_of(function)]
+    assert [name for name in untried if not re.search("Stream|BufferSize", name)] == []
+
+
+@families("")
+def test_nothing_is_written_outside_a_region(on_host, functions):
+    for function, case, after in results(on_host, functions, trials=[4]):
+        for image in (b for b in buffers_of(case.arguments) if isinstance(b, Image)):
+            changed = after(image) != image.array
+            assert changed.sum() == image.inside(changed).sum(), function.name
+
+
+@families("|".join(pattern.pattern[4:] for pattern, _ in npp_formulas.FORMULAS))
+def test_formulas(memory, functions):
+    for f, case, after in results(memory, functions):
+        formula = next(found for pattern, found in npp_formulas.FORMULAS if pattern.match(f.name))
+        values, planes = formula(f, case.arguments), npp_formulas.target_of(f, case.arguments)
+        for image, part in zip(planes, np.dsplit(values, len(planes)), strict=True):
+            assert_holds(image, after(image), part, case.tolerance, f.name)
+
+
+@families("(RGB|BGR)ToY")
+def test_conversions_to_video(memory, functions):
+    for f, case, after in results(memory, functions):
+        planes = npp_formulas.to_video(f, case.arguments)
+        for image, values in zip(images_of(case.arguments)[-3:], planes, strict=True):
+            assert_holds(image, after(image), values, 1, f.name)
+
+
+@families("NV12ToYUV420|YCbCr420_")
+def test_video_changes_its_planes(memory, functions):
+    for f, case, after in results(memory, functions):
+        width, height = (side // 2 for side in case.arguments[-1])
+        luma, *chroma = (image.pixels for image in images_of(case.arguments)[: f.src.channels])
+        luma = luma if "NV12" in f.name else luma[: 2 * height, : 2 * width]
+        planes = luma, *np.dsplit(np.dstack(chroma)[:height, :width], f.dst.channels - 1)
+        for image, values in zip(images_of(case.arguments)[f.src.channels :], planes, strict=True):
+            assert_holds(image, after(image), values, 0, f.name)
+
+
+@families("HistogramEven_")
+def test_histograms(memory, functions):
+    for f, case, after in results(memory, functions):
+        image, _, counts, *levels, _ = case.arguments
+        counts = counts if f.src.channels > 1 else [counts]
+        for c, (count, low, high) in enumerate(np.reshape(levels, (3, -1)).T):
+            width = (high - low) // (count - 1)
+            bins = (image.pixels[..., c].astype(int) - low) // max(width, 1)
+            bins = bins[(bins >= 0) & (bins < count - 1) & (width > 0)]
+            wanted = [*np.bincount(bins, minlength=count - 1), -1, -1]
+            assert after(counts[c]).tolist() == wanted, f.name
+
+
+def call(memory, name, *arguments):
+    status, arrays = memory.call(ours(), declared()[f"nppi{name}"], list(arguments))
+    assert status == 0, ours().pxf_last_error()
+    return arrays
+
+
+def mapped(memory, name, samples, *before, after=()):
+    """What a function that has a source, arguments, a destination and a size makes of one row."""
+    f = declared()[f"nppi{name}"]
+    src, dst = (
+        Image.of(np.array([samples], f.src.dtype)),
+        Image.of(np.zeros((1, len(samples)), f.dst.dtype)),
+    )
+    arrays = call(memory, name, src, *before, dst, src.size, *after)
+    return arrays[1][0].tolist()
+
+
+# The answers below are NPP's own.
+
+
+def test_even_levels(on_host):
+    levels = call(on_host, "EvenLevelsHost_32s", np.zeros(7, np.int32), 7, 10, 20)[0]
+    assert levels.tolist() == [10, 12, 14, 16, 18, 19, 20]
+
+
+def test_division_by_zero_saturates(memory):
+    assert mapped(memory, "DivC_8u_C1RSfs", [0, 1, 200], 0, after=[3]) == [255, 255, 255]
+    assert mapped(memory, "DivC_16s_C1RSfs", [0, 7, -7], 0, after=[9]) == [0, 32767, -32768]
+
+
+def test_products_too_long_for_a_float_are_exact(memory):
+    assert mapped(memory, "MulC_16u_C1RSfs", [3275, 29484], 21847, after=[15]) == [2183, 19657]
+
+
+def test_a_negative_border_cuts_the_source(memory):
+    src, dst = Image.of(np.uint8([[1, 2, 3], [4, 5, 6]])), Image.of(np.zeros((2, 3), np.uint8))
+    arrays = call(memory, "CopyConstBorder_8u_C1R", src, src.size, dst, dst.size, -1, 1, 9)
+    assert arrays[1].tolist() == [[9, 4, 5], [9, 9, 9]]
+
+
+def test_a_table_of_all_bytes_maps_the_last_too(memory):
+    tables = Buffer(np.arange(256, dtype=np.int32)[::-1]), Buffer(np.arange(256, dtype=np.int32))
+    assert mapped(memory, "LUT_Linear_8u_C1R", [0, 255], after=[*tables, 256]) == [255, 0]
+
+
+# And these are what NPP refuses, or does not survive.
+
+
+def test_any_float_can_be_set(memory):
+    values, dst = np.float32([np.nan, -np.inf, 3]), Image.of(np.full((1, 2, 3), np.nan, np.float32))
+    filled = call(memory, "Set_32f_C3R", values, dst, dst.size)[1]
+    np.testing.assert_array_equal(filled[0], np.tile(values, 2))
+
+
+def test_a_table_may_be_in_host_memory(memory):
+    tables = np.int32([100, 0]), np.int32([10, 20]), 2
+    assert mapped(memory, "LUT_Linear_8u_C1R", [9, 10, 15, 20], after=tables) == [9, 100, 50, 20]
+
+
+def test_odd_sizes_are_mirrored_in_place(memory):
+    image = Draw("mirror", 0).image(Form(np.dtype(np.uint8), 3, 3), (113, 113))
+    array = call(memory, "Mirror_8u_C3IR", image, image.size, 2)[0]
+    assert_holds(image, array, image.pixels[::-1, ::-1], 0, "the mirror")

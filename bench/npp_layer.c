@@ -6,6 +6,7 @@
  * A figure is the median time of a call in a queue of them, so it is the host's cost or the GPU's,
  * whichever is greater. Each line is a row's label, the size, and our and NPP's microseconds.
  */
+#ifdef BENCH_NPP
 #include <cuda_runtime.h>
 #include <dlfcn.h>
 #include <npp.h>
@@ -186,3 +187,4 @@ int main(int count, char **arguments)
     time_rows(3840, 2160, getenv("BENCH_ROWS"));
     return 0;
 }
+#endif

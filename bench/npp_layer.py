@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import argparse
+
 from . import native
 
 
@@ -32,3 +34,15 @@ def run(repeats: int, only: str) -> str:
     program = native.build("npp_layer.c", [f"-I{layer}/generated/include", *others, "-ldl"])
     command = [program, str(repeats), str(layer / "libpixfuse_npp.so"), *reversed(theirs)]
     return table(native.output_of(command, {"BENCH_ROWS": only}))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m bench.npp_layer", description=__doc__)
+    parser.add_argument("--repeats", type=int, default=9, metavar="N", help="samples per median")
+    parser.add_argument("--rows", default="", help="a part of the functions' names, such as Copy")
+    options = parser.parse_args()
+    print(run(options.repeats, options.rows), end="")
+
+
+if __name__ == "__main__":
+    main()

@@ -65,3 +65,17 @@ def test_exactly_the_declared_functions_are_exported(libdir, library):
     declared = set(re.findall(r"^PIXFUSE_NPP_API [^(]*?(npp\w+)\(", text, re.MULTILINE))
     listing = run("nm", "--defined-only", "--extern-only", libdir / library).stdout
     assert set(re.findall(r"^\w+ \w (\S+)$", listing, re.MULTILINE)) == declared != set()
+
+
+def test_the_page_compiles(libdir, tmp_path):
+    page = (Path(__file__).parents[2] / "docs/npp.md").read_text()
+    (tmp_path / "page.c").write_text(re.search(r"```c\n(.*?)```", page, re.DOTALL)[1])
+    headers = next(libdir.parent.rglob("npp.h")).parent
+    run(
+        "cc",
+        "-fsyntax-only",
+        *WARNINGS,
+        f"-I{headers}",
+        f"-I{headers.parents[1]}",
+        tmp_path / "page.c",
+    )

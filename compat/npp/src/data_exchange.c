@@ -20,34 +20,35 @@ NppStatus npp_copy_channel(const npp_call *call, npp_image src, npp_image dst, N
     return npp_copy(&narrow, src, dst, size);
 }
 
-/* Arguments are finite, so a value is a quotient of two: infinity is 1 / 0, and NaN is 0 / 0. */
+/* Arguments must be finite, so infinity is made as 1 / 0, and NaN as 0 / 0. */
 static pxf_op times_any(float *values, float *divisors, int count)
 {
+    bool are_finite = true;
     for (int c = 0; c < count; c++) {
         divisors[c] = isfinite(values[c]) ? 1 : 0;
+        are_finite = are_finite && isfinite(values[c]);
         if (!isfinite(values[c]))
             values[c] = isnan(values[c]) ? 0 : copysignf(1, values[c]);
     }
-    pxf_op op = pxf_op_with("divide", "value", npp_list(divisors, count));
-    pxf_set(&op, "scale", npp_list(values, count));
-    return op;
+    if (are_finite)
+        return pxf_op_with("multiply", "value", npp_list(values, count));
+    return pxf_with(pxf_op_with("divide", "value", npp_list(divisors, count)), "scale",
+                    npp_list(values, count));
 }
 
 /* The chain ignores its input, so a kernel never reads it. */
 NppStatus npp_set(const npp_call *call, const void *values, npp_image dst, NppiSize size)
 {
     static const int32_t all_filled[] = {-1, -1, -1, -1};
-    float numbers[4];
-    float divisors[4];
+    float numbers[4] = {0};
+    float divisors[4] = {0};
     NPP_TRY(npp_read_values(call->dst, values, numbers));
     int channels = call->dst.channels;
     bool is_plain = channels == 1 && isfinite(numbers[0]);
     pxf_op ops[2];
     ops[0] = npp_permutation(all_filled, channels, is_plain ? numbers[0] : 1);
     if (!is_plain)
-        ops[1] = call->dst.dtype == PXF_F32
-                     ? times_any(numbers, divisors, channels)
-                     : pxf_op_with("brightness", "alpha", npp_list(numbers, channels));
+        ops[1] = times_any(numbers, divisors, channels);
     return npp_map(call, dst, dst, size, ops, is_plain ? 1 : 2);
 }
 

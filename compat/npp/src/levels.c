@@ -248,8 +248,7 @@ NppStatus npp_linear_table(const npp_call *call, npp_image src, npp_image dst, N
     float inputs[4 * MOST_LEVELS];
     int length = 0;
     for (int c = 0; c < call->src.channels; c++, length += width) {
-        curve points;
-        points.count = counts[c];
+        curve points = {.count = counts[c]};
         NPP_TRY(fetch_numbers(call, points.y, ((void *const *)values)[c], counts[c], "pValues"));
         NPP_TRY(fetch_numbers(call, points.x, ((void *const *)levels)[c], counts[c], "pLevels"));
         if (call->src.dtype == PXF_U8)

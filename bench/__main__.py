@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import importlib
 import json
 import os
 import re
@@ -10,8 +11,11 @@ import shlex
 import sys
 from pathlib import Path
 
+from . import tables
 from .report import write as write_report
-from .results import Record
+from .results import OURS, Record
+
+_WHOLE_JOBS = ("loader", "command", "calls")
 
 
 def _positive(text: str) -> int:
@@ -29,7 +33,8 @@ def _parse() -> argparse.Namespace:
         command.set_defaults(**defaults)
         add = command.add_argument
         add("--repeats", type=_positive, default=repeats, metavar="N", help="samples per median")
-        add("--threads", type=_positive, default=1, metavar="N", help="for every CPU contender")
+        if name not in _WHOLE_JOBS:
+            add("--threads", type=_positive, default=1, metavar="N", help="for every CPU contender")
         add("--json", type=Path, metavar="FILE", help="where to write every figure")
         return command
 
@@ -48,6 +53,16 @@ def _parse() -> argparse.Namespace:
     add("--ops", default="", help="such as hue,sobel,five_colors")
     add = timed("scaling", "vary the threads and the instruction set", 7, device="cpu").add_argument
     add("--rows", default="", help="the rows to time with each instruction set")
+    loader = timed("loader", "time the loader beside torchvision's, on all cores", 3)
+    loader.add_argument("device", choices=("cpu", "gpu"))
+    for job in (
+        loader,
+        timed("command", "time the command beside other programs, on all cores", 3),
+    ):
+        files = job.add_mutually_exclusive_group().add_argument
+        files("--images", type=_positive, metavar="N", help="how many files to make")
+        files("--photos", type=Path, metavar="FOLDER", help="your own, in subfolders")
+    timed("calls", "time a small call from Python", 31)
     report = commands.add_parser("report", help="make docs/performance.md from the JSON files")
     report.add_argument("--docs", type=Path, default=Path(__file__).resolve().parents[1] / "docs")
     options = parser.parse_args()
@@ -55,6 +70,22 @@ def _parse() -> argparse.Namespace:
     command = shlex.join(["python", "-m", "bench", *sys.argv[1:]])
     options.command = re.sub(r" (--json ('[^']*'|\S+)|--json=\S+)", "", command)
     return options
+
+
+def _measure_whole_job(options: argparse.Namespace) -> tuple[Record, bool]:
+    if options.job == "calls":
+        from . import python_calls
+
+        calls = python_calls.run(options)
+        print(tables.summary(calls))
+        return calls, True
+    module = importlib.import_module(
+        ".loader" if options.job == "loader" else ".thumbnails", "bench"
+    )
+    race = module.run(options)
+    print(tables.machine_line(race["machine"]), *tables.race_parts(race, tables.plain), sep="\n\n")
+    ours = [timing for name, timing in race["timings"].items() if name.startswith(OURS)]
+    return race, not any("fault" in timing for timing in ours)
 
 
 def _measure(options: argparse.Namespace) -> tuple[Record, bool]:
@@ -88,7 +119,7 @@ def main() -> int:
     if options.job == "report":
         write_report(options.docs)
         return 0
-    results, good = _measure(options)
+    results, good = (_measure_whole_job if options.job in _WHOLE_JOBS else _measure)(options)
     if options.json:
         options.json.parent.mkdir(parents=True, exist_ok=True)
         options.json.write_text(json.dumps(results, separators=(",", ":")) + "\n")

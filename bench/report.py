@@ -15,6 +15,9 @@ _HEADINGS = {
     "gpu": "GPU",
     "cpu": "CPU",
     "operations": "Every operation",
+    "loader": "The loader",
+    "command": "The command",
+    "calls": "A small call from Python",
     "scaling": "Threads and instruction sets",
     "sweep": "Sweep",
 }
@@ -39,6 +42,8 @@ def _section(record: Any, link: str) -> list[str]:
         return parts + tables.scaling_parts(record, tables.markdown)
     if kind == "operations":
         return parts + tables.operations_parts(record, tables.markdown)
+    if kind in ("loader", "command"):
+        return parts + tables.race_parts(record, tables.markdown)
     if kind == "sweep":
         return parts + tables.sweep_parts(record, tables.markdown)
     return parts + _run_parts(record)

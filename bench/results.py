@@ -83,6 +83,14 @@ class Scaling(Record):
     isas: dict[str, dict[str, Timing]]
 
 
+class Race(Record):
+    """A whole job. Times are for one image, and a name with "draft" decodes at a reduced scale."""
+
+    work: str
+    target: float
+    timings: dict[str, Timing]
+
+
 @dataclass(frozen=True)
 class Standing:
     """A measurement against its row's target. What cannot be known is None."""

@@ -15,6 +15,7 @@ from .results import (
     PER_PIXEL,
     TRANSCENDENTAL,
     Case,
+    Race,
     RowResult,
     Run,
     Scaling,
@@ -63,7 +64,8 @@ def rows_table(run: Run, titles: bool) -> Table:
 
 
 def latency_table(run: Run) -> Table:
-    table = [["Row", "Through the C interface", "Ours us", "Limit us", "Met"]]
+    what = "4x4 to 2x2" if run["kind"] == "calls" else "Through the C interface"
+    table = [["Row", what, "Ours us", "Limit us", "Met"]]
     for entry in run["latencies"]:
         time, limit = entry["timing"].get("us"), entry["limit_us"]
         verdict = "FAILED" if time is None else "yes" if time < limit else "no"
@@ -173,6 +175,20 @@ def scaling_parts(scaling: Scaling, style: Style) -> list[str]:
     by_isa = [["Us, by PIXFUSE_ISA", *isas]]
     by_isa += [[name, *(cell(column[name]) for column in isas.values())] for name in isas["c"]]
     return [style(by_threads, 1), style(by_isa, 1)]
+
+
+def race_parts(race: Race, style: Style) -> list[str]:
+    """Each contender's speed, and each of our forms' over each peer's."""
+    times = {name: timing["us"] for name, timing in race["timings"].items() if "us" in timing}
+    ours = [name for name in times if name.startswith(OURS)]
+    table = [["Contender", "Images/s", "Slowest", "Fastest", *(f"Lead of {name}" for name in ours)]]
+    for name, us in times.items():
+        rates = [number(1e6 / time) for time in (us, *reversed(race["timings"][name]["spread"]))]
+        leads = ["" if name in ours else number(us / times[own], "x") for own in ours]
+        table.append([name, *rates, *leads])
+    remarks = [f"{race['work']}. The target is a lead of {race['target']:g}x."]
+    remarks += [f"{name}: {t['fault']}" for name, t in race["timings"].items() if "fault" in t]
+    return [style(table, 1), "\n".join(f"- {remark}" for remark in remarks)]
 
 
 def machine_line(machine: dict[str, str]) -> str:

@@ -50,6 +50,8 @@ PXF_API void pxf_context_destroy(pxf_context *ctx);
 
 /* Where pxf_alloc puts memory: for an automatic context, a GPU if there is a usable one. */
 PXF_API pxf_device pxf_context_device(pxf_context *ctx);
+/* How many threads a call on the CPU may use. */
+PXF_API int32_t pxf_context_threads(const pxf_context *ctx);
 /* Lines of "key: value" on the devices, or on what they lack. Free with pxf_text_free. */
 PXF_API pxf_status pxf_context_describe(pxf_context *ctx, char **text);
 

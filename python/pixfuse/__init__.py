@@ -1,7 +1,8 @@
 """Batched, fused image operations for GPU and CPU.
 
 Each operation is a function, such as `resize(x, width=224, height=224)`, and a method of
-`Pipeline`, which runs several as one. `operations()` lists them.
+`Pipeline`, which runs several as one. `operations()` lists them. `read` and `write` take single
+files, and a `Loader` makes batches of many.
 """
 
 from . import _catalog, _core
@@ -10,6 +11,13 @@ from ._arrays import Each as Each
 from ._arrays import Uniform as Uniform
 from ._catalog import Operation as Operation
 from ._catalog import Parameter as Parameter
+from ._files import FileInfo as FileInfo
+from ._files import find_pictures as find_pictures
+from ._files import read as read
+from ._files import read_info as read_info
+from ._files import read_profile as read_profile
+from ._files import write as write
+from ._loader import Loader as Loader
 from ._ops import *
 from ._pipeline import Pipeline as Pipeline
 
@@ -46,5 +54,5 @@ def info() -> str:
 
 
 def counters() -> dict[str, int]:
-    """This process's GPU work so far: `compiles`, `cache_loads` and `launches`."""
+    """This process's GPU work so far: `compiles`, `cache_loads`, `launches`, `nvjpeg_decodes`."""
     return _core.counters()

@@ -69,7 +69,7 @@ def _name_of_dtype_object(dtype: Any) -> str:
 
 
 @functools.cache
-def _numpy_dtype(name: str) -> np.dtype[Any]:
+def numpy_dtype(name: str) -> np.dtype[Any]:
     if name != "bf16":
         return np.dtype(_DTYPES[name])
     try:
@@ -78,6 +78,11 @@ def _numpy_dtype(name: str) -> np.dtype[Any]:
         raise TypeError("NumPy holds bf16 only with the package ml_dtypes; install it") from None
     dtype: np.dtype[Any] = np.dtype(ml_dtypes.bfloat16)
     return dtype
+
+
+@functools.cache
+def torch_dtype(name: str) -> Any:
+    return getattr(sys.modules["torch"], _DTYPES[name])
 
 
 def numbers(value: Any, op: str, key: str) -> Any:
@@ -125,7 +130,7 @@ class Kind:
     def empty(self, like: Any, shape: tuple[int, ...], dtype: str) -> Any:
         if is_on_gpu(like):
             raise TypeError(f"pixfuse cannot allocate a {type(like).__name__} on a GPU; give out=")
-        return np.empty(shape, _numpy_dtype(dtype))
+        return np.empty(shape, numpy_dtype(dtype))
 
     def dense(self, array: Any) -> Any:
         """A copy in C order."""
@@ -153,7 +158,7 @@ class Kind:
 
 class _NumPy(Kind):
     def empty(self, like: Any, shape: tuple[int, ...], dtype: str) -> Any:
-        return np.empty(shape, _numpy_dtype(dtype))
+        return np.empty(shape, numpy_dtype(dtype))
 
     def dense(self, array: Any) -> Any:
         return np.array(array, array.dtype.newbyteorder("="), order="C")
@@ -178,8 +183,7 @@ class _Torch(Kind):
         return self._to_dlpack(array)
 
     def empty(self, like: Any, shape: tuple[int, ...], dtype: str) -> Any:
-        torch = self._torch
-        return torch.empty(shape, dtype=getattr(torch, _DTYPES[dtype]), device=like.device)
+        return self._torch.empty(shape, dtype=torch_dtype(dtype), device=like.device)
 
     def dense(self, array: Any) -> Any:
         return array.contiguous()
@@ -223,7 +227,7 @@ class _CuPy(Kind):
 
     def empty(self, like: Any, shape: tuple[int, ...], dtype: str) -> Any:
         with like.device:
-            return self._cupy.empty(shape, _numpy_dtype(dtype))
+            return self._cupy.empty(shape, numpy_dtype(dtype))
 
     def dense(self, array: Any) -> Any:
         with array.device:

@@ -298,6 +298,14 @@ class Pipeline(Methods):
             None,
         )
 
+    def _output_form(
+        self, shape: tuple[int, ...], source_dtype: str, dtype: object, out_layout: str | None
+    ) -> tuple[tuple[int, ...], str, str]:
+        """The shape, type and layout of one packed image's result."""
+        src = np.empty(shape, _arrays.numpy_dtype(source_dtype))
+        unused = None, None, False, None, None, 0, 0, None
+        return _core.output_form(self._steps, src, "hwc", out_layout, dtype, *unused)
+
     def source_transform(
         self,
         src: Any,

@@ -5,7 +5,7 @@
 #define PY_SSIZE_T_CLEAN
 #include <Python.h>
 
-#include <pixfuse/pixfuse.h>
+#include <pixfuse/io.h>
 
 #include <math.h>
 
@@ -65,6 +65,12 @@ typedef struct chain {
     bool has_each;        /* some argument has a value for each image */
 } chain;
 
+/* The first operation of a loader's chain, if it lets less of a file be decoded. */
+typedef struct opening {
+    pxf_op op;
+    bool crops, shrinks;
+} opening;
+
 /* scope.c */
 bool scope_open(scope *s);
 void scope_close(scope *s);
@@ -79,8 +85,11 @@ PyObject *take_text(pxf_status status, char *text);
 
 /* contexts.c: a new reference to a capsule, so that set_threads cannot free what is in use. */
 PyObject *context_for(pxf_device device);
+/* For a caller that has its own threads. */
+PyObject *serial_context(void);
 pxf_context *context_in(PyObject *capsule);
 PyObject *set_threads(PyObject *module, PyObject *count);
+PyObject *usable_cores(PyObject *module, PyObject *unused);
 PyObject *describe(PyObject *module, PyObject *unused);
 PyObject *counters(PyObject *module, PyObject *unused);
 
@@ -100,6 +109,7 @@ bool read_images(scope *s, PyObject *object, const char *name, pxf_layout layout
 /* chain.c */
 bool read_chain(scope *s, PyObject *steps, const images *source, chain *c);
 const pxf_param_info *find_param(const pxf_op *op, const char *key);
+const pxf_value *find_value(const pxf_op *op, const char *key);
 PyObject *parse_chain(PyObject *module, PyObject *text);
 PyObject *check_chain(PyObject *module, PyObject *steps);
 PyObject *format_chain(PyObject *module, PyObject *steps);
@@ -115,8 +125,27 @@ bool find_shapes(scope *s, const chain *c, const pxf_run_options *options, pxf_s
 PyObject *run(PyObject *module, PyObject *const *args, Py_ssize_t count);
 PyObject *explain(PyObject *module, PyObject *const *args, Py_ssize_t count);
 PyObject *output_shape(PyObject *module, PyObject *const *args, Py_ssize_t count);
+PyObject *output_form(PyObject *module, PyObject *const *args, Py_ssize_t count);
 PyObject *source_transforms(PyObject *module, PyObject *const *args, Py_ssize_t count);
 PyObject *drawn_values(PyObject *module, PyObject *const *args, Py_ssize_t count);
 PyObject *map_labels(PyObject *module, PyObject *const *args, Py_ssize_t count);
+
+/* files.c */
+PyObject *read_file(PyObject *module, PyObject *args);
+PyObject *write_file(PyObject *module, PyObject *args);
+PyObject *is_named_like_a_picture(PyObject *module, PyObject *name);
+
+/* regions.c. This changes the chain into one that takes what find_needs asks for. */
+opening split_opening(chain *c, bool draft);
+/* Sets the region and the shrink to read a file with. It needs no GIL. */
+pxf_status find_needs(const opening *first, const pxf_picture *header, const pxf_run_options *run,
+                      pxf_read_options *read);
+
+/* loading.c */
+PyObject *load_files(PyObject *module, PyObject *args);
+
+/* nvjpeg.c */
+PyObject *open_nvjpeg(PyObject *module, PyObject *args);
+uint64_t nvjpeg_decodes(void);
 
 #endif

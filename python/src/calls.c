@@ -324,6 +324,17 @@ PyObject *output_shape(PyObject *module, PyObject *const *args, Py_ssize_t count
     return end(&c, begin(&c, args, count) && plan_outputs(&c) ? map_outputs(&c, axes_of) : NULL);
 }
 
+/* The first output's axes, type and layout. */
+PyObject *output_form(PyObject *module, PyObject *const *args, Py_ssize_t count)
+{
+    (void)module;
+    call c;
+    if (!begin(&c, args, count) || !plan_outputs(&c))
+        return end(&c, NULL);
+    return end(&c, Py_BuildValue("Nss", axes_of(&c, c.shapes), name_of(DTYPE, c.dtype),
+                                 name_of(LAYOUT, c.out_layout)));
+}
+
 static PyObject *explain_passes(call *c)
 {
     int32_t count = c->chain.count;

@@ -27,7 +27,7 @@ const pxf_param_info *find_param(const pxf_op *op, const char *key)
     return NULL;
 }
 
-static const pxf_value *find_value(const pxf_op *op, const char *key)
+const pxf_value *find_value(const pxf_op *op, const char *key)
 {
     for (size_t i = 0; i < op->arg_count; i++)
         if (strcmp(op->args[i].key, key) == 0)

@@ -1,4 +1,4 @@
-/* The process's two contexts. Host arrays never start the GPU's driver, which fork would break. */
+/* The process's contexts. Host arrays never start the GPU's driver, which fork would break. */
 #include "binding.h"
 
 static PyObject *contexts[PXF_DEVICE_CUDA + 1];
@@ -34,6 +34,14 @@ PyObject *context_for(pxf_device device)
     return Py_XNewRef(contexts[device]);
 }
 
+PyObject *serial_context(void)
+{
+    static PyObject *serial;
+    if (!serial)
+        serial = new_context(PXF_DEVICE_CPU, 1);
+    return Py_XNewRef(serial);
+}
+
 static int32_t cpu_threads;
 
 PyObject *set_threads(PyObject *module, PyObject *count)
@@ -50,6 +58,16 @@ PyObject *set_threads(PyObject *module, PyObject *count)
     cpu_threads = threads;
     Py_XDECREF(old);
     Py_RETURN_NONE;
+}
+
+/* As the affinity mask and the cgroup's quota allow. */
+PyObject *usable_cores(PyObject *module, PyObject *unused)
+{
+    (void)module, (void)unused;
+    PyObject *capsule = new_context(PXF_DEVICE_CPU, 0);
+    PyObject *count = capsule ? PyLong_FromLong(pxf_context_threads(context_in(capsule))) : NULL;
+    Py_XDECREF(capsule);
+    return count;
 }
 
 PyObject *describe(PyObject *module, PyObject *unused)
@@ -70,7 +88,8 @@ PyObject *counters(PyObject *module, PyObject *unused)
     (void)module, (void)unused;
     pxf_context *ctx = contexts[PXF_DEVICE_CUDA] ? context_in(contexts[PXF_DEVICE_CUDA]) : NULL;
     return Py_BuildValue(
-        "{sKsKsK}", "compiles", (unsigned long long)pxf_context_count(ctx, PXF_COUNTER_COMPILES),
+        "{sKsKsKsK}", "compiles", (unsigned long long)pxf_context_count(ctx, PXF_COUNTER_COMPILES),
         "cache_loads", (unsigned long long)pxf_context_count(ctx, PXF_COUNTER_CACHE_LOADS),
-        "launches", (unsigned long long)pxf_context_count(ctx, PXF_COUNTER_LAUNCHES));
+        "launches", (unsigned long long)pxf_context_count(ctx, PXF_COUNTER_LAUNCHES),
+        "nvjpeg_decodes", (unsigned long long)nvjpeg_decodes());
 }

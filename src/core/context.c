@@ -71,6 +71,11 @@ pxf_device pxf_context_device(pxf_context *ctx)
     return ctx && pxf_gpu_require(ctx->gpu) == PXF_OK ? PXF_DEVICE_CUDA : PXF_DEVICE_CPU;
 }
 
+int32_t pxf_context_threads(const pxf_context *ctx)
+{
+    return ctx ? pxf_cpu_threads(ctx->cpu) : 0;
+}
+
 pxf_status pxf_context_describe(pxf_context *ctx, char **text)
 {
     pxf_text lines = {0};

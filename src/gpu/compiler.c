@@ -93,10 +93,14 @@ static bool try_everywhere(const char *name, int driver_version)
         (void)snprintf(here, sizeof here, "%.*s", (int)(end - library.dli_fname),
                        library.dli_fname);
     const char *const places[][2] = {
-        {getenv("CUDA_HOME"), "lib64"},         {getenv("CUDA_PATH"), "lib64"},
-        {end ? here : NULL, "../nvidia/*/lib"}, {"/usr/local", "cuda*/lib64"},
-        {getenv("CONDA_PREFIX"), "lib"},        {getenv("VIRTUAL_ENV"), wheels},
-        {getenv("CONDA_PREFIX"), wheels}};
+        {getenv("CUDA_HOME"), "lib64"},
+        {getenv("CUDA_PATH"), "lib64"},
+        {end ? here : NULL, "../nvidia/*/lib"},
+        {"/usr/local", "cuda*/lib64"},
+        {getenv("CONDA_PREFIX"), "lib"},
+        {getenv("VIRTUAL_ENV"), wheels},
+        {getenv("CONDA_PREFIX"), wheels},
+        {end ? here : NULL, "../lib/python3*/site-packages/nvidia/*/lib"}};
     bool found = try_library(name, driver_version);
     for (size_t i = 0; i < sizeof places / sizeof *places && !found; i++)
         found = try_folders(places[i][0], places[i][1], name, driver_version);

@@ -5,6 +5,7 @@
 #   make test        the quick tests
 #   make test-all    those, then PyTorch as a judge, very large images and the sanitizers
 #   make test-gpu    the tests on a GPU, then its kernels under compute-sanitizer
+#   make fuzz        libFuzzer on each parser of ours, for SECONDS_EACH
 #   make bench       the benchmarks on the CPU, with ARGS=...; bench-gpu likewise
 #   make lint        formatting, clang-tidy, ruff and mypy
 #   make docs        regenerate docs/operations.md
@@ -24,6 +25,7 @@ export PIXFUSE_BUILD_DIR := $(abspath $(BUILD))
 export CMAKE_GENERATOR ?= Ninja
 export CMAKE_BUILD_PARALLEL_LEVEL := $(JOBS)
 export CMAKE_C_COMPILER_LAUNCHER ?= $(shell command -v ccache)
+export CMAKE_CXX_COMPILER_LAUNCHER ?= $(CMAKE_C_COMPILER_LAUNCHER)
 # With the same flags, the Python package finds the library's objects in that cache.
 export CMAKE_ARGS ?= $(CMAKE_FLAGS)
 
@@ -47,7 +49,7 @@ pytest = $(TEST_PYTHON) -m pytest -q -rsfE -n $(JOBS) --junitxml=$(REPORTS)/$1.x
 summary = $(PYTHON) scripts/summarize_tests.py $(REPORTS)
 
 .NOTPARALLEL:
-.PHONY: all demo install clean docs gallery lint bench bench-gpu
+.PHONY: all demo install clean docs gallery lint fuzz bench bench-gpu
 .PHONY: test test-all test-gpu test-programs python-for-all suites
 
 all:
@@ -115,6 +117,18 @@ test-gpu: test-programs python-for-all
 	$(call pytest,python,tests)
 	($(call sanitize-gpu,memcheck)) & ($(call sanitize-gpu,racecheck)) & wait
 	@$(summary)
+
+SECONDS_EACH ?= 60
+FUZZERS := exif files text
+WITH_FUZZER := $(SANITIZED) -DCMAKE_C_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++ \
+	-DPIXFUSE_SANITIZE=address,undefined,fuzzer-no-link -DPIXFUSE_BEST_ISA=c
+
+fuzz:
+	@scripts/setup-system.sh build test fuzz
+	$(call cmake-build,$(BUILD)/fuzz,$(WITH_FUZZER)) --target $(FUZZERS:%=fuzz_%)
+	$(PYTHON) tests/fuzz/seeds.py $(BUILD)/fuzz/corpus
+	cd $(BUILD)/fuzz && for name in $(FUZZERS); do \
+		tests/fuzz/fuzz_$$name -max_total_time=$(SECONDS_EACH) -timeout=10 corpus/$$name || exit; done
 
 bench: all
 	@scripts/setup-system.sh bench

@@ -72,7 +72,6 @@ bool chain_parse(chain *self, const request *req)
 
     self->ops = pxf_chain_ops(self->parsed);
     self->length = pxf_chain_length(self->parsed);
-    self->slice = allocate(self->length, sizeof *self->slice);
     self->operands = allocate(self->length * PXF_MAX_ARGS, sizeof *self->operands);
     for (size_t i = 0; i < self->length; i++)
         find_operands(self, i);
@@ -86,7 +85,6 @@ void chain_free(chain *self)
         pxf_picture_destroy(self->operands[i].picture);
     }
     free(self->operands);
-    free(self->slice);
     pxf_chain_destroy(self->parsed);
 }
 
@@ -110,10 +108,19 @@ bool chain_check(const chain *self, size_t image_count)
     return true;
 }
 
-const pxf_op *chain_slice(const chain *self, size_t first, size_t count)
+bool chain_mixes(const chain *self)
 {
+    for (const pxf_op *op = self->ops; op < self->ops + self->length; op++)
+        if (pxf_op_info_find(op->name)->flags & PXF_OP_INFO_MIXES)
+            return true;
+    return false;
+}
+
+pxf_op *chain_slice(const chain *self, size_t first, size_t count)
+{
+    pxf_op *slice = allocate(self->length, sizeof *slice);
     for (size_t i = 0; i < self->length; i++) {
-        pxf_op *op = &self->slice[i];
+        pxf_op *op = &slice[i];
         *op = self->ops[i];
         for (pxf_arg *arg = op->args; arg < op->args + op->arg_count; arg++) {
             pxf_value *value = &arg->value;
@@ -123,5 +130,5 @@ const pxf_op *chain_slice(const chain *self, size_t first, size_t count)
             value->count = (int32_t)count;
         }
     }
-    return self->slice;
+    return slice;
 }

@@ -16,7 +16,6 @@ typedef struct chain {
     pxf_chain *parsed;
     pxf_op *ops;
     size_t length;
-    pxf_op *slice;
     operand *operands;
     size_t operand_count;
 } chain;
@@ -29,8 +28,9 @@ void chain_free(chain *self);
 int32_t chain_each_count(const chain *self);
 /* Checks what can be checked without an image, given how many there are. */
 bool chain_check(const chain *self, size_t image_count);
-/* The ops with the per-image values of `count` images from `first` on. Valid until the next call.
- */
-const pxf_op *chain_slice(const chain *self, size_t first, size_t count);
+/* Whether an output depends on the other images of its batch. */
+bool chain_mixes(const chain *self);
+/* A copy of the ops, to be freed, with the per-image values of `count` images from `first` on. */
+pxf_op *chain_slice(const chain *self, size_t first, size_t count);
 
 #endif

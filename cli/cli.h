@@ -1,4 +1,4 @@
-/* The pixfuse command. It uses the two libraries' public interfaces and nothing else of them. */
+/* The pixfuse command. It calls the two libraries' public interfaces alone. */
 #ifndef PXF_CLI_H
 #define PXF_CLI_H
 
@@ -24,8 +24,8 @@ typedef struct request {
     const char *output;
     int format, device, dtype, layout;
     int source_color, source_dtype, source_layout;
-    int64_t quality, threads, max_pixels, seed, width, height;
-    bool strict, masks, json, help;
+    int64_t quality, channels, threads, max_pixels, seed, width, height;
+    bool strict, masks, draft, skip_existing, json, help;
 } request;
 
 typedef enum subcommand {
@@ -50,6 +50,8 @@ exit_status ops_command(const request *req);
 
 /* Prints a line on standard error, and gives false. Any thread may call it. */
 bool complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
+/* Keeps a line on standard error up to date, if that is a terminal, until all are done. */
+void show_progress(size_t done, size_t total);
 /* Whether a call of the library succeeded. Prints its message if not. */
 bool succeeded(pxf_status status);
 
@@ -61,8 +63,14 @@ char *format_text(const char *format, ...) __attribute__((format(printf, 1, 2)))
 /* The last part of a path. */
 const char *base_name(const char *path);
 const char *plural(size_t count);
+bool is_folder(const char *path);
+/* Of `folder`, a slash if it has none, and `name`. */
+char *join_path(const char *folder, const char *name);
 
-/* Calls task(data, i) for each i below `count`, on up to `threads` threads; 0 for every core. */
-void run_parallel(int threads, void (*task)(void *data, size_t index), void *data, size_t count);
+/* As asked for, or else one for each core. */
+size_t thread_count(const request *req);
+
+/* Calls task(data, i) for each i below `count`, on up to `threads` threads. */
+void run_parallel(size_t threads, void (*task)(void *data, size_t index), void *data, size_t count);
 
 #endif

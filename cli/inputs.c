@@ -4,49 +4,57 @@
 #include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
-#include <strings.h>
 #include <sys/stat.h>
 
 enum {
     FIRST_CAPACITY = 64
 };
 
-/* Takes over `path`. */
-static void add_item(job *work, char *path, bool from_folder)
+/* Takes over the item's path. */
+static void add_item(job *work, item added)
 {
     bool is_full = work->count >= FIRST_CAPACITY && (work->count & (work->count - 1)) == 0;
     if (is_full)
         work->items = reallocate(work->items, 2 * work->count, sizeof *work->items);
-    work->items[work->count++] = (item){.path = path, .from_folder = from_folder};
+    work->items[work->count++] = added;
 }
 
-/* A broken link stays in the list, so that the attempt to read it reports it. */
-static void add_entry(job *work, const char *folder, const char *name)
+/* The folders that lead to one, which a link may lead back to. The output comes before them all. */
+typedef struct ancestor {
+    const struct ancestor *parent;
+    struct stat folder;
+} ancestor;
+
+static bool is_among(const ancestor *list, const struct stat *folder)
 {
-    bool has_slash = folder[strlen(folder) - 1] == '/';
-    char *path = format_text("%s%s%s", folder, has_slash ? "" : "/", name);
-    struct stat file;
-    if (stat(path, &file) != 0 || S_ISREG(file.st_mode)) {
-        add_item(work, path, true);
-    } else {
-        work->passed_over++;
-        free(path);
-    }
+    for (; list; list = list->parent)
+        if (list->folder.st_dev == folder->st_dev && list->folder.st_ino == folder->st_ino)
+            return true;
+    return false;
 }
 
-static bool add_folder(job *work, const char *path)
+/* What cannot be opened, such as a broken link, stays in the list: reading it then reports it. */
+static bool add_folder(job *work, const char *folder, size_t name_at, const ancestor *above)
 {
     struct dirent **entries = NULL;
-    int count = scandir(path, &entries, NULL, NULL);
-    if (count < 0)
-        return complain("%s: cannot list: %s", path, strerror(errno));
-    for (int i = 0; i < count; i++) {
-        if (entries[i]->d_name[0] != '.')
-            add_entry(work, path, entries[i]->d_name);
-        free(entries[i]);
+    int count = scandir(folder, &entries, NULL, NULL);
+    for (int i = 0; i < count; free(entries[i++])) {
+        if (entries[i]->d_name[0] == '.')
+            continue;
+        char *path = join_path(folder, entries[i]->d_name);
+        ancestor entry = {above, {0}};
+        bool is_done = stat(path, &entry.folder) == 0 && !S_ISREG(entry.folder.st_mode);
+        if (is_done && !S_ISDIR(entry.folder.st_mode))
+            work->passed_over++;
+        else if (is_done && !is_among(above, &entry.folder))
+            is_done = add_folder(work, path, name_at, &entry);
+        if (is_done)
+            free(path);
+        else
+            add_item(work, (item){path, name_at, .from_folder = true});
     }
     free(entries);
-    return true;
+    return count >= 0;
 }
 
 static bool add_input(job *work, const char *path)
@@ -54,66 +62,78 @@ static bool add_input(job *work, const char *path)
     struct stat file;
     if (stat(path, &file) != 0)
         return complain("%s: %s", path, strerror(errno));
-    if (S_ISDIR(file.st_mode))
-        return add_folder(work, path);
+    if (S_ISDIR(file.st_mode)) {
+        ancestor output = {0};
+        ancestor top = {stat(work->req->output, &output.folder) == 0 ? &output : NULL, file};
+        size_t length = strlen(path);
+        return add_folder(work, path, length + (path[length - 1] != '/'), &top) ||
+               complain("%s: cannot list: %s", path, strerror(errno));
+    }
     if (!S_ISREG(file.st_mode))
         return complain("%s: an input must be a plain file or a folder", path);
-    add_item(work, format_text("%s", path), false);
+    add_item(work, (item){format_text("%s", path), .name_at = (size_t)(base_name(path) - path)});
     return true;
 }
 
 /* By bytes, so that the order of a tensor does not depend on the locale. */
 static int compare_names(const void *left, const void *right)
 {
-    const char *a = ((const item *)left)->path;
-    const char *b = ((const item *)right)->path;
-    int order = strcmp(base_name(a), base_name(b));
-    return order ? order : strcmp(a, b);
+    const item *a = left;
+    const item *b = right;
+    int order = strcmp(a->path + a->name_at, b->path + b->name_at);
+    return order ? order : strcmp(a->path, b->path);
 }
 
-/* A file that is named like a picture is missed if it is left out, so that counts as a failure. */
-static bool is_named_like_a_picture(const char *path)
+/* Beside pictures, a folder's arrays are most likely labels, features or an earlier output. */
+static void pass_over_arrays(const job *work)
 {
-    static const char *const unreadable[] = {".avif", ".bmp", ".gif",  ".heic", ".heif",
-                                             ".jxl",  ".tif", ".tiff", ".webp"};
-    const char *dot = strrchr(path, '.');
-    for (size_t i = 0; dot && i < sizeof unreadable / sizeof *unreadable; i++)
-        if (strcasecmp(dot, unreadable[i]) == 0)
-            return true;
-    pxf_file_format format = pxf_file_format_of(path);
-    return format != PXF_FILE_UNKNOWN && format != PXF_FILE_NPY;
+    bool has_pictures = false;
+    for (size_t i = 0; i < work->count && !has_pictures; i++)
+        has_pictures = pxf_is_named_like_a_picture(work->items[i].path);
+    for (item *input = work->items; input < work->items + work->count && has_pictures; input++)
+        if (input->from_folder && pxf_file_format_of(input->path) == PXF_FILE_NPY)
+            input->state = ITEM_STRAY;
 }
 
 static void read_header(void *data, size_t index)
 {
     const job *work = data;
     item *input = &work->items[index];
+    if (input->state == ITEM_STRAY)
+        return;
     pxf_read_options options = read_options(work->req, PXF_READ_HEADER);
     pxf_picture *header = NULL;
     pxf_status status = pxf_read(&header, input->path, &options);
     if (status == PXF_ERROR_UNSUPPORTED && input->from_folder &&
-        !is_named_like_a_picture(input->path)) {
+        !pxf_is_named_like_a_picture(input->path)) {
         input->state = ITEM_STRAY;
     } else if (succeeded(status)) {
         input->format = header->format;
         input->shape = header->shape;
+        input->images = header->count;
     } else {
         input->state = ITEM_FAILED;
     }
     pxf_picture_destroy(header);
 }
 
-static void drop_strays(job *work)
+/* An item for each image: none for a stray file, and many for a batch. */
+static void list_images(job *work)
 {
-    size_t kept = 0;
-    for (size_t i = 0; i < work->count; i++) {
-        if (work->items[i].state == ITEM_STRAY)
-            free(work->items[i].path);
-        else
-            work->items[kept++] = work->items[i];
+    item *files = work->items;
+    size_t count = work->count;
+    work->items = allocate(FIRST_CAPACITY, sizeof *work->items);
+    work->count = 0;
+    for (item *file = files; file < files + count; free(file++->path)) {
+        work->passed_over += file->state == ITEM_STRAY;
+        for (int32_t i = 0; file->state != ITEM_STRAY && (i == 0 || i < file->images); i++) {
+            item image = *file;
+            image.path = format_text("%s", file->path);
+            image.index = i;
+            add_item(work, image);
+        }
     }
-    work->passed_over += work->count - kept;
-    work->count = kept;
+    free(files);
 }
 
 bool find_inputs(job *work)
@@ -124,11 +144,11 @@ bool find_inputs(job *work)
         if (!add_input(work, req->inputs[i]))
             return false;
     qsort(work->items, work->count, sizeof *work->items, compare_names);
-    run_parallel((int)req->threads, read_header, work, work->count);
-    drop_strays(work);
-    return work->count > 0 ||
-           complain("there is no JPEG, PNG or PNM file in %s (subfolders are not searched)",
-                    req->input_count == 1 ? req->inputs[0] : "the inputs");
+    pass_over_arrays(work);
+    run_parallel(thread_count(req), read_header, work, work->count);
+    list_images(work);
+    return work->count > 0 || complain("there is no image in %s",
+                                       req->input_count == 1 ? req->inputs[0] : "the inputs");
 }
 
 bool read_operands(job *work)

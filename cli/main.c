@@ -1,6 +1,8 @@
 /* The subcommands and their help. */
 #include "cli.h"
 
+#include "core/spelling.h"
+
 #include <stdio.h>
 
 static const char general_help[] =
@@ -19,16 +21,19 @@ static const char general_help[] =
 
 static const char run_help[] =
     "Usage: pixfuse run -i INPUT... -o OUTPUT [OPTIONS] [CHAIN]\n"
-    "Puts JPEG, PNG and PNM files through a chain: operations, each followed by its KEY=VALUE\n"
-    "arguments. 'pixfuse ops' lists them. KEY=each:A/B/C gives each file a value, in name order,\n"
-    "and KEY=uniform:A,B has each draw one.\n"
+    "Puts image files through a chain: operations, each followed by its KEY=VALUE arguments.\n"
+    "'pixfuse ops' lists them. KEY=each:A/B/C gives each file a value, in name order, and\n"
+    "KEY=uniform:A,B has each draw one. JPEG, PNG, WebP, TIFF, BMP, PNM and .npy files are read.\n"
     "\n"
-    "  -i, --input PATH...  files and folders; may repeat\n"
-    "  -o, --output PATH    a folder, or one .npy file for the whole batch in name order,\n"
-    "                       or a picture file if there is one input\n"
-    "  --format FORMAT      png, jpg or pnm (default: that of each input)\n"
-    "  --quality N          of JPEG output, from 1 to 100 (default: 95)\n"
-    "  --dtype TYPE         u8 or u16; for .npy also i8, i16, f16 or f32 (default: the chain's)\n"
+    "  -i, --input PATH...  files, and folders with all below them; may repeat\n"
+    "  -o, --output PATH    a folder, which mirrors the input's; or one .npy file for the whole\n"
+    "                       batch, with its files listed in PATH.txt; or a picture, for one input\n"
+    "  --format FORMAT      png, jpg, webp, tif, bmp, pnm or npy (default: that of each input)\n"
+    "  --quality N          of JPEG and WebP, from 1 to 100, where WebP is lossless (default: 95)\n"
+    "  --channels N         read every file as grey (1), with alpha (2), RGB (3) or RGBA (4)\n"
+    "  --skip-existing      leave the outputs that are there, so as to resume a run\n"
+    "  --draft              decode a JPEG at a smaller scale if the chain starts by shrinking it\n"
+    "  --dtype TYPE         u8 or u16; f32 for tif; any for .npy (default: the chain's)\n"
     "  --layout LAYOUT      of a .npy file: hwc (default), chw, nv12 or i420\n"
     "  --device DEVICE      auto (default: a GPU if there is one), cpu or cuda\n"
     "  --strict             round after each operation, as separate runs would\n"
@@ -40,7 +45,8 @@ static const char run_help[] =
     "Examples:\n"
     "  pixfuse run -i photos -o out resize width=224 height=224 brightness alpha=1.75 beta=50\n"
     "  pixfuse run -i photo.jpg -o small.png resize longer=512 filter=lanczos\n"
-    "  pixfuse run -i photos -o batch.npy --layout chw convert_color to=rgb \\\n"
+    "  pixfuse run -i photos -o thumbs --format webp --draft --skip-existing resize longer=256\n"
+    "  pixfuse run -i photos -o batch.npy --layout chw --channels 3 \\\n"
     "      resize shorter=256 center_crop width=224 height=224 normalize mean=0.5 std=0.5\n"
     "\n"
     "Exit status: 0 done; 1 some file failed; 2 refused, with nothing written; 3 no such device.\n";
@@ -82,6 +88,10 @@ static exit_status info_command(const request *req)
               succeeded(pxf_context_describe(ctx, &text));
     if (ok)
         fputs(text, stdout);
+    for (pxf_file_format format = PXF_FILE_JPEG; pxf_file_format_name(format); format++)
+        if (pxf_file_format_lacks(format))
+            printf("%s files: %s was absent from the build\n", pxf_file_format_name(format),
+                   pxf_file_format_lacks(format));
     pxf_text_free(text);
     pxf_context_destroy(ctx);
     return ok ? EXIT_DONE : EXIT_INCOMPLETE;
@@ -136,7 +146,8 @@ static exit_status dispatch(char **args)
         fputs(command ? command->help : general_help, stdout);
         return EXIT_DONE;
     }
-    complain("'%s' is not a command; start with run, ops, explain or info", args[0]);
+    complain("'%s' is not a command%s; start with run, ops, explain or info", args[0],
+             pxf_hint_for(args[0], "run ops explain info help --version").text);
     return EXIT_REFUSED;
 }
 

@@ -1,15 +1,15 @@
-/* The name and shape of every output, and all that can be refused before one is written. */
+/* The name and shape of every output, and whether it can be written. */
 #include "job.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
-static bool is_folder(const char *path)
-{
-    struct stat file;
-    return stat(path, &file) == 0 && S_ISDIR(file.st_mode);
-}
+enum {
+    MOST_SHRINK = 8
+};
 
 static bool writes_folder(const request *req)
 {
@@ -17,36 +17,69 @@ static bool writes_folder(const request *req)
            (pxf_file_format_of(req->output) == PXF_FILE_UNKNOWN || is_folder(req->output));
 }
 
-static bool check_tensor_options(const request *req)
-{
-    if (req->format != NOT_GIVEN)
-        return complain("--format is for pictures, but %s is a tensor", req->output);
-    return req->dtype != PXF_BF16 || complain("NumPy has no bf16; use --dtype f16 or f32");
-}
-
-static bool check_picture_options(const job *work)
+static bool check_options(const job *work)
 {
     const request *req = work->req;
-    if (req->dtype != NOT_GIVEN && req->dtype != PXF_U8 && req->dtype != PXF_U16)
-        return complain("no picture file holds %s; use --dtype u8 or u16, or write -o FILE.npy",
-                        pxf_dtype_name((pxf_dtype)req->dtype));
+    if (req->dtype == PXF_BF16)
+        return complain("no file holds bf16; use --dtype f16 or f32");
     if (writes_folder(req))
         return true;
-    if (work->count > 1)
+    if (work->count > 1 && !writes_tensor(req))
         return complain("%s can hold one image, but there are %zu; name a folder or a .npy file",
                         req->output, work->count);
     return req->format == NOT_GIVEN || req->format == (int)pxf_file_format_of(req->output) ||
            complain("--format disagrees with the name %s", req->output);
 }
 
+/* What the first `length` operations make of an item, if it were of the shape `from`. */
+static pxf_status shape_after(const job *work, size_t index, size_t length, pxf_shape from,
+                              pxf_shape *shape)
+{
+    pxf_batch source = pxf_picture_batch(&(pxf_picture){.shape = from});
+    pxf_op *ops = chain_slice(&work->steps, index, 1);
+    pxf_run_options options = request_run_options(work->req, index);
+    pxf_status status = pxf_output_shapes(&source, ops, length, &options, shape, 1);
+    free(ops);
+    return status;
+}
+
+/* The resize must give the size that it would have, from at least twice as many pixels each way. */
+static bool is_as_good(const job *work, size_t index, pxf_shape draft, const pxf_shape *wanted)
+{
+    pxf_shape made;
+    bool is_wide = draft.width >= 2 * wanted->width;
+    bool is_tall = draft.height >= 2 * wanted->height;
+    bool has_bars = strcmp(work->steps.ops->name, "letterbox") == 0;
+    return (has_bars ? is_wide || is_tall : is_wide && is_tall) &&
+           shape_after(work, index, 1, draft, &made) == PXF_OK && same_size(&made, wanted);
+}
+
+static void choose_shrink(const job *work, size_t index)
+{
+    item *input = &work->items[index];
+    const char *first = work->steps.length ? work->steps.ops->name : "";
+    pxf_shape wanted;
+    if (input->format != PXF_FILE_JPEG ||
+        (strcmp(first, "resize") != 0 && strcmp(first, "letterbox") != 0) ||
+        shape_after(work, index, 1, input->shape, &wanted) != PXF_OK)
+        return;
+    for (int32_t shrink = MOST_SHRINK; shrink > 1 && !input->shrink; shrink /= 2) {
+        pxf_shape draft = input->shape;
+        draft.width = (draft.width + shrink - 1) / shrink;
+        draft.height = (draft.height + shrink - 1) / shrink;
+        if (is_as_good(work, index, draft, &wanted)) {
+            input->shape = draft;
+            input->shrink = shrink;
+        }
+    }
+}
+
 static bool find_output_shape(const job *work, size_t index)
 {
     item *input = &work->items[index];
-    pxf_batch source = pxf_picture_batch(&(pxf_picture){.shape = input->shape});
-    const pxf_op *ops = chain_slice(&work->steps, index, 1);
-    pxf_run_options options = request_run_options(work->req, index);
-    if (pxf_output_shapes(&source, ops, work->steps.length, &options, &input->output_shape, 1) !=
-        PXF_OK)
+    if (work->req->draft && !work->req->masks)
+        choose_shrink(work, index);
+    if (shape_after(work, index, work->steps.length, input->shape, &input->output_shape) != PXF_OK)
         return complain("%s: %s", input->path, pxf_last_error());
     if (work->req->dtype != NOT_GIVEN)
         input->output_shape.dtype = (pxf_dtype)work->req->dtype;
@@ -70,6 +103,11 @@ static pxf_color without_alpha(pxf_color color)
     return color == PXF_COLOR_BGRA ? PXF_COLOR_BGR : PXF_COLOR_RGB;
 }
 
+static bool holds(pxf_file_format format, const pxf_shape *shape)
+{
+    return pxf_file_format_holds(format, shape->dtype, shape->channels);
+}
+
 /* The input's format, unless that would lose alpha or depth: then PNG. */
 static pxf_file_format choose_format(const request *req, const item *input)
 {
@@ -77,49 +115,60 @@ static pxf_file_format choose_format(const request *req, const item *input)
         return pxf_file_format_of(req->output);
     if (req->format != NOT_GIVEN)
         return (pxf_file_format)req->format;
-    bool too_deep = input->format == PXF_FILE_JPEG && input->output_shape.dtype == PXF_U16;
-    return too_deep || has_alpha(&input->output_shape) ? PXF_FILE_PNG : input->format;
+    return holds(input->format, &input->output_shape) ? input->format : PXF_FILE_PNG;
 }
 
+/* The images of a batch are numbered, with as many digits each. */
 static char *choose_path(const request *req, const item *input)
 {
     if (!writes_folder(req))
         return format_text("%s", req->output);
-    const char *slash = req->output[strlen(req->output) - 1] == '/' ? "" : "/";
-    const char *name = base_name(input->path);
-    if (req->format == NOT_GIVEN && pxf_file_format_of(name) == input->output_format)
-        return format_text("%s%s%s", req->output, slash, name);
-    const char *dot = strrchr(name, '.');
-    int stem = (int)(dot && dot != name ? (size_t)(dot - name) : strlen(name));
-    return format_text("%s%s%.*s.%s", req->output, slash, stem, name,
-                       pxf_file_format_name(input->output_format));
+    const char *name = input->path + input->name_at;
+    if (input->images == 1 && req->format == NOT_GIVEN &&
+        pxf_file_format_of(name) == input->output_format)
+        return join_path(req->output, name);
+    const char *dot = strrchr(base_name(name), '.');
+    int stem = (int)(dot && dot != base_name(name) ? (size_t)(dot - name) : strlen(name));
+    const char *extension = pxf_file_format_name(input->output_format);
+    int digits = snprintf(NULL, 0, "%d", input->images - 1);
+    char *renamed = input->images > 1
+                        ? format_text("%.*s-%0*d.%s", stem, name, digits, input->index, extension)
+                        : format_text("%.*s.%s", stem, name, extension);
+    char *path = join_path(req->output, renamed);
+    free(renamed);
+    return path;
 }
 
-/* Asks the run for what the file can hold. The order of the channels is left as the chain has it.
- */
+/* Asks the run for what the file can hold. The channels stay in the order that the chain gives. */
 static bool fit_shape_to_format(const request *req, item *input)
 {
     pxf_shape *shape = &input->output_shape;
-    if (shape->layout != PXF_HWC)
+    pxf_file_format format = input->output_format;
+    const char *name = pxf_file_format_name(format);
+    if (pxf_file_format_lacks(format))
+        return complain("%s files need %s, which was absent when pixfuse was built", name,
+                        pxf_file_format_lacks(format));
+    if (shape->layout != PXF_HWC && format != PXF_FILE_NPY)
         return complain("no picture file is planar; for the layout %s, write -o FILE.npy",
                         pxf_layout_name(shape->layout));
-    if (shape->dtype != PXF_U8 && shape->dtype != PXF_U16)
-        return complain("the chain gives %s, which no picture file holds; write -o FILE.npy, or "
-                        "add --dtype u8 to clip it to black and white",
-                        pxf_dtype_name(shape->dtype));
-    if (input->output_format == PXF_FILE_JPEG) {
-        if (req->dtype == PXF_U16)
-            return complain("JPEG cannot hold u16; use --format png or pnm");
+    if (shape->dtype == PXF_U16 && req->dtype == NOT_GIVEN &&
+        !pxf_file_format_holds(format, PXF_U16, 1))
         shape->dtype = PXF_U8;
-    }
-    if (input->output_format != PXF_FILE_PNG && has_alpha(shape) && shape->color != PXF_COLOR_ANY) {
+    if (!pxf_file_format_holds(format, shape->dtype, 1))
+        return complain("%s gives %s, which a %s file cannot hold; write -o FILE.npy, or use %s",
+                        input->path, pxf_dtype_name(shape->dtype), name,
+                        shape->dtype == PXF_U16 ? "--format png"
+                                                : "--dtype u8 to clip it to black and white");
+    if (!holds(format, shape) && has_alpha(shape) && shape->color != PXF_COLOR_ANY) {
         shape->channels--;
         shape->color = without_alpha(shape->color);
     }
-    return true;
+    return holds(format, shape) ||
+           complain("%s gives %d channels, which a %s file cannot hold; write -o FILE.npy",
+                    input->path, shape->channels, name);
 }
 
-static bool plan_picture(const request *req, item *input)
+static bool plan_file(const request *req, item *input)
 {
     input->output_format = choose_format(req, input);
     input->output_path = choose_path(req, input);
@@ -136,7 +185,7 @@ static bool check_same_shape(const item *first, const item *other)
                         first->path, a->width, a->height, other->path, b->width, b->height);
     if (a->channels != b->channels)
         return complain("a .npy file needs one number of channels, but %s gives %d and %s gives "
-                        "%d; start the chain with 'convert_color to=rgb'",
+                        "%d; add '--channels 3'",
                         first->path, a->channels, other->path, b->channels);
     if (a->dtype != b->dtype)
         return complain("a .npy file needs one type, but %s gives %s and %s gives %s; add "
@@ -157,103 +206,33 @@ static bool plan_items(const job *work)
             first = input;
         if (!find_output_shape(work, i) ||
             !(writes_tensor(work->req) ? check_same_shape(first, input)
-                                       : plan_picture(work->req, input)))
+                                       : plan_file(work->req, input)))
             return false;
     }
     return true;
 }
 
-typedef struct claim {
-    const char *output;
-    const char *input;
-} claim;
-
-static int compare_claims(const void *left, const void *right)
+/* Outputs appear whole, so one that is there is finished. */
+static void skip_existing(const job *work)
 {
-    return strcmp(((const claim *)left)->output, ((const claim *)right)->output);
-}
-
-static bool check_names_differ(const job *work)
-{
-    claim *claims = allocate(work->count, sizeof *claims);
-    size_t count = 0;
-    for (const item *input = work->items; input < work->items + work->count; input++)
-        if (input->output_path)
-            claims[count++] = (claim){input->output_path, input->path};
-    qsort(claims, count, sizeof *claims, compare_claims);
-
-    bool ok = true;
-    for (size_t i = 1; ok && i < count; i++)
-        if (compare_claims(&claims[i - 1], &claims[i]) == 0)
-            ok = complain("%s and %s would both be written to %s; rename one, or run them apart",
-                          claims[i - 1].input, claims[i].input, claims[i].output);
-    free(claims);
-    return ok;
-}
-
-/* A file by its identity, which links and other spellings of its path share. */
-typedef struct file_id {
-    dev_t device;
-    ino_t inode;
-    const char *path;
-} file_id;
-
-static bool identify(file_id *id, const char *path)
-{
-    struct stat file;
-    if (!path || stat(path, &file) != 0)
-        return false;
-    *id = (file_id){file.st_dev, file.st_ino, path};
-    return true;
-}
-
-static int compare_ids(const void *left, const void *right)
-{
-    const file_id *a = left;
-    const file_id *b = right;
-    if (a->device != b->device)
-        return a->device < b->device ? -1 : 1;
-    return (a->inode > b->inode) - (a->inode < b->inode);
-}
-
-static bool check_spares_inputs(const char *output, const file_id *inputs, size_t count)
-{
-    file_id id;
-    const file_id *same =
-        identify(&id, output) ? bsearch(&id, inputs, count, sizeof id, compare_ids) : NULL;
-    return !same || complain("writing %s would replace the input %s; name another output", output,
-                             same->path);
-}
-
-static bool check_inputs_survive(const job *work)
-{
-    file_id *inputs = allocate(work->count + work->steps.operand_count, sizeof *inputs);
-    size_t count = 0;
-    for (size_t i = 0; i < work->count; i++)
-        count += identify(&inputs[count], work->items[i].path);
-    for (size_t i = 0; i < work->steps.operand_count; i++)
-        count += identify(&inputs[count], work->steps.operands[i].path);
-    qsort(inputs, count, sizeof *inputs, compare_ids);
-
-    bool ok = check_spares_inputs(work->req->output, inputs, count);
-    for (size_t i = 0; ok && i < work->count; i++)
-        ok = check_spares_inputs(work->items[i].output_path, inputs, count);
-    free(inputs);
-    return ok;
+    for (item *input = work->items; input < work->items + work->count; input++)
+        if (input->state == ITEM_PENDING &&
+            access(input->output_path ? input->output_path : work->req->output, F_OK) == 0)
+            input->state = ITEM_SKIPPED;
 }
 
 bool plan_outputs(job *work)
 {
-    bool options_fit =
-        writes_tensor(work->req) ? check_tensor_options(work->req) : check_picture_options(work);
-    return options_fit && plan_items(work) && check_names_differ(work) &&
-           check_inputs_survive(work);
+    bool ok = check_options(work) && plan_items(work);
+    if (ok && work->req->skip_existing)
+        skip_existing(work);
+    return ok;
 }
 
-bool make_output_folder(const job *work)
+/* Every part of the path that a slash ends is a folder. */
+static bool make_folders_of(const char *file)
 {
-    /* Every part of the path that a slash ends is a folder. */
-    char *path = format_text("%s%s", work->req->output, writes_folder(work->req) ? "/" : "");
+    char *path = format_text("%s", file);
     bool ok = true;
     for (char *slash = strchr(path + 1, '/'); ok && slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
@@ -264,4 +243,18 @@ bool make_output_folder(const job *work)
     }
     free(path);
     return ok;
+}
+
+bool make_output_folders(const job *work)
+{
+    const char *made = "";
+    for (const item *input = work->items; input < work->items + work->count; input++) {
+        const char *path = input->output_path ? input->output_path : work->req->output;
+        if (input->state != ITEM_PENDING ||
+            strncmp(path, made, (size_t)(base_name(path) - path)) == 0)
+            continue;
+        if (!make_folders_of(made = path))
+            return false;
+    }
+    return true;
 }

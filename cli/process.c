@@ -1,20 +1,11 @@
-/* Decodes, runs and writes the items, a bounded batch at a time. */
+/* Decodes, runs and writes some items. */
 #include "job.h"
 
 #include <stdlib.h>
 
 enum {
-    MAX_BATCH_IMAGES = 256,
-    MAX_BATCH_BYTES = 256 << 20, /* of sources and results; one image may exceed it alone */
     DEVICE_ALIGNMENT = 256
 };
-
-/* A run of neighbouring items. */
-typedef struct span {
-    const job *work;
-    item *items;
-    size_t count;
-} span;
 
 static size_t size_of(const pxf_shape *shape)
 {
@@ -27,23 +18,23 @@ static size_t padded(size_t size)
     return (size + DEVICE_ALIGNMENT - 1) / DEVICE_ALIGNMENT * DEVICE_ALIGNMENT;
 }
 
-static size_t footprint(const item *input)
+size_t footprint(const item *input)
 {
     return padded(size_of(&input->shape)) + padded(size_of(&input->output_shape));
 }
 
-/* A block of GPU memory that images pass through. On the CPU they stay where they are. */
-typedef struct staging {
-    pxf_context *ctx;
-    void *memory;
-    size_t used;
-} staging;
-
-static bool staging_open(staging *stage, pxf_context *ctx, size_t size)
+/* Empties it, and makes it large enough. */
+static bool staging_reserve(staging *stage, size_t size)
 {
-    *stage = (staging){.ctx = ctx};
-    return size == 0 || pxf_context_device(ctx) == PXF_DEVICE_CPU ||
-           succeeded(pxf_alloc(ctx, &stage->memory, size));
+    stage->used = 0;
+    if (size <= stage->size || pxf_context_device(stage->ctx) == PXF_DEVICE_CPU)
+        return true;
+    pxf_free(stage->ctx, stage->memory);
+    *stage = (staging){.ctx = stage->ctx};
+    if (!succeeded(pxf_alloc(stage->ctx, &stage->memory, size)))
+        return false;
+    stage->size = size;
+    return true;
 }
 
 /* Where the device sees the `size` bytes that the host has at `host`. */
@@ -81,15 +72,17 @@ static bool run_chain(span group, const pxf_image *sources, const pxf_image *res
     const job *work = group.work;
     pxf_batch src = list_of(sources, group.count, &group.items->shape);
     pxf_batch dst = list_of(results, group.count, &group.items->output_shape);
-    const pxf_op *ops = chain_slice(&work->steps, (size_t)(group.items - work->items), group.count);
+    pxf_op *ops = chain_slice(&work->steps, (size_t)(group.items - work->items), group.count);
     pxf_run_options options = request_run_options(work->req, (size_t)(group.items - work->items));
-    return succeeded(pxf_run_with(work->ctx, &src, &dst, ops, work->steps.length, &options));
+    bool ok = succeeded(pxf_run_with(work->ctx, &src, &dst, ops, work->steps.length, &options));
+    free(ops);
+    return ok;
 }
 
 static bool run_staged(span group, staging *stage)
 {
-    pxf_image sources[MAX_BATCH_IMAGES];
-    pxf_image results[MAX_BATCH_IMAGES];
+    pxf_image sources[MOST_IN_SPAN];
+    pxf_image results[MOST_IN_SPAN];
     for (size_t i = 0; i < group.count; i++) {
         const item *input = &group.items[i];
         const pxf_shape *shape = &input->output_shape;
@@ -105,15 +98,12 @@ static bool run_staged(span group, staging *stage)
     return ok;
 }
 
-static bool run_group(span group)
+static bool run_group(span group, staging *stage)
 {
     size_t size = 0;
     for (size_t i = 0; i < group.count; i++)
         size += footprint(&group.items[i]);
-    staging stage;
-    bool ok = staging_open(&stage, group.work->ctx, size) && run_staged(group, &stage);
-    pxf_free(stage.ctx, stage.memory);
-    return ok;
+    return staging_reserve(stage, size) && run_staged(group, stage);
 }
 
 static bool can_share_a_run(const item *a, const item *b)
@@ -123,13 +113,14 @@ static bool can_share_a_run(const item *a, const item *b)
 }
 
 /* One call serves neighbours of one kind, whose per-image values are neighbours too. */
-static bool run_groups(span batch)
+static bool run_groups(span batch, staging *stage)
 {
     for (size_t first = 0, end = 0; first < batch.count; first = end) {
         item *leader = &batch.items[first];
         while (end < batch.count && can_share_a_run(leader, &batch.items[end]))
             end++;
-        if (leader->state == ITEM_PENDING && !run_group((span){batch.work, leader, end - first}))
+        if (leader->state == ITEM_PENDING &&
+            !run_group((span){batch.work, leader, end - first}, stage))
             return false;
     }
     return true;
@@ -138,6 +129,8 @@ static bool run_groups(span batch)
 static bool decode(const request *req, item *input)
 {
     pxf_read_options options = read_options(req, 0);
+    options.index = input->index;
+    options.max_shrink = input->shrink;
     if (!succeeded(pxf_read(&input->picture, input->path, &options)))
         return false;
     const pxf_shape *shape = &input->picture->shape;
@@ -182,84 +175,59 @@ static void encode_task(void *data, size_t index)
     pxf_write_options options = pxf_write_defaults();
     options.format = input->output_format;
     options.quality = (int32_t)batch->work->req->quality;
+    options.profile = input->picture->profile;
+    options.profile_size = input->picture->profile_size;
     pxf_batch result = result_of(input);
     bool written = succeeded(pxf_write(input->output_path, &result, &options));
     input->state = written ? ITEM_WRITTEN : ITEM_FAILED;
 }
 
-/* The file is created with its first image, so that a run in which all fail leaves none. */
-static bool append_results(span batch, pxf_npy_writer **tensor)
+static void drop_result(item *input)
 {
-    for (item *input = batch.items; input < batch.items + batch.count; input++) {
-        if (input->state != ITEM_PENDING)
-            continue;
-        pxf_shape shape = written_shape(input);
-        if (!*tensor && !succeeded(pxf_npy_create(tensor, batch.work->req->output, &shape)))
-            return false;
-        pxf_batch result = result_of(input);
-        if (!succeeded(pxf_npy_append(*tensor, &result)))
-            return false;
-        input->state = ITEM_WRITTEN;
-    }
-    return true;
+    free(input->result);
+    input->result = NULL;
 }
 
-static bool process_batch(span batch, pxf_npy_writer **tensor)
+bool process_span(span batch, staging *stage, size_t threads)
 {
-    const request *req = batch.work->req;
-    run_parallel((int)req->threads, decode_task, &batch, batch.count);
-    bool ok = run_groups(batch);
-    if (ok && writes_tensor(req))
-        ok = append_results(batch, tensor);
-    else if (ok)
-        run_parallel((int)req->threads, encode_task, &batch, batch.count);
-
+    bool keeps_results = writes_tensor(batch.work->req);
+    run_parallel(threads, decode_task, &batch, batch.count);
+    bool ok = run_groups(batch, stage);
+    if (ok && !keeps_results)
+        run_parallel(threads, encode_task, &batch, batch.count);
     for (item *input = batch.items; input < batch.items + batch.count; input++) {
         pxf_picture_destroy(input->picture);
-        free(input->result);
         input->picture = NULL;
-        input->result = NULL;
+        if (!keeps_results)
+            drop_result(input);
     }
     return ok;
 }
 
-static span batch_from(const job *work, size_t first)
+bool append_result(item *input, const char *path, pxf_npy_writer **tensor)
 {
-    span batch = {work, &work->items[first], 1};
-    size_t size = footprint(batch.items);
-    for (; first + batch.count < work->count && batch.count < MAX_BATCH_IMAGES; batch.count++) {
-        size += footprint(&batch.items[batch.count]);
-        if (size > MAX_BATCH_BYTES)
-            break;
-    }
-    return batch;
+    if (input->state != ITEM_PENDING)
+        return true;
+    pxf_shape shape = written_shape(input);
+    pxf_batch result = result_of(input);
+    char *name = input->images > 1 ? format_text("%s[%d]", input->path, input->index) : NULL;
+    bool ok = (*tensor || succeeded(pxf_npy_create(tensor, path, &shape))) &&
+              succeeded(pxf_npy_append(*tensor, &result)) &&
+              succeeded(pxf_npy_list(*tensor, name ? name : input->path));
+    free(name);
+    drop_result(input);
+    input->state = ok ? ITEM_WRITTEN : ITEM_FAILED;
+    return ok;
 }
 
-static bool process_batches(const job *work)
-{
-    pxf_npy_writer *tensor = NULL;
-    for (size_t first = 0; first < work->count;) {
-        span batch = batch_from(work, first);
-        if (!process_batch(batch, &tensor)) {
-            pxf_npy_discard(tensor);
-            return false;
-        }
-        first += batch.count;
-    }
-    return !tensor || succeeded(pxf_npy_finish(tensor));
-}
-
-bool process_items(job *work)
+bool stage_operands(job *work, staging *stage)
 {
     operand *operands = work->steps.operands;
     size_t size = 0;
     for (size_t i = 0; i < work->steps.operand_count; i++)
         size += padded(operands[i].picture->size);
-    staging stage;
-    bool ok = staging_open(&stage, work->ctx, size);
+    bool ok = staging_reserve(stage, size);
     for (size_t i = 0; ok && i < work->steps.operand_count; i++)
-        ok = stage_picture(&stage, &operands[i].batch.first, operands[i].picture);
-    ok = ok && process_batches(work);
-    pxf_free(stage.ctx, stage.memory);
+        ok = stage_picture(stage, &operands[i].batch.first, operands[i].picture);
     return ok;
 }

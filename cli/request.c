@@ -1,11 +1,23 @@
 /* The command line. Options and the words of the chain may come in any order. */
 #include "cli.h"
 
+#include "core/spelling.h"
+
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
+
+enum {
+    NAMES_SIZE = 512
+};
+
+static void add_name(char names[NAMES_SIZE], const char *name)
+{
+    size_t used = strlen(names);
+    snprintf(names + used, NAMES_SIZE - used, "%s%s", used ? ", " : "", name);
+}
 
 /* Each of these gives null past the last choice. */
 typedef const char *choice_namer(int choice);
@@ -52,7 +64,17 @@ typedef struct option {
     bool may_be_zero;
 } option;
 
-static bool find_option(option *found, request *req, const char *word, size_t length)
+static bool refuse_option(const option *options, size_t count, subcommand command, const char *word)
+{
+    char names[NAMES_SIZE] = "";
+    for (size_t i = 0; i < count; i++)
+        if (options[i].commands & command)
+            add_name(names, options[i].name);
+    return complain("this command has no option %s%s; --help lists those that it has", word,
+                    pxf_hint_for(word, names).text);
+}
+
+static bool find_option(option *found, request *req, subcommand command, const char *word)
 {
     const unsigned run = COMMAND_RUN;
     const unsigned explain = COMMAND_EXPLAIN;
@@ -62,6 +84,9 @@ static bool find_option(option *found, request *req, const char *word, size_t le
         {"--output", "-o", run, .text = &req->output},
         {"--format", "", run, .format = &req->format},
         {"--quality", "", run, .number = &req->quality, .max = 100},
+        {"--channels", "", run, .number = &req->channels, .max = 4},
+        {"--draft", "", run, .flag = &req->draft},
+        {"--skip-existing", "", run, .flag = &req->skip_existing},
         {"--device", "", run, .choice = &req->device, .choices = device_name},
         {"--threads", "", run, .number = &req->threads, .max = 1024},
         {"--max-pixels", "", run, .number = &req->max_pixels, .max = INT64_MAX},
@@ -80,26 +105,26 @@ static bool find_option(option *found, request *req, const char *word, size_t le
     };
     for (size_t i = 0; i < sizeof options / sizeof *options; i++) {
         const char *name = word[1] == '-' ? options[i].name : options[i].short_name;
-        if (strlen(name) == length && memcmp(name, word, length) == 0) {
+        if (strcmp(name, word) == 0 && options[i].commands & command) {
             *found = options[i];
             return true;
         }
     }
-    return false;
+    return refuse_option(options, sizeof options / sizeof *options, command, word);
 }
 
 static bool set_choice(const option *opt, const char *value)
 {
-    char names[128] = "";
+    char names[NAMES_SIZE] = "";
     for (int i = 0; opt->choices(i); i++) {
         if (strcmp(opt->choices(i), value) == 0) {
             *opt->choice = i;
             return true;
         }
-        size_t used = strlen(names);
-        snprintf(names + used, sizeof names - used, "%s%s", i ? ", " : "", opt->choices(i));
+        add_name(names, opt->choices(i));
     }
-    return complain("%s must be one of %s, not '%s'", opt->name, names, value);
+    return complain("%s must be one of %s, not '%s'%s", opt->name, names, value,
+                    pxf_hint_for(value, names).text);
 }
 
 static bool set_format(const option *opt, const char *value)
@@ -107,10 +132,10 @@ static bool set_format(const option *opt, const char *value)
     char *extension = format_text(".%s", value);
     *opt->format = (int)pxf_file_format_of(extension);
     free(extension);
-    if (*opt->format == PXF_FILE_NPY)
-        return complain("for a .npy file, name it as the output: -o batch.npy");
+    static const char names[] = "png, jpg, webp, tif, bmp, pnm, npy";
     return *opt->format != PXF_FILE_UNKNOWN ||
-           complain("%s must be one of png, jpg, pnm, not '%s'", opt->name, value);
+           complain("%s must be one of %s, not '%s'%s", opt->name, names, value,
+                    pxf_hint_for(value, names).text);
 }
 
 static bool set_number(const option *opt, const char *value)
@@ -162,10 +187,12 @@ static bool parse_option(request *req, subcommand command, char ***args)
 {
     const char *word = *(*args)++;
     size_t length = strcspn(word, "=");
-    option opt;
-    if (!find_option(&opt, req, word, length) || !(opt.commands & command))
-        return complain("this command has no option %.*s; --help lists those that it has",
-                        (int)length, word);
+    char *name = format_text("%.*s", (int)length, word);
+    option opt = {0};
+    bool is_known = find_option(&opt, req, command, name);
+    free(name);
+    if (!is_known)
+        return false;
 
     const char *value = word[length] ? word + length + 1 : NULL;
     if (!value && !opt.flag && **args && !is_option(**args))

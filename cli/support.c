@@ -7,18 +7,59 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+/* Guarded by the lock of stderr. */
+static bool progress_is_shown;
+
+static void erase_progress(void)
+{
+    if (progress_is_shown)
+        fputs("\r\033[K", stderr);
+    progress_is_shown = false;
+}
 
 bool complain(const char *format, ...)
 {
     va_list args;
     va_start(args, format);
     flockfile(stderr);
+    erase_progress();
     fputs("pixfuse: ", stderr);
     vfprintf(stderr, format, args);
     fputc('\n', stderr);
     funlockfile(stderr);
     va_end(args);
     return false;
+}
+
+static double seconds_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+void show_progress(size_t done, size_t total)
+{
+    static double start, last;
+    flockfile(stderr);
+    double now = seconds_now();
+    start = done ? start : now;
+    if (done == total) {
+        erase_progress();
+    } else if (now - last >= 0.1 && isatty(STDERR_FILENO)) {
+        erase_progress();
+        fprintf(stderr, "%zu of %zu images", done, total);
+        if (done)
+            fprintf(stderr, ", %.0f a second, about %.0f s left", (double)done / (now - start),
+                    (now - start) / (double)done * (double)(total - done));
+        progress_is_shown = true;
+        last = now;
+    }
+    funlockfile(stderr);
 }
 
 bool succeeded(pxf_status status)
@@ -66,6 +107,17 @@ const char *plural(size_t count)
     return count == 1 ? "" : "s";
 }
 
+bool is_folder(const char *path)
+{
+    struct stat file;
+    return stat(path, &file) == 0 && S_ISDIR(file.st_mode);
+}
+
+char *join_path(const char *folder, const char *name)
+{
+    return format_text("%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/", name);
+}
+
 typedef struct task_queue {
     void (*task)(void *data, size_t index);
     void *data;
@@ -81,20 +133,21 @@ static void *drain(void *argument)
     return NULL;
 }
 
-static size_t core_count(void)
+size_t thread_count(const request *req)
 {
+    if (req->threads > 0)
+        return (size_t)req->threads;
     cpu_set_t cores;
     return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores) : 1;
 }
 
-void run_parallel(int threads, void (*task)(void *data, size_t index), void *data, size_t count)
+void run_parallel(size_t threads, void (*task)(void *data, size_t index), void *data, size_t count)
 {
-    size_t wanted = threads > 0 ? (size_t)threads : core_count();
     task_queue queue = {.task = task, .data = data, .count = count};
-    pthread_t *workers = allocate(wanted, sizeof *workers);
+    pthread_t *workers = allocate(threads, sizeof *workers);
     /* This thread works too, so one that cannot be started only costs time. */
     size_t started = 0;
-    while (started + 1 < wanted && started + 1 < count &&
+    while (started + 1 < threads && started + 1 < count &&
            pthread_create(&workers[started], NULL, drain, &queue) == 0)
         started++;
     drain(&queue);

@@ -14,7 +14,7 @@ scripts/setup-system.sh venv
 "$tools/pip" install -q -r scripts/lint-requirements.txt
 
 sources() {
-    find bench cli compat examples include python src tests -type f | grep -E "\\.($1)\$" | sort
+    find bench cli compat examples include integrations python src tests -type f | grep -E "\\.($1)\$" | sort
 }
 
 check_format() {
@@ -24,7 +24,7 @@ check_format() {
 # The extension module is not in this build, so clang-tidy borrows a neighbour's flags for it.
 check_tidy() {
     headers=$("$python" -c 'import sysconfig; print(sysconfig.get_path("include"))')
-    sources c | xargs -n 1 -P "${CMAKE_BUILD_PARALLEL_LEVEL:-1}" clang-tidy --quiet -p "$build" \
+    { sources c; ls integrations/tensorrt/*.cpp; } | xargs -n 1 -P "${CMAKE_BUILD_PARALLEL_LEVEL:-1}" clang-tidy --quiet -p "$build" \
         --extra-arg=-isystem"$headers" --extra-arg=-I"$PWD/include" \
         --extra-arg=-Wno-unknown-warning-option --extra-arg=-fno-caret-diagnostics
 }

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs, with apt, those tools and libraries of the named groups that this machine lacks.
-# Usage: setup-system.sh build|python|venv|test|pkg-config|lint|bench...
+# Usage: setup-system.sh build|python|venv|test|pkg-config|lint|fuzz|bench...
 set -eu
 
 python=${PYTHON:-python3}
@@ -47,6 +47,10 @@ for group in "$@"; do
     lint)
         need clang-format command -v clang-format
         need clang-tidy command -v clang-tidy
+        ;;
+    fuzz)
+        need clang command -v clang
+        need libclang-rt-dev sh -c 'ls "$(clang -print-runtime-dir)" | grep fuzzer'
         ;;
     venv)
         need python3-venv "$python" -c 'import ensurepip'

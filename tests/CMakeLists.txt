@@ -15,4 +15,5 @@ foreach(program ${programs})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
 
+add_subdirectory(fuzz)
 add_subdirectory(shim)

@@ -25,7 +25,8 @@ enum {
 };
 
 enum {
-    PXF_OP_INFO_RANDOM = 1 /* its result depends on the seed, whatever its arguments */
+    PXF_OP_INFO_RANDOM = 1, /* its result depends on the seed, whatever its arguments */
+    PXF_OP_INFO_MIXES = 2   /* each output is made of several images of the batch */
 };
 
 /* The library owns the two structs below, and a later version may add fields at their ends. */

@@ -1,5 +1,6 @@
 #include "ops/args.h"
 
+#include "core/spelling.h"
 #include "gpu/gpu.h"
 
 #include <stdio.h>
@@ -20,8 +21,8 @@ static pxf_status refuse_choice(const pxf_param_info *param, const char *word)
     pxf_text known = {0};
     for (size_t i = 0; param->choices[i]; i++)
         pxf_print(&known, "%s%s", i ? ", " : "", param->choices[i]);
-    (void)pxf_refuse("%s is '%s'; it must be one of %s", param->name, word,
-                     known.chars ? known.chars : "");
+    (void)pxf_refuse("%s is '%s'%s; it must be one of %s", param->name, word,
+                     pxf_hint_for(word, known.chars).text, known.chars ? known.chars : "");
     free(known.chars);
     return PXF_ERROR_ARGUMENT;
 }

@@ -1,4 +1,5 @@
 /* The one table of operations. */
+#include "core/spelling.h"
 #include "core/text.h"
 #include "ops/args.h"
 
@@ -75,7 +76,7 @@ const pxf_param_info *pxf_param_info_at(const pxf_op_info *op, size_t index)
 
 static pxf_status refuse_word(const char *kind, const char *word, pxf_text *known)
 {
-    (void)pxf_refuse("unknown %s '%s'; %s%s", kind, word,
+    (void)pxf_refuse("unknown %s '%s'%s; %s%s", kind, word, pxf_hint_for(word, known->chars).text,
                      known->chars ? "there are " : "there are none",
                      known->chars ? known->chars : "");
     free(known->chars);

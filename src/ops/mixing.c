@@ -310,7 +310,7 @@ static pxf_status lower_ricap(pxf_builder *b, const pxf_argument *args)
 }
 
 enum {
-    MIXES = PXF_OP_MOVES_PIXELS | PXF_OP_RANDOM
+    MIXES = PXF_OP_MOVES_PIXELS | PXF_OP_RANDOM | PXF_OP_MIXES
 };
 
 const pxf_op_def pxf_mixing_ops[] = {

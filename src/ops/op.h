@@ -27,7 +27,8 @@ enum {
     PXF_OP_READS_YUV = 16,
     /* Masks pass through no others, and there take `nearest` for `filter` and their own `fill`. */
     PXF_OP_MOVES_LABELS = 32,
-    PXF_OP_RANDOM = 64
+    PXF_OP_RANDOM = 64,
+    PXF_OP_MIXES = 128
 };
 
 typedef struct pxf_op_def {
@@ -52,7 +53,7 @@ typedef struct pxf_op_def {
 #define PXF_IMAGES(name, doc) {name, doc, PXF_PARAM_IMAGES, PXF_PARAM_REQUIRED, 1, 0, 0, PXF_UNSET, NULL}
 #define PXF_OPTIONAL_IMAGES(name, doc) {name, doc, PXF_PARAM_IMAGES, 0, 1, 0, 0, PXF_UNSET, NULL}
 #define PXF_WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
-#define PXF_INFO_FLAGS(traits) ((traits) & PXF_OP_RANDOM ? PXF_OP_INFO_RANDOM : 0)
+#define PXF_INFO_FLAGS(traits) (((traits) & PXF_OP_RANDOM ? PXF_OP_INFO_RANDOM : 0) | ((traits) & PXF_OP_MIXES ? PXF_OP_INFO_MIXES : 0))
 #define PXF_OP(name, params, traits, lower, summary, formula) \
     {{name, summary, formula, PXF_COUNT_OF(params) + 1, PXF_INFO_FLAGS(traits)}, params, traits, lower}
 #define PXF_PLAIN_OP(name, traits, lower, summary, formula) \

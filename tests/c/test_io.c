@@ -106,6 +106,9 @@ static void a_file_cut_or_changed_anywhere_is_survived(void)
     check_damage("a.jpg");
     check_damage("a.png");
     check_damage("a.pnm");
+    check_damage("a.npy");
+    if (!pxf_file_format_lacks(PXF_FILE_WEBP))
+        check_damage("a.webp");
 }
 
 #define BYTES(literal) literal, sizeof(literal) - 1
@@ -180,27 +183,94 @@ static void damaged_exif_means_upright(void)
     CHECK(pxf_exif_orientation(astray, sizeof astray) == PXF_UPRIGHT, "an offset past the end");
 }
 
+/* Chroma that is subsampled, in blocks that no region lines up with. Gives the file's size. */
+static size_t make_turned_jpeg(uint8_t *file, int orientation)
+{
+    enum {
+        EXIF_AT = 12
+    };
+    static uint8_t pixels[45][70][3];
+    for (size_t i = 0; i < sizeof pixels; i++)
+        (&pixels[0][0][0])[i] = noise[i % 701];
+    pxf_batch image = pxf_tensor(pixels, 1, 70, 45, 3, PXF_U8, PXF_HWC);
+    pxf_write_options options = pxf_write_defaults();
+    options.quality = 50;
+    CHECK_OK(pxf_write("a.jpg", &image, &options));
+    size_t start = EXIF_AT + sizeof exif_turned - 2;
+    size_t size = start + take_file("a.jpg", file + start);
+    memcpy(file,
+           "\xFF\xD8\xFF\xE1\0\x1E"
+           "Exif\0",
+           EXIF_AT);
+    memcpy(file + EXIF_AT, exif_turned, sizeof exif_turned);
+    *(uint8_t *)memchr(file + EXIF_AT, 6, sizeof exif_turned) = (uint8_t)orientation;
+    return size;
+}
+
 static void flags_choose_the_header_or_the_stored_rows(void)
 {
-    /* A JPEG's first marker, then an EXIF segment, then the rest of it. */
-    uint8_t file[2 * MAX_FILE] = "\xFF\xD8\xFF\xE1\0\x1E"
-                                 "Exif\0";
-    size_t start = 12 + sizeof exif_turned - 2;
-    pxf_batch image = noise_image(1, PXF_U8);
-    CHECK_OK(pxf_write("a.jpg", &image, NULL));
-    size_t size = start + take_file("a.jpg", file + start);
-    memcpy(file + 12, exif_turned, sizeof exif_turned);
-
+    uint8_t file[2 * MAX_FILE];
+    size_t size = make_turned_jpeg(file, 6);
     pxf_read_options options = pxf_read_defaults();
     for (; options.flags <= (PXF_READ_HEADER | PXF_READ_AS_STORED); options.flags++) {
         pxf_picture *picture = NULL;
         if (!CHECK_OK(pxf_decode(&picture, file, size, &options)))
             continue;
-        CHECK(picture->shape.width == (options.flags & PXF_READ_AS_STORED ? WIDTH : HEIGHT) &&
-                  picture->shape.color == PXF_COLOR_GRAY && picture->size == WIDTH * HEIGHT &&
+        CHECK(picture->shape.width == (options.flags & PXF_READ_AS_STORED ? 70 : 45) &&
+                  picture->shape.color == PXF_COLOR_RGB && picture->size == 70 * 45 * 3 &&
                   !picture->data == (bool)(options.flags & PXF_READ_HEADER),
               "flags %u", options.flags);
         pxf_picture_destroy(picture);
+    }
+}
+
+static void check_part_of(const pxf_picture *whole, const pxf_picture *part, pxf_box asked)
+{
+    pxf_box got = part->region;
+    int32_t shrink = part->shrink;
+    CHECK(got.x <= asked.x && got.x + got.width >= asked.x + asked.width && got.y <= asked.y &&
+              got.y + got.height >= asked.y + asked.height &&
+              got.width < asked.width + 2 * shrink - 1 &&
+              got.height < asked.height + 2 * shrink - 1,
+          "the region is not about what was asked for");
+    /* Where the stored image's last, partial pixel comes first, the others start a little early. */
+    size_t left = (size_t)(got.x + shrink - 1) / shrink;
+    size_t top = (size_t)(got.y + shrink - 1) / shrink;
+    for (int32_t y = 0; y < part->shape.height; y++)
+        if (!CHECK(memcmp(pxf_picture_row(part, y), pxf_picture_row(whole, top + y) + 3 * left,
+                          3 * (size_t)part->shape.width) == 0,
+                   "orientation %d, shrink %d: row %d of (%d, %d, %d, %d)", part->orientation,
+                   shrink, y, got.x, got.y, got.width, got.height))
+            return;
+}
+
+static void a_region_has_the_pixels_of_the_whole(void)
+{
+    uint8_t file[2 * MAX_FILE];
+    uint64_t seed = 2;
+    for (int trial = 0; trial < 8 * 4; trial++) {
+        size_t size = make_turned_jpeg(file, 1 + trial % 8);
+        pxf_read_options options = pxf_read_defaults();
+        options.max_shrink = (2 << trial / 8) - 1;
+        pxf_picture *whole = NULL;
+        if (!CHECK_OK(pxf_decode(&whole, file, size, &options)))
+            return;
+        CHECK(whole->shrink == 1 << trial / 8 && whole->orientation == 1 + trial % 8, "trial %d",
+              trial);
+        for (int i = 0; i < 30; i++) {
+            pxf_box *box = &options.region;
+            box->x = (int32_t)(next_random(&seed) % whole->region.width);
+            box->y = (int32_t)(next_random(&seed) % whole->region.height);
+            box->width = 1 + (int32_t)(next_random(&seed) % (whole->region.width - box->x));
+            box->height = 1 + (int32_t)(next_random(&seed) % (whole->region.height - box->y));
+            pxf_picture *part = NULL;
+            if (CHECK_OK(pxf_decode(&part, file, size, &options)))
+                check_part_of(whole, part, *box);
+            pxf_picture_destroy(part);
+        }
+        pxf_picture_destroy(whole);
+        options.region.width = 71;
+        CHECK_REFUSED(pxf_decode(&whole, file, size, &options), "leaves the");
     }
 }
 
@@ -298,6 +368,7 @@ int main(int argc, char **argv)
         TEST(a_wrong_file_is_refused_with_its_cause),
         TEST(damaged_exif_means_upright),
         TEST(flags_choose_the_header_or_the_stored_rows),
+        TEST(a_region_has_the_pixels_of_the_whole),
         TEST(wrong_reads_are_refused),
         TEST(wrong_writes_are_refused_and_leave_nothing),
         TEST(a_tensor_appears_only_when_finished),

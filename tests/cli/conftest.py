@@ -75,6 +75,19 @@ def has_gpu(build):
     return found
 
 
+@pytest.fixture(scope="session")
+def needs(build):
+    """Skips the test if the library for a file's format was absent from the build."""
+    info = Command(build / "bin/pixfuse", ROOT)("info").stdout
+
+    def check(name):
+        for line in info.splitlines():
+            if line.startswith(f"{Path(name).suffix[1:]} files: "):
+                pytest.skip(line)
+
+    return check
+
+
 @pytest.fixture(params=["cpu", "cuda"])
 def device(request, has_gpu):
     """The option that names each device in turn."""

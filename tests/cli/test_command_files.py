@@ -47,8 +47,12 @@ def test_four_channel_jpeg_is_pillows(cli, picture, transform):
 
 
 @pytest.mark.parametrize("orientation", range(10))
-@pytest.mark.parametrize(("name", "mode", "endian"), [("a.jpg", "RGB", ">"), ("a.png", "LA", "<")])
-def test_exif_orientation(cli, picture, name, mode, endian, orientation):
+@pytest.mark.parametrize(
+    ("name", "mode", "endian"),
+    [("a.jpg", "RGB", ">"), ("a.png", "LA", "<"), ("a.webp", "RGB", "<")],
+)
+def test_exif_orientation(cli, picture, needs, name, mode, endian, orientation):
+    needs(name)
     exif = Image.Exif()
     exif.endian = endian
     exif.update({0x010F: "A maker", ORIENTATION: orientation})
@@ -138,8 +142,9 @@ def test_harmless_padding_in_a_jpeg_is_accepted_silently(cli, picture):
     assert_array_equal(cli.decode("a.jpg"), expected)
 
 
-@pytest.mark.parametrize("name", ["a.jpg", "a.png", "a.ppm"])
-def test_the_pixel_limit(cli, picture, name):
+@pytest.mark.parametrize("name", ["a.jpg", "a.png", "a.ppm", "a.bmp", "a.webp", "a.tif"])
+def test_the_pixel_limit(cli, picture, needs, name):
+    needs(name)
     picture(name, 10, 10)
     message = cli.refuses("run -o t.npy --max-pixels 99 -i", name, status=1)
     assert f"{name}: 10x10 is over the limit of 99 pixels" in message

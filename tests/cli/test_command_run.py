@@ -152,9 +152,9 @@ def test_a_mixed_folder_becomes_one_tensor_by_the_cures_given(cli, device, pictu
     colour, grey = picture("in/a.png", 8, 8, "RGBA"), picture("in/b.png", 8, 8, "L")
     Image.fromarray(np.full((4, 4), 32896, np.uint16)).save("in/c.png")
     run = f"run -i in -o t.npy {device}"
-    assert "convert_color to=rgb" in cli.refuses(run)
-    assert "resize width=W height=H" in cli.refuses(run, "convert_color to=rgb")
-    chain = "convert_color to=rgb resize width=8 height=8"
+    assert "--channels 3" in cli.refuses(run)
+    assert "resize width=W height=H" in cli.refuses(run, "--channels 3")
+    chain = "--channels 3 resize width=8 height=8"
     assert "--dtype u8" in cli.refuses(run, chain)
     cli(run, chain, "--dtype u8")
     expected = [colour[..., :3], grey.repeat(3, axis=2), np.full((8, 8, 3), 128)]
@@ -189,11 +189,11 @@ def test_swapped_channels_are_written_swapped(cli, picture):
 
 def test_what_is_no_image_is_passed_over(cli, picture):
     picture("in/a.png")
-    picture("in/below/b.png")
+    picture("in/.hidden/b.png")
     for name in ["notes.txt", ".DS_Store", "._a.png", "labels.npy"]:
         Path("in", name).write_text("something else")
     os.mkfifo("in/pipe.png")
-    assert "passed over 4 " in cli("run -i in -o out flip").stdout
+    assert "passed over 3 " in cli("run -i in -o out flip").stdout
     assert os.listdir("out") == ["a.png"]
 
 
@@ -202,21 +202,24 @@ def test_damaged_files_are_named_and_the_rest_processed(cli, picture):
     Path("in/cut.jpg").write_bytes(Path("in/a.jpg").read_bytes()[:-300])
     Path("in/empty.png").touch()
     Path("in/gone.jpg").symlink_to("nowhere")
-    picture("in/web.webp")
+    picture("in/web.gif")
     message = cli("run -i in -o t.npy", status=1).stderr
     for words in [
         "in/cut.jpg: the file is truncated",
         "in/empty.png: the file is empty",
         "in/gone.jpg: cannot open",
-        "in/web.webp: WebP",
+        "in/web.gif: GIF",
         "4 of 6 images failed",
     ]:
         assert words in message
     assert_array_equal(np.load("t.npy"), good)
+    assert Path("t.npy.txt").read_text() == "in/a.jpg\nin/z.png\n"
 
 
-@pytest.mark.parametrize("output", ["b.png", "b.jpg", "b.pnm", "b.npy"])
-def test_a_write_that_fails_leaves_the_old_file(cli, picture, output):
+@pytest.mark.parametrize("output", ["b.png", "b.jpg", "b.pnm", "b.npy", "b.bmp", "b.tif", "b.webp"])
+def test_a_write_that_fails_leaves_the_old_file(cli, picture, output, needs):
+    needs(output)
+
     def limit_file_size():
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
         resource.setrlimit(resource.RLIMIT_FSIZE, (5000, 5000))

@@ -1,0 +1,12 @@
+# Always compiled, so that they cannot rot; linked only where libFuzzer's hooks were asked for.
+foreach(name exif files text)
+  if(PIXFUSE_SANITIZE MATCHES fuzzer-no-link)
+    add_executable(fuzz_${name} ${name}.c)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(fuzz_${name} OBJECT ${name}.c)
+  endif()
+  target_include_directories(fuzz_${name} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_compile_definitions(fuzz_${name} PRIVATE _GNU_SOURCE)
+  target_link_libraries(fuzz_${name} PRIVATE pixfuse_io_static)
+endforeach()

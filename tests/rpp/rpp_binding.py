@@ -22,14 +22,20 @@ DTYPES = ["uint8", "float32", "float16", "int8", "int16"]
 UNTOUCHED = 0xA5
 
 
+def fields(kind, names):
+    return [(name, kind) for name in names.split()]
+
+
 def structure(kind, names):
-    return type("Struct", (ctypes.Structure,), {"_fields_": [(n, kind) for n in names.split()]})
+    return type("Struct", (ctypes.Structure,), {"_fields_": fields(kind, names)})
 
 
 class Desc(ctypes.Structure):
-    _fields_ = [("numDims", ctypes.c_size_t)] + [
-        (name, ctypes.c_uint32)
-        for name in "offsetInBytes dataType n c h w nStride cStride hStride wStride layout".split()
+    _fields_ = [
+        ("numDims", ctypes.c_size_t),
+        *fields(
+            ctypes.c_uint32, "offsetInBytes dataType n c h w nStride cStride hStride wStride layout"
+        ),
     ]
 
 
@@ -52,9 +58,7 @@ def declared():
         functions[name] = {}
         for words in parameters.split(","):
             kind, key = re.findall(r"\w+", words)
-            is_pointer = (
-                re.search(r"\*|Ptr|_t$|Function", kind) and kind != "size_t" or "*" in words
-            )
+            is_pointer = "*" in words or re.search(r"Ptr|Handle|Queue|Function", kind)
             functions[name][key] = (
                 ctypes.c_void_p if is_pointer else BY_VALUE.get(kind, ctypes.c_uint32)
             )

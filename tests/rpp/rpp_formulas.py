@@ -1,4 +1,4 @@
-"""RPP's formulas in float64, on images of levels from 0 to 255. NaN marks a result that is a tie."""
+"""RPP's formulas in float64, on images of levels from 0 to 255. NaN marks a tie."""
 
 import numpy as np
 

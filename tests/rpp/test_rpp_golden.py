@@ -29,7 +29,7 @@ from rpp_binding import (
 
 SIDES = [50, 100, 150]
 HALVES = [side // 2 for side in SIDES]
-FILTERS = "NearestNeighbor Bilinear Bicubic Lanczos Gaussian Triangular".split()
+FILTERS = ["NearestNeighbor", "Bilinear", "Bicubic", "Lanczos", "Gaussian", "Triangular"]
 CAMERA = f32(534.07088364, 0, 341.53407554, 0, 534.11914595, 232.94565259, 0, 0, 1)
 DISTORTION = f32(-0.29297164, 0.10770696, 0.00131038, -0.0000311, 0.0434798, 0, 0, 0)
 
@@ -174,7 +174,15 @@ ORDERS = [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]]
 GOLDENS = [
     *(
         Golden(name)
-        for name in "copy magnitude phase bitwise_and bitwise_or bitwise_xor bitwise_not".split()
+        for name in [
+            "copy",
+            "magnitude",
+            "phase",
+            "bitwise_and",
+            "bitwise_or",
+            "bitwise_xor",
+            "bitwise_not",
+        ]
     ),
     Golden("brightness", each(1.75, 50)),
     Golden("gamma_correction", each(1.9)),

@@ -160,6 +160,12 @@ def test_noise_is_tiled_over_a_large_box(rpp):
     assert np.array_equal(got[1], np.pad(tiled[10:261, 250:600], [(9, 0), (250, 0), (0, 0)]))
 
 
+@pytest.mark.parametrize("period", [6, 14, 40, 94])
+def test_a_grid_keeps_its_edges_across_a_wide_image(rpp, period):
+    got = run(rpp, "gridmask", np.ones((1, 1, 8000, 1)), "uint8", [period, 0.5, 0, (3, 0)])
+    assert np.array_equal(got.ravel(), (np.arange(8000) - 3) % period >= period / 2)
+
+
 def test_rois_and_sizes_are_cut_to_their_tensors(rpp):
     rois = i32([-4, -2, 10, 9], [30, 25, 2**31 - 1, 99], [0, 0, WIDTH + 1, HEIGHT])
     got = run(rpp, "crop", noise(1), "uint8", [], rois)

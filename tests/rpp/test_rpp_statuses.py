@@ -44,7 +44,7 @@ MISTAKES = [
     ("brightness", {"dst.nStride": 37}, -24, "strides of the destination"),
     ("brightness", {"dst.h": 30}, -14, "result 1 is 37x31"),
     ("brightness", {"roiType": 2}, -2, "roiType"),
-    ("brightness", {"roiTensorPtrSrc": REGIONS + [40, 0, 0, 0]}, -17, "ROI of image 0"),
+    ("brightness", {"roiTensorPtrSrc": REGIONS + i32(40, 0, 0, 0)}, -17, "ROI of image 0"),
     ("brightness", {"betaTensor": f32(0, np.nan, 0)}, -2, "betaTensor[1] is NaN"),
     ("brightness", {"executionBackend": 2}, -27, "executionBackend"),
     ("crop_mirror_normalize", {"dst.dataType": 3}, -13, "F16 or F32 for U8"),
@@ -82,7 +82,7 @@ def test_mistake(rpp, name, changes, status, words):
         if "." in key:
             setattr(arguments[f"{key[:3]}DescPtr"], key[4:], value)
         else:
-            arguments[key] = value.astype(np.int32) if key == "roiTensorPtrSrc" else value
+            arguments[key] = value
     assert rpp.try_call(name, **arguments) == status
     assert last_error().startswith(f"rppt_{name}: ")
     assert words in last_error()
@@ -140,7 +140,7 @@ def test_nothing_is_read_past_a_device_allocation(hip):
     hip.array_memory = DeviceMemory
     assert hip.try_call("brightness", **arguments | {"betaTensor": f32(1, 2)}) == -2
     assert "betaTensor ends before" in last_error()
-    arguments["srcDescPtr"].nStride *= 2
+    arguments["srcDescPtr"].nStride += 1
     assert hip.try_call("brightness", **arguments) == -2
     assert "past their allocation" in last_error()
 

@@ -40,7 +40,8 @@ static void copy(rpp_call *c, void *to, const void *from, size_t size)
             c, pxf_copy(handle->gpu ? handle->gpu : handle->cpu, to, from, size, handle->stream));
 }
 
-const void *pxf_rpp_fetch(rpp_call *c, const void *array, size_t size, const char *name)
+/* The caller's array where the host can read it. */
+static const void *fetch(rpp_call *c, const void *array, size_t size, const char *name)
 {
     REQUIRE(array || !size, RPP_ERROR_INVALID_ARGUMENTS, "%s is null", name);
     pxf_place place = pxf_place_of(array);
@@ -64,22 +65,22 @@ void *pxf_rpp_scratch(rpp_call *c, int slot, size_t size)
     return memory;
 }
 
-void *pxf_rpp_lend(rpp_call *c, int slot, void *array, size_t size, const char *name)
+rpp_loan pxf_rpp_lend(rpp_call *c, int slot, void *array, size_t size, const char *name)
 {
     REQUIRE(array, RPP_ERROR_INVALID_ARGUMENTS, "%s is null", name);
     pxf_memory_kind unreachable =
         c->request.backend == RPP_HOST_BACKEND ? PXF_MEMORY_DEVICE : PXF_MEMORY_HOST;
     if (pxf_place_of(array).kind != unreachable)
-        return array;
-    void *lent = pxf_rpp_scratch(c, slot, size);
-    copy(c, lent, array, size);
-    return lent;
+        return (rpp_loan){array, array, size};
+    rpp_loan loan = {array, pxf_rpp_scratch(c, slot, size), size};
+    copy(c, loan.data, array, size);
+    return loan;
 }
 
-void pxf_rpp_take_back(rpp_call *c, void *array, const void *lent, size_t size)
+void pxf_rpp_give_back(rpp_call *c, const rpp_loan *loan)
 {
-    if (lent != array)
-        copy(c, array, lent, size);
+    if (loan->data != loan->callers)
+        copy(c, loan->callers, loan->data, loan->size);
 }
 
 static double half_value(uint16_t bits)
@@ -111,7 +112,7 @@ double *pxf_rpp_read(rpp_call *c, const void *array, RpptDataType type, size_t c
                      const char *name)
 {
     size_t size = type == U8 || type == I8 ? 1 : type == F16 ? 2 : 4;
-    const void *fetched = pxf_rpp_fetch(c, array, count * size, name);
+    const void *fetched = fetch(c, array, count * size, name);
     double *numbers = pxf_rpp_take(c, count, sizeof *numbers);
     for (size_t i = 0; numbers && i < count; i++) {
         double number = number_at(fetched, type, i);

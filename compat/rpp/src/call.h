@@ -139,15 +139,12 @@ typedef struct rpp_tiles {
 rpp_tiles pxf_rpp_tiles(rpp_call *c, int32_t most_per_image);
 void pxf_rpp_add_tile(rpp_tiles *tiles, pxf_image from, pxf_image to);
 
-/* Arrays. The caller's may be in any memory, and are only ever read into copies. */
+/* Arrays. The caller's may be in any memory, and no parameter is ever written. */
 
 /* Zeros that last until the call is closed. */
 void *pxf_rpp_take(rpp_call *c, size_t count, size_t size);
-/* The caller's array where the host can read it. */
-const void *pxf_rpp_fetch(rpp_call *c, const void *array, size_t size, const char *name);
-/* The caller's array where the steps can reach it; and, if they wrote to it, back. */
-void *pxf_rpp_lend(rpp_call *c, int slot, void *array, size_t size, const char *name);
-void pxf_rpp_take_back(rpp_call *c, void *array, const void *lent, size_t size);
+
+/* On the call's device. A call may use each slot once. */
 void *pxf_rpp_scratch(rpp_call *c, int slot, size_t size);
 /* A copy as doubles, for the translation to change. */
 double *pxf_rpp_read(rpp_call *c, const void *array, RpptDataType type, size_t count,
@@ -155,6 +152,18 @@ double *pxf_rpp_read(rpp_call *c, const void *array, RpptDataType type, size_t c
 /* `length` numbers for each image, each changed to `gain * number + offset`. */
 pxf_value pxf_rpp_each(rpp_call *c, double *numbers, int32_t length, double gain, double offset);
 pxf_arg pxf_rpp_side(rpp_call *c, const pxf_box *boxes, bool is_width);
+
+/* The caller's array where the steps can reach it: in place, or else copied to a slot of scratch.
+ */
+typedef struct rpp_loan {
+    void *callers;
+    char *data;
+    size_t size;
+} rpp_loan;
+
+rpp_loan pxf_rpp_lend(rpp_call *c, int slot, void *array, size_t size, const char *name);
+/* For one that the steps have written. */
+void pxf_rpp_give_back(rpp_call *c, const rpp_loan *loan);
 
 /* clang-format off */
 #define TYPE_OF(array) _Generic(*(array), Rpp32f: F32, Rpp32u: U32, Rpp32s: I32, Rpp8u: U8, \

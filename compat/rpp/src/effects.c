@@ -147,8 +147,12 @@ RppStatus rppt_gridmask(IMAGES, Rpp32u tileWidth, Rpp32f gridRatio, Rpp32f gridA
                         RpptUintVector2D translateVector, ROIS, HANDLE)
 {
     BEGIN(PLAIN);
-    /* RPP counts from the first pixel's centre. A pixel on a hole's first edge is in the hole. */
-    const double tie = 1.0 / 16384;
+    /*
+     * RPP counts from the first pixel's centre, and a pixel on a hole's first edge is in the hole.
+     * An upright grid has such pixels throughout, so its nudge must outlast the rounding of a wide
+     * image.
+     */
+    double tie = gridAngle == 0 ? 0x1p-8 : 0x1p-14;
     double cosine = cos((double)gridAngle);
     double sine = sin((double)gridAngle);
     double offset[2] = {translateVector.x + (cosine - sine) / 2 - tie,
@@ -286,7 +290,7 @@ RppStatus rppt_random_erase(IMAGES, RpptRoiLtrb *anchorBoxInfoTensor, RppPtr_t n
     const double *corners =
         pxf_rpp_read(c, anchorBoxInfoTensor, I32, (size_t)c->count * 4, "anchorBoxInfoTensor");
     size_t size = pxf_dtype_size(c->source.dtype) * side * side * c->channels;
-    void *noise = pxf_rpp_lend(c, 0, noiseBuffer, size, "noiseBuffer");
+    void *noise = pxf_rpp_lend(c, 0, noiseBuffer, size, "noiseBuffer").data;
     pxf_box *windows = pxf_rpp_take(c, c->count, sizeof *windows);
     rpp_tiles tiles = pxf_rpp_tiles(c, 1);
     pxf_rpp_run_images(c);

@@ -170,7 +170,7 @@ RppStatus rppt_ricap(IMAGES, Rpp32u *permutationTensor, RpptROIPtr roiPtrInputCr
         REQUIRE(partners[k] < srcDescPtr->n, RPP_ERROR_INVALID_ARGUMENTS,
                 "permutationTensor[%d] is %.0f, but the source has %u images", k, partners[k],
                 srcDescPtr->n);
-    pxf_box places[4];
+    pxf_box places[4] = {{0}};
     for (int k = 0; c->count && k < 4; k++)
         places[k] = tile_of(c, crops, k);
     for (int k = 0; k < 4; k++) {

@@ -1,7 +1,9 @@
 /* From RPP's descriptors and ROIs to batches. */
 #include "call.h"
 
-#include <limits.h>
+enum {
+    MOST_IMAGES = 1 << 24
+};
 
 static void check_types(rpp_call *c, const RpptDesc *src, const RpptDesc *dst)
 {
@@ -35,7 +37,9 @@ static void check_shapes(rpp_call *c, const RpptDesc *src, const RpptDesc *dst)
     REQUIRE(dst->layout == NCHW || (dst->layout == NHWC && !makes_gray),
             RPP_ERROR_INVALID_DST_LAYOUT, "the destination must be NCHW%s",
             makes_gray ? "" : " or NHWC");
-    REQUIRE(src->n >= dst->n && dst->n <= INT_MAX / 4, RPP_ERROR_INVALID_ARGUMENTS,
+    REQUIRE(dst->n <= MOST_IMAGES, RPP_ERROR_INVALID_DST_DIMS, "a batch may have %d images, not %u",
+            MOST_IMAGES, dst->n);
+    REQUIRE(src->n >= dst->n, RPP_ERROR_INVALID_ARGUMENTS,
             "the destination has %u images, but the source has %u", dst->n, src->n);
 }
 

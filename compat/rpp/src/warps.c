@@ -90,17 +90,17 @@ RppStatus rppt_rotate(IMAGES, Rpp32f *angle, RpptInterpolationType interpolation
     return warp(c, matrices, 6, interpolationType);
 }
 
-/* The caller's table of columns or of rows, and where the steps reach it. */
+/* The caller's table of columns or of rows. */
 typedef struct table {
-    void *callers, *lent;
-    size_t size;
+    rpp_loan loan;
     pxf_batch images;
 } table;
 
 static table lend_table(rpp_call *c, int slot, Rpp32f *numbers, const RpptDesc *given,
                         const char *name)
 {
-    table t = {numbers, .images = c->source};
+    size_t end = 0;
+    table t = {.images = c->source};
     REQUIRE(given, RPP_ERROR_INVALID_ARGUMENTS, "tableDescPtr is null");
     if (!given || !c->count)
         return t;
@@ -113,14 +113,15 @@ static table lend_table(rpp_call *c, int slot, Rpp32f *numbers, const RpptDesc *
         .strides = {.nStride = given->strides.nStride, .hStride = given->strides.hStride}};
     FOR_IMAGES (i) {
         pxf_box box = c->results[i];
-        size_t end = (size_t)i * desc.strides.nStride +
-                     (size_t)(box.height - 1) * desc.strides.hStride + box.width;
-        t.size = end * sizeof(float); /* the strides' check makes the last image the furthest */
+        /* The strides' check makes the last image the furthest. */
+        end = (size_t)i * desc.strides.nStride + (size_t)(box.height - 1) * desc.strides.hStride +
+              box.width;
         desc.w = (Rpp32u)fmax(desc.w, box.width);
         desc.h = (Rpp32u)fmax(desc.h, box.height);
     }
     pxf_batch tensor = pxf_rpp_tensor(c, numbers, &desc, name, RPP_ERROR_INVALID_ARGUMENTS);
-    tensor.first.planes[0].data = t.lent = pxf_rpp_lend(c, slot, numbers, t.size, name);
+    t.loan = pxf_rpp_lend(c, slot, numbers, end * sizeof *numbers, name);
+    tensor.first.planes[0].data = t.loan.data;
     t.images = pxf_rpp_regions(c, &tensor, c->results);
     return t;
 }
@@ -208,8 +209,8 @@ RppStatus rppt_lens_correction(IMAGES, Rpp32f *rowRemapTable, Rpp32f *colRemapTa
     for (int axis = 0; axis < 2; axis++)
         write_table(c, axis, &tables[axis], margin, lens);
     remap(c, &tables[0], &tables[1], BILINEAR);
-    for (const table *t = tables; t < tables + 2; t++)
-        pxf_rpp_take_back(c, t->callers, t->lent, t->size);
+    for (int axis = 0; axis < 2; axis++)
+        pxf_rpp_give_back(c, &tables[axis].loan);
     return pxf_rpp_close(c);
 }
 
@@ -241,7 +242,7 @@ RppStatus rppt_water(IMAGES, Rpp32f *amplitudeXTensor, Rpp32f *amplitudeYTensor,
         int axis = k % 2;
         double step = fmod(frequency[axis][k / 2], 2 * M_PI); /* whole turns a pixel do not show */
         amplitudes[k] = amplitude[axis][k / 2];
-        wavelengths[k] = fmin(2 * M_PI / fabs(step < 0 ? step + 2 * M_PI : step), FLT_MAX);
+        wavelengths[k] = fmin(2 * M_PI / fabs(step + (step < 0) * 2 * M_PI), FLT_MAX);
         degrees[k] = phase[axis][k / 2] * (180 / M_PI) + 90 * axis; /* y follows a cosine */
     }
     STEP("water", {"amplitude", EACH(amplitudes, 2)}, {"wavelength", EACH(wavelengths, 2)},

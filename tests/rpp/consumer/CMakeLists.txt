@@ -1,0 +1,8 @@
+cmake_minimum_required(VERSION 3.18)
+project(consumer C)
+find_package(pixfuse REQUIRED)
+set_source_files_properties(main.cpp PROPERTIES LANGUAGE C COMPILE_OPTIONS -xc)
+foreach(library pixfuse_rpp pixfuse_rpp_static)
+  add_executable(${library} main.cpp)
+  target_link_libraries(${library} PRIVATE pixfuse::${library})
+endforeach()

@@ -143,7 +143,6 @@ void pxf_rpp_add_tile(rpp_tiles *tiles, pxf_image from, pxf_image to);
 
 /* Zeros that last until the call is closed. */
 void *pxf_rpp_take(rpp_call *c, size_t count, size_t size);
-
 /* On the call's device. A call may use each slot once. */
 void *pxf_rpp_scratch(rpp_call *c, int slot, size_t size);
 /* A copy as doubles, for the translation to change. */
@@ -153,8 +152,7 @@ double *pxf_rpp_read(rpp_call *c, const void *array, RpptDataType type, size_t c
 pxf_value pxf_rpp_each(rpp_call *c, double *numbers, int32_t length, double gain, double offset);
 pxf_arg pxf_rpp_side(rpp_call *c, const pxf_box *boxes, bool is_width);
 
-/* The caller's array where the steps can reach it: in place, or else copied to a slot of scratch.
- */
+/* The caller's array where the steps can reach it: in place, or else a copy in scratch. */
 typedef struct rpp_loan {
     void *callers;
     char *data;
@@ -171,7 +169,7 @@ void pxf_rpp_give_back(rpp_call *c, const rpp_loan *loan);
 /* clang-format on */
 #define NUMBERS(length) ((double *)pxf_rpp_take(c, (size_t)c->count * (length), sizeof(double)))
 #define READ(array, length) \
-    pxf_rpp_read(c, array, TYPE_OF(array), (size_t)c->count *(length), #array)
+    pxf_rpp_read(c, array, TYPE_OF(array), (size_t)(length)*c->count, #array)
 #define EACH(numbers, length) pxf_rpp_each(c, numbers, length, 1, 0)
 
 /* The caller's arrays as values for a step. */

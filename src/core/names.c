@@ -11,7 +11,8 @@ const char *const pxf_filter_names[] = {"nearest", "linear",   "cubic", "lanczos
 const char *const pxf_cubic_names[] = {"catmull_rom", "lagrange", "b_spline", "b05c03", NULL};
 const char *const pxf_border_names[] = {"constant",    "replicate", "reflect",
                                         "reflect_101", "wrap",      NULL};
-const char *const pxf_match_names[] = {"none", "pillow", "opencv", "torch", "pillow13", NULL};
+const char *const pxf_match_names[] = {"none",     "pillow", "opencv", "torch",
+                                       "pillow13", "npp",    NULL};
 
 const char *pxf_dtype_name(pxf_dtype dtype)
 {

@@ -147,7 +147,8 @@ static void find_row(ridges_run *self, int32_t y, stretch *row, ptrdiff_t pitch)
 {
     const pxf_unit *unit = self->reader.input.unit;
     const float *thresholds = pxf_operand_values(&unit->pass->step.numbers, unit->image);
-    pxf_gradient_rows rows = {{0}, self->reader.stride, thresholds[0], thresholds[1]};
+    pxf_gradient_rows rows = {
+        {0}, self->reader.stride, thresholds[0], thresholds[1], self->variant};
     for (int32_t j = 0; j < 3; j++)
         rows.rows[j] = gradients_of(self, y - 1 + j);
     for (ptrdiff_t x = 0; x < pitch; x++) {

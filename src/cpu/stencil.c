@@ -162,7 +162,8 @@ static pxf_maker *start_median(const pxf_unit *unit, pxf_request request)
         return NULL;
     const pxf_slots *slots = unit->slots;
     pxf_kernel *grid = &self->first;
-    bool bytes = pxf_input_is_bytes(unit) && grid->size[PXF_X] * grid->size[PXF_Y] <= UINT8_MAX;
+    int32_t taps = grid->size[PXF_X] * grid->size[PXF_Y];
+    bool bytes = pxf_input_is_bytes(unit) && taps <= UINT8_MAX && taps % 2;
     grid->kind = bytes ? PXF_SUM_BYTES : PXF_SUM_FLOATS;
     grid->slot = bytes ? slots->median_bytes : slots->median_floats;
     return pxf_kernel_list_taps(grid, 1, unit)

@@ -18,13 +18,13 @@ typedef struct pxf_table_key {
     uint8_t arithmetic, lanes;
     uint8_t pixel_size; /* for the nearest filter */
     uint8_t can_skip_columns, sweeps_wide;
-    uint8_t zeros[2];
+    uint8_t zero;
     int32_t in[2], out[2];
     int32_t left, right; /* the result's columns that are wanted */
 } pxf_table_key;
 
 _Static_assert(sizeof(pxf_table_key) ==
-                   sizeof(pxf_resample_box) + sizeof(pxf_resample_rule) + 7 + 6 * sizeof(int32_t),
+                   sizeof(pxf_resample_box) + sizeof(pxf_resample_rule) + 6 + 6 * sizeof(int32_t),
                "a key has no padding");
 
 /* Result row y is the sum of counts[y] input rows from firsts[y], by terms[y * stride]. */

@@ -10,7 +10,8 @@ enum {
     TILE_WIDTH = PXF_PATCH_WIDTH,
     AFFINE_TILE_HEIGHT = 32,
     MAX_AFFINE_BOX = 8192, /* in pixels; a tile whose box is larger is cut in two */
-    MAX_SPOTS_BOX = 32768  /* and here each pixel gets a copy of its own taps */
+    MAX_SPOTS_BOX = TILE_WIDTH * PXF_SPOT_ROWS * PXF_MAX_WARP_TAPS *
+                    PXF_MAX_WARP_TAPS /* and here each pixel gets a copy of its own taps */
 };
 
 typedef struct warper {
@@ -147,32 +148,26 @@ static bool find_taps(const warper *self, box tile, box *taps)
     return true;
 }
 
-static int64_t position_in_tile(const warper *self, box tile, int axis, int32_t x, int32_t y)
+static bool *written_row(const warper *self, box tile, int32_t y)
 {
-    if (self->matrix)
-        return position(self, axis, tile.low[PXF_X] + x, tile.low[PXF_Y] + y);
-    return self->spots->whole[axis][y][x] * 0x100000000LL + self->spots->fractions[axis][y][x];
+    size_t row = (size_t)(tile.low[PXF_Y] + y - self->top);
+    return self->written + row * (size_t)self->request.right + tile.low[PXF_X];
 }
 
-/* Marks which of a tile's pixels are to be written; false if it can tell that none is. */
-static bool clip_tile(const warper *self, box tile, box taps)
+/* Marks a tile's pixels as to be written, unless the clip leaves out all of them. */
+static pxf_clipping clip_tile(const warper *self, box tile, box taps)
 {
     if (!self->clip)
-        return true;
+        return PXF_CLIPS_NONE;
     int32_t most[] = {taps.high[PXF_X] - self->taps, taps.high[PXF_Y] - self->taps};
     pxf_clipping clipping = pxf_clipping_of(self->clip, taps.low, most);
-    size_t width = (size_t)self->request.right;
-    bool *row = self->written + (tile.low[PXF_Y] - self->top) * width + tile.low[PXF_X];
-    for (int32_t y = 0; y < extent(tile, PXF_Y); y++, row += width) {
-        memset(row, clipping == PXF_CLIPS_NONE, (size_t)extent(tile, PXF_X));
-        for (int32_t x = 0; clipping == PXF_CLIPS_SOME && x < extent(tile, PXF_X); x++)
-            row[x] = pxf_clip_holds(self->clip, position_in_tile(self, tile, PXF_X, x, y),
-                                    position_in_tile(self, tile, PXF_Y, x, y));
-    }
-    return clipping != PXF_CLIPS_ALL;
+    for (int32_t y = 0; y < extent(tile, PXF_Y); y++)
+        memset(written_row(self, tile, y), clipping != PXF_CLIPS_ALL, (size_t)extent(tile, PXF_X));
+    return clipping;
 }
 
 static void warp_affine_tile(warper *self, box tile, uint8_t *out, ptrdiff_t stride);
+static void warp_clipped_tile(warper *self, box tile, uint8_t *out, ptrdiff_t stride);
 
 static void warp_halves(warper *self, box tile, uint8_t *out, ptrdiff_t stride)
 {
@@ -191,8 +186,12 @@ static void warp_affine_tile(warper *self, box tile, uint8_t *out, ptrdiff_t str
     pxf_patch *patch = &self->patch;
     box taps;
     bool found = find_taps(self, tile, &taps);
-    if (found && !clip_tile(self, tile, taps))
+    pxf_clipping clipping = found ? clip_tile(self, tile, taps) : PXF_CLIPS_NONE;
+    if (clipping == PXF_CLIPS_SOME)
+        warp_clipped_tile(self, tile, out, stride);
+    if (clipping != PXF_CLIPS_NONE)
         return;
+    patch->spots = NULL;
     if (found && self->fill_row && sees_only_fill(self, taps)) {
         fill_tile(self, tile, out, stride);
         return;
@@ -287,15 +286,12 @@ static void reach_each_spot(warper *self)
     self->spots->least[PXF_X] = self->spots->least[PXF_Y] = 0;
 }
 
-static void warp_surveyed_tile(warper *self, box tile, uint8_t *out, ptrdiff_t stride)
+static void warp_spots(warper *self, box tile, uint8_t *out, ptrdiff_t stride)
 {
-    memcpy(self->survey.corner, tile.low, sizeof tile.low);
+    self->patch.spots = self->spots;
     self->survey.width = extent(tile, PXF_X);
     self->survey.height = extent(tile, PXF_Y);
-    self->unit->slots->warp.survey(self->spots, &self->survey);
     box taps = taps_between(self, self->spots->least, self->spots->most);
-    if (!clip_tile(self, tile, taps))
-        return;
     if (self->fill_row && sees_only_fill(self, taps)) {
         fill_tile(self, tile, out, stride);
         return;
@@ -303,6 +299,44 @@ static void warp_surveyed_tile(warper *self, box tile, uint8_t *out, ptrdiff_t s
     if (!reach_taps(self, taps, MAX_SPOTS_BOX) && !(self->has_fill && reach_real_taps(self)))
         reach_each_spot(self);
     sample_tile(self, tile, out, stride);
+}
+
+/* False if the pixel is to be left out. It is clamped even so, which keeps the box small. */
+static bool clip_spot(warper *self, box tile, int32_t x, int32_t y)
+{
+    pxf_spots *spots = self->spots;
+    int64_t at[2];
+    for (int axis = 0; axis < 2; axis++) {
+        at[axis] = self->matrix
+                       ? position(self, axis, tile.low[PXF_X] + x, tile.low[PXF_Y] + y)
+                       : spots->whole[axis][y][x] * 0x100000000LL + spots->fractions[axis][y][x];
+        int64_t clamped = pxf_clamp_position(self->clip, axis, at[axis]);
+        int32_t whole = spots->whole[axis][y][x] = (int32_t)(clamped >> 32);
+        spots->fractions[axis][y][x] = (uint32_t)clamped;
+        spots->least[axis] = x || y ? pxf_min(spots->least[axis], whole) : whole;
+        spots->most[axis] = x || y ? pxf_max(spots->most[axis], whole) : whole;
+    }
+    return pxf_clip_holds(self->clip, at[PXF_X], at[PXF_Y]);
+}
+
+static void warp_clipped_tile(warper *self, box tile, uint8_t *out, ptrdiff_t stride)
+{
+    for (int32_t y = 0; y < extent(tile, PXF_Y); y++)
+        for (int32_t x = 0; x < extent(tile, PXF_X); x++)
+            written_row(self, tile, y)[x] = clip_spot(self, tile, x, y);
+    warp_spots(self, tile, out, stride);
+}
+
+static void warp_surveyed_tile(warper *self, box tile, uint8_t *out, ptrdiff_t stride)
+{
+    memcpy(self->survey.corner, tile.low, sizeof tile.low);
+    self->survey.width = extent(tile, PXF_X);
+    self->survey.height = extent(tile, PXF_Y);
+    self->unit->slots->warp.survey(self->spots, &self->survey);
+    box taps = taps_between(self, self->spots->least, self->spots->most);
+    pxf_clipping clipping = clip_tile(self, tile, taps);
+    if (clipping != PXF_CLIPS_ALL)
+        (clipping == PXF_CLIPS_NONE ? warp_spots : warp_clipped_tile)(self, tile, out, stride);
 }
 
 static void make_warped(pxf_maker *maker, int32_t y, int32_t rows, uint8_t *out, ptrdiff_t stride)
@@ -331,7 +365,7 @@ static void start_affine(warper *self, const pxf_warp_matrix *matrix)
 {
     const int64_t *m = matrix->m;
     self->matrix = matrix;
-    self->maker.band = AFFINE_TILE_HEIGHT;
+    self->maker.band = self->clip ? PXF_SPOT_ROWS : AFFINE_TILE_HEIGHT;
     for (int axis = 0; axis < 2; axis++) {
         self->patch.across[axis] = m[3 * axis];
         self->patch.down[axis] = m[3 * axis + 1];
@@ -340,7 +374,7 @@ static void start_affine(warper *self, const pxf_warp_matrix *matrix)
         self->ahead =
             (int32_t)((uint64_t)(m[0] / (0x100000000 / TILE_WIDTH)) * self->input.pixel_size +
                       (uint64_t)(m[3] / (0x100000000 / TILE_WIDTH)) * self->input.row_stride);
-    if (self->taps == 1 && makes_columns_of_rows(m)) {
+    if (self->taps == 1 && !self->clip && makes_columns_of_rows(m)) {
         self->slot = self->unit->slots->warp.turn;
         self->maker.band = TILE_WIDTH;
     }
@@ -352,7 +386,6 @@ static void start_survey(warper *self, const pxf_warp *warp)
     self->matrix = NULL;
     self->maker.band = PXF_SPOT_ROWS;
     self->ahead = TILE_WIDTH * self->input.pixel_size;
-    self->patch.spots = self->spots = pxf_slab_take(unit->slab, sizeof *self->spots);
     self->survey = (pxf_survey){warp->mapping, pxf_to_first_tap(warp->filter),
                                 .numbers = pxf_warp_numbers(warp, unit->image)};
     for (int axis = 0; warp->mapping == PXF_MAPPING_TABLE && axis < 2; axis++) {
@@ -391,7 +424,7 @@ static pxf_dtype choose_dtype(const pxf_unit *unit)
     pxf_dtype exact = pxf_moved_dtype(unit);
     if (filter == PXF_FILTER_NEAREST || (filter == PXF_FILTER_LINEAR && exact == PXF_U16))
         return exact;
-    return pxf_input_is_bytes(unit) ? PXF_U8 : PXF_F32;
+    return pxf_input_is_bytes(unit) && filter != PXF_FILTER_LANCZOS ? PXF_U8 : PXF_F32;
 }
 
 pxf_maker *pxf_start_warp(const pxf_unit *unit, pxf_request request)
@@ -407,7 +440,10 @@ pxf_maker *pxf_start_warp(const pxf_unit *unit, pxf_request request)
     self->unit = unit;
     self->request = request;
     self->taps = pxf_warp_taps(step->warp.filter);
-    self->slot = unit->slots->warp.sample;
+    self->slot =
+        step->warp.filter == PXF_FILTER_LANCZOS ? pxf_sample_by_lanczos : unit->slots->warp.sample;
+    self->clip =
+        step->numbers.values ? (const void *)pxf_operand_values(&step->numbers, unit->image) : NULL;
     self->maker = (pxf_maker){
         make_warped, .dtype = nearest || (request.as_bytes && dtype == PXF_U8) ? dtype : PXF_F32};
     self->out_pixel_size = unit->pass->step_lanes * PXF_SAMPLE_SIZE(self->maker.dtype);
@@ -420,14 +456,15 @@ pxf_maker *pxf_start_warp(const pxf_unit *unit, pxf_request request)
         start_affine(self, pxf_warp_numbers(&step->warp, unit->image));
     else
         start_survey(self, &step->warp);
-    size_t most = self->matrix ? MAX_AFFINE_BOX : MAX_SPOTS_BOX;
+    self->spots =
+        self->clip || !self->matrix ? pxf_slab_take(unit->slab, sizeof *self->spots) : NULL;
+    size_t most = self->spots ? MAX_SPOTS_BOX : MAX_AFFINE_BOX;
     self->copy = pxf_slab_take(unit->slab, most * self->input.pixel_size + PXF_WARP_SLACK);
     self->has_fill = step->border == PXF_BORDER_CONSTANT;
     self->fill_row = self->has_fill && keeps_fill(self)
                          ? pxf_slab_take(unit->slab, (size_t)TILE_WIDTH * self->out_pixel_size)
                          : NULL;
-    self->clip =
-        step->numbers.values ? (const void *)pxf_operand_values(&step->numbers, unit->image) : NULL;
+
     self->written =
         self->clip ? pxf_slab_take(unit->slab, (size_t)self->maker.band * request.right) : NULL;
     if (unit->slab->exhausted)

@@ -8,7 +8,9 @@ enum {
     LOW,
     HIGH,
     SIZE,
-    NORM
+    NORM,
+    OPERATOR,
+    MATCH
 };
 
 static const pxf_param_info canny_params[] = {
@@ -19,10 +21,15 @@ static const pxf_param_info canny_params[] = {
     PXF_INT("size", PXF_PARAM_ODD, 3, 5, 3, "That of Sobel's kernels, 3 or 5."),
     PXF_CHOICE("norm", 0, PXF_WORDS("l1", "l2"), 0,
                "Whether a strength is `|dx| + |dy|` or `sqrt(dx^2 + dy^2)`."),
+    PXF_CHOICE("operator", 0, PXF_WORDS("sobel", "scharr"), 0,
+               "Scharr's kernels are of 3, and smooth by `3 10 3`."),
+    PXF_CHOICE("match", 0, PXF_WORDS("opencv", "npp"), 0, "Whose ridges to find."),
 };
 
 static float as_strength(const pxf_builder *b, int variant, double threshold)
 {
+    if (variant & PXF_CANNY_AS_NPP)
+        return (float)ceil(threshold);
     double strength = variant & PXF_CANNY_SQUARES ? threshold * threshold : threshold;
     if (variant & PXF_CANNY_LONG_SQUARES)
         return pxf_long_strength((int32_t)fmin(strength, 1 << 30));
@@ -66,12 +73,21 @@ static pxf_status find_ridges(pxf_builder *b, const pxf_argument *args)
 {
     int32_t size = pxf_int(&args[SIZE], 0);
     bool squares = pxf_int(&args[NORM], 0);
+    bool scharr = pxf_int(&args[OPERATOR], 0);
+    bool as_npp = pxf_int(&args[MATCH], 0);
+    if (scharr && size != 3)
+        return pxf_refuse("operator=scharr has only size=3");
+    if (as_npp && !pxf_is_integer(b->dtype))
+        return pxf_refuse("match=npp is for integer images; convert the image first");
     pxf_step *step = pxf_build_step(b, PXF_STEP_RIDGES);
     step->stencil = (pxf_stencil){.size = {2 * size, 2 * size}};
     step->border = PXF_BORDER_REPLICATE;
     step->made_lanes = 1;
-    step->variant = (size == 5 ? PXF_CANNY_WIDE : 0) | (squares ? PXF_CANNY_SQUARES : 0) |
-                    (size == 5 && squares && b->dtype <= PXF_I8 ? PXF_CANNY_LONG_SQUARES : 0);
+    step->variant =
+        (size == 5 ? PXF_CANNY_WIDE : 0) | (squares ? PXF_CANNY_SQUARES : 0) |
+        (scharr ? PXF_CANNY_SCHARR : 0) | (as_npp ? PXF_CANNY_AS_NPP : 0) |
+        ((size == 5 || scharr) && squares && !as_npp && b->dtype <= PXF_I8 ? PXF_CANNY_LONG_SQUARES
+                                                                           : 0);
     PXF_TRY(set_thresholds(b, args, step));
     return make_room_for_cells(b);
 }
@@ -133,6 +149,9 @@ const pxf_op_def pxf_canny_ops[] = {
            "neighbours in that direction, though it may equal the one to its right or the one "
            "below it; beyond the image, strengths are 0. Edges are the ridges that a chain of "
            "touching ridges joins to one stronger than `high`. Nothing is blurred first. The input "
-           "is rounded to the image's type, also inside a chain."),
+           "is rounded to the image's type, also inside a chain.\n\nWith `match=npp`, strengths "
+           "are rounded down, and beyond the image are those of its edge; a ridge may equal its "
+           "neighbours and the thresholds; channels compete by `l2`; and with `scharr` the two "
+           "diagonals change places."),
     {.lower = NULL},
 };

@@ -316,7 +316,8 @@ static pxf_status lower_median_blur(pxf_builder *b, const pxf_argument *args)
         window.size[axis] = blur_length(args, 0, axis, pxf_int(&args[BLUR_SIZE], 0));
         window.anchor[axis] = window.size[axis] / 2;
     }
-    return pxf_filter_step(b, PXF_STEP_MEDIAN, &window, &args[BOX_EDGES]);
+    PXF_TRY(pxf_filter_step(b, PXF_STEP_MEDIAN, &window, &args[BOX_EDGES]));
+    return window.size[PXF_X] * window.size[PXF_Y] % 2 ? PXF_OK : pxf_build_settle_in_range(b);
 }
 
 const pxf_op_def pxf_filter_ops[] = {
@@ -338,7 +339,7 @@ const pxf_op_def pxf_filter_ops[] = {
     PXF_OP("median_blur", median_params, PXF_OP_MOVES_PIXELS, lower_median_blur,
            "Takes the median of a window around each pixel.",
            "The middle one of a channel's samples in the window of `box_blur`; of an even number, "
-           "the greater of the two. Its input is rounded to the "
+           "the mean of the two. Its input is rounded to the "
            "image's type, also inside a chain."),
     {.lower = NULL},
 };

@@ -33,6 +33,7 @@ enum {
 
 enum {
     MATCH_PILLOW13 = PXF_MATCH_TORCH + 1,
+    MATCH_NPP,
     USUAL_FALLOFF = 2
 };
 
@@ -40,7 +41,7 @@ enum {
     PXF_CHOICE("filter", 0, pxf_filter_names, PXF_FILTER_LINEAR, "The interpolation filter."),     \
         PXF_BOOL("antialias", 0, PXF_UNSET,                                                        \
                  "Widen the filter when shrinking. True by default, but false with "               \
-                 "`match=opencv` and `match=torch`."),                                             \
+                 "`match=opencv`, `torch` and `npp`."),                                            \
         PXF_CHOICE("coordinates", 0, PXF_WORDS("half_pixel", "asymmetric", "align_corners"),       \
                    PXF_UNSET,                                                                      \
                    "Where output pixels lie in the source: `half_pixel` by default, or as the "    \
@@ -49,7 +50,7 @@ enum {
         PXF_BOOL("alpha", 0, PXF_UNSET,                                                            \
                  "Weight the colours by the last of 2 or 4 channels. By default true if the "      \
                  "image's colour declares "                                                        \
-                 "alpha, but false with `match=opencv` and `match=torch`."),                       \
+                 "alpha, but false with `match=opencv`, `torch` and `npp`."),                      \
         PXF_BOOL("linear_light", 0, false,                                                         \
                  "Take the samples as sRGB, and filter the light that they stand for.")
 
@@ -85,9 +86,14 @@ static const pxf_param_info letterbox_params[] = {
     PXF_BOOL("enlarge", 0, true, "Whether a picture that fits already is made larger."),
 };
 
+static bool is_matched(pxf_resample_rule rule)
+{
+    return rule.match != PXF_MATCH_NONE || rule.as_npp;
+}
+
 static bool follows_pillow(pxf_resample_rule rule)
 {
-    return rule.match == PXF_MATCH_NONE || rule.match == PXF_MATCH_PILLOW;
+    return !is_matched(rule) || rule.match == PXF_MATCH_PILLOW;
 }
 
 static bool library_has_coordinates(pxf_resample_rule rule, int usual)
@@ -100,9 +106,25 @@ static bool library_has_coordinates(pxf_resample_rule rule, int usual)
            (rule.filter == PXF_FILTER_NEAREST ? PXF_HALF_PIXEL : PXF_ALIGN_CORNERS);
 }
 
+static pxf_status read_npp_rule(const pxf_argument *args, pxf_resample_rule *rule)
+{
+    int filter = pxf_int(&args[FILTER], 0);
+    if (pxf_int_or(&args[ANTIALIAS], 0, false) || pxf_given(&args[COORDINATES]) ||
+        filter == PXF_FILTER_GAUSSIAN)
+        return pxf_refuse("match=npp has no antialias, no coordinates and no filter=gaussian");
+    *rule = (pxf_resample_rule){.filter = (uint8_t)filter,
+                                .antialias = filter == PXF_FILTER_AREA,
+                                .replicates = true,
+                                .cubic = PXF_CUBIC_LAGRANGE,
+                                .as_npp = true};
+    return PXF_OK;
+}
+
 static pxf_status read_rule(const pxf_argument *args, pxf_resample_rule *rule)
 {
     int match = pxf_int(&args[MATCH], 0);
+    if (match == MATCH_NPP)
+        return read_npp_rule(args, rule);
     int filter = pxf_int(&args[FILTER], 0);
     *rule = (pxf_resample_rule){
         .filter = (uint8_t)filter, .pillow13 = match == MATCH_PILLOW13, .falloff = USUAL_FALLOFF};
@@ -131,12 +153,14 @@ static pxf_status read_rule(const pxf_argument *args, pxf_resample_rule *rule)
 static pxf_status read_filter_shape(const pxf_argument *args, pxf_resample_rule *rule)
 {
     for (const pxf_argument *arg = &args[EDGES]; arg <= &args[BOX]; arg++)
-        if (pxf_given(arg) && rule->match != PXF_MATCH_NONE)
+        if (pxf_given(arg) && (rule->as_npp ? arg != &args[BOX] : rule->match != PXF_MATCH_NONE))
             return pxf_refuse("a matched library samples in its own way; leave out %s",
                               arg->param->name);
     rule->boxed = pxf_given(&args[BOX]);
     if (rule->boxed && rule->coordinates != PXF_HALF_PIXEL)
         return pxf_refuse("box says where the output lies; leave out coordinates");
+    if (rule->as_npp)
+        return PXF_OK;
     rule->cubic = (uint8_t)pxf_int(&args[CUBIC], 0);
     rule->replicates = (uint8_t)pxf_int(&args[EDGES], 0);
     rule->falloff = (uint8_t)pxf_int(&args[FALLOFF], 0);
@@ -189,12 +213,12 @@ static pxf_status begin_resampling(pxf_builder *b, const pxf_argument *args, res
         pxf_int_or(&args[ALPHA], 0, pxf_color_has_alpha(b->color) && follows_pillow(r->rule)) &&
         !nearest;
     r->in_linear_light = pxf_int(&args[LINEAR_LIGHT], 0) && !nearest;
-    if (r->in_linear_light && r->rule.match != PXF_MATCH_NONE)
+    if (r->in_linear_light && is_matched(r->rule))
         return pxf_refuse("no matched library resizes in linear light; leave out match");
     PXF_TRY(pxf_build_room_for_step(b));
     if (r->in_linear_light)
         PXF_TRY(change_light(b, r, PXF_FUNCTION_TO_LINEAR));
-    if (r->rule.match != PXF_MATCH_NONE)
+    if (is_matched(r->rule))
         PXF_TRY(pxf_build_round(b));
     if (r->weights_by_alpha)
         PXF_TRY(premultiply(b, r));
@@ -225,7 +249,10 @@ static pxf_status set_size(pxf_builder *b, const resampling *r, int32_t image, c
         double scale = (double)(in[axis] - corners) / (out[axis] - corners);
         bool centered = r->rule.coordinates == PXF_HALF_PIXEL ||
                         (r->rule.filter == PXF_FILTER_NEAREST && !corners);
-        pxf_build_scaled(b, image, axis, scale, centered ? 0 : (1 - scale) / 2);
+        pxf_build_scaled(b, image, axis, scale,
+                         r->rule.as_npp ? pxf_npp_start(r->rule, scale)
+                         : centered     ? 0
+                                        : (1 - scale) / 2);
     }
     return PXF_OK;
 }
@@ -244,7 +271,7 @@ static pxf_status end_resampling(pxf_builder *b, const resampling *r)
     if (r->in_linear_light)
         PXF_TRY(change_light(b, r, PXF_FUNCTION_FROM_LINEAR));
     PXF_TRY(pxf_build_settle(b));
-    return r->rule.match != PXF_MATCH_NONE ? pxf_build_round(b) : PXF_OK;
+    return is_matched(r->rule) ? pxf_build_round(b) : PXF_OK;
 }
 
 /* One more than the limit stands for any size beyond it. */
@@ -290,7 +317,7 @@ static pxf_status read_box(const pxf_builder *b, const pxf_argument *args, int32
         double length = box->along[axis].length = pxf_number(&args[BOX], image, 2 + axis);
         if (length < 1e-6)
             return pxf_refuse("box %d is empty; its width and height must be above 0", image);
-        if (!pxf_int(&args[EDGES], 0) &&
+        if (!b->pass->step.resample.replicates &&
             (start < 0 || start + length > pxf_build_size(b, image, axis)))
             return pxf_refuse("box %d leaves its image; give edges=replicate", image);
     }
@@ -415,7 +442,10 @@ const pxf_op_def pxf_resize_ops[] = {
         "| `opencv` | `cv2.resize`, where `lanczos` is `INTER_LANCZOS4` | every byte of u8 for "
         "`nearest` and `linear`; otherwise within 1 |\n"
         "| `torch` | `F.interpolate`; `nearest` with `coordinates=half_pixel` is `nearest-exact` | "
-        "within 1e-4 of the range |\n\n"
+        "within 1e-4 of the range |\n"
+        "| `npp` | `nppiResize`: `c` is `i r`, less 0.25 if `r < 1`, in f32; `cubic` is "
+        "`lagrange`, `area` is `NPPI_INTER_SUPER`, and edges are replicated. It takes a `box` | "
+        "`nearest` exactly; otherwise within 1 |\n\n"
         "A matched resize rounds its input and its result to the image's type, also inside a "
         "chain."),
     PXF_OP("letterbox", letterbox_params, RESIZES, lower_letterbox,

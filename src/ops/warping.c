@@ -15,17 +15,28 @@ static pxf_status read_edges(pxf_builder *b, const pxf_warping *how, pxf_step *s
     return PXF_OK;
 }
 
-static pxf_status read_clip(pxf_builder *b, const pxf_argument *arg, pxf_step *step)
+static void read_bounds(const pxf_argument *arg, int32_t image, pxf_filter filter, int64_t low[2],
+                        int64_t high[2])
 {
+    for (int k = 0; k < 4; k++)
+        (k < 2 ? low : high)[k % 2] = (int64_t)ceil(pxf_number(arg, image, k) * 0x1p32) +
+                                      (int64_t)(pxf_to_first_tap(filter) * 0x1p32);
+}
+
+static pxf_status read_clip(pxf_builder *b, const pxf_argument *clip, pxf_step *step)
+{
+    const pxf_argument *clamp = pxf_given(clip + 1) ? clip + 1 : clip;
+    if (!pxf_given(clip))
+        return clamp == clip ? PXF_OK : pxf_refuse("clamp needs clip");
+    step->variant = clamp == clip ? 0 : PXF_WARP_CLAMPS;
     float *numbers;
-    PXF_TRY(pxf_build_operand(b, sizeof(pxf_clip) / sizeof(float), arg->each, &step->numbers,
-                              &numbers));
+    PXF_TRY(pxf_build_operand(b, sizeof(pxf_clip) / sizeof(float), clip->each || clamp->each,
+                              &step->numbers, &numbers));
     pxf_clip *clips = (void *)numbers;
-    for (int32_t i = 0; i < pxf_values_in(b, &step->numbers); i++)
-        for (int k = 0; k < 4; k++)
-            (k < 2 ? clips[i].low : clips[i].high)[k % 2] =
-                (int64_t)ceil(pxf_number(arg, i, k) * 0x1p32) +
-                (int64_t)(pxf_to_first_tap(step->warp.filter) * 0x1p32);
+    for (int32_t i = 0; i < pxf_values_in(b, &step->numbers); i++) {
+        read_bounds(clip, i, step->warp.filter, clips[i].low, clips[i].high);
+        read_bounds(clamp, i, step->warp.filter, clips[i].least, clips[i].most);
+    }
     return PXF_OK;
 }
 
@@ -37,8 +48,10 @@ pxf_status pxf_lower_warp(pxf_builder *b, const pxf_argument *args, pxf_warping 
     warp->mapping = how.mapping;
     warp->filter = how.filter ? (pxf_filter)pxf_int(how.filter, 0) : PXF_FILTER_NEAREST;
     warp->cubic = how.cubic ? (pxf_cubic)pxf_int(how.cubic, 0) : PXF_CUBIC_CATMULL_ROM;
+    if (warp->filter == PXF_FILTER_LANCZOS)
+        step->arithmetic = PXF_ARITHMETIC_FLOAT;
     PXF_TRY(read_edges(b, &how, step));
-    if (how.clip && pxf_given(how.clip))
+    if (how.clip)
         PXF_TRY(read_clip(b, how.clip, step));
     float *numbers;
     bool each = pxf_build_distinct(b) > 1 || how.mapping == PXF_MAPPING_JITTER;

@@ -4,20 +4,23 @@
 
 #include "ops/op.h"
 
-#define PXF_WARP_FILTER                                                                 \
-    PXF_CHOICE("filter", 0, PXF_WORDS("nearest", "linear", "cubic"), PXF_FILTER_LINEAR, \
+#define PXF_WARP_FILTER                                                                            \
+    PXF_CHOICE("filter", 0, PXF_WORDS("nearest", "linear", "cubic", "lanczos"), PXF_FILTER_LINEAR, \
                "The interpolation filter.")
 /* Three parameters in a row. */
 #define PXF_SAMPLING(border) PXF_WARP_FILTER, PXF_BORDER(border), PXF_FILL
 #define PXF_CUBIC PXF_CHOICE("cubic", 0, pxf_cubic_names, 0, "For `filter=cubic`: which one.")
-/* Five in a row. */
+#define PXF_BOUNDS(name, doc)                                                                     \
+    PXF_FLOATS(name, PXF_PARAM_EACH, 4, -PXF_MAPPING_REACH / 2, PXF_MAPPING_REACH / 2, PXF_UNSET, \
+               doc)
+/* Six in a row. */
 #define PXF_FULL_SAMPLING                                                                          \
     PXF_SAMPLING(PXF_BORDER_CONSTANT), PXF_CUBIC,                                                  \
-        PXF_FLOATS("clip", PXF_PARAM_EACH, 4, -PXF_MAPPING_REACH / 2, PXF_MAPPING_REACH / 2,       \
-                   PXF_UNSET,                                                                      \
-                   "Left, top, right and bottom. A pixel is written only if the position that it " \
-                   "reads has `left <= x < right` and `top <= y < bottom`; the rest of the "       \
-                   "output stays as it was. It ends the chain.")
+        PXF_BOUNDS("clip", "Left, top, right and bottom. A pixel is written only if the position " \
+                           "that it reads has `left <= x < right` and `top <= y < bottom`; the "   \
+                           "rest of the output stays as it was. It ends the chain."),              \
+        PXF_BOUNDS("clamp",                                                                        \
+                   "With `clip`: bounds likewise, which the positions are then moved inside.")
 /* Two in a row. */
 #define PXF_OUTPUT_SIZE                                                                \
     PXF_SIDE("width", PXF_PARAM_EACH, "The output's width; by default the source's."), \
@@ -43,7 +46,8 @@ typedef struct pxf_warping {
     size_t size; /* of one image's numbers */
     pxf_warp_reader *read;
     /* Each may be null: no filter is nearest, and a fill with no border is a constant one. */
-    const pxf_argument *filter, *border, *fill, *cubic, *clip;
+    const pxf_argument *filter, *border, *fill, *cubic;
+    const pxf_argument *clip; /* and after it, the clamp */
 } pxf_warping;
 
 #define PXF_SAMPLED_BY(args) .filter = (args), .border = (args) + 1, .fill = (args) + 2

@@ -107,6 +107,8 @@ static void make_gradients(trial *t)
     round_count(t, PXF_STRETCH);
     int32_t variant =
         t->variant < 4 ? t->variant : PXF_CANNY_WIDE | PXF_CANNY_SQUARES | PXF_CANNY_LONG_SQUARES;
+    if (t->variant < 4 && !t->timed && between(t, 0, 1))
+        variant |= PXF_CANNY_AS_NPP | (variant & PXF_CANNY_WIDE ? 0 : PXF_CANNY_SCHARR);
     sobel = (pxf_sobel_rows){{0}, variant, between(t, 1, PXF_MAX_LANES), t->count};
     for (int j = 0; j < pxf_sobel_size(variant); j++)
         sobel.rows[j] = new_levels(t, sobel.lanes * t->count + pxf_sobel_size(variant) - 1);
@@ -116,7 +118,8 @@ static void make_gradients(trial *t)
 static void make_ridges(trial *t)
 {
     t->count = PXF_STRETCH;
-    gradients = (pxf_gradient_rows){{0}, PXF_STRETCH, (float)between(t, 0, 260), 200};
+    gradients = (pxf_gradient_rows){
+        {0}, PXF_STRETCH, (float)between(t, 0, 260), 200, between(t, 0, 1) * PXF_CANNY_AS_NPP};
     for (int j = 0; j < 3; j++)
         gradients.rows[j] = new_levels(t, PXF_GRADIENT_PLANES * PXF_STRETCH + 1) + 1;
     add_outputs(t, 1, 2 * sizeof(uint64_t));

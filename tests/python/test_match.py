@@ -162,3 +162,20 @@ def test_equalize_as_pillow_does(device, rng):
     ]
     for got, image in zip(device.call(pixfuse.equalize, images), images, strict=True):
         assert_same(got, ImageOps.equalize(Image.fromarray(image)))
+
+
+@pytest.mark.parametrize(
+    ("filter", "width", "want"),
+    [
+        ("nearest", 4, [0, 60, 120, 180]),
+        ("lanczos", 4, [0, 60, 120, 180]),
+        ("area", 4, [15, 75, 135, 195]),
+        ("linear", 16, [0, 8, 23, 38, 53, 68, 83, 98, 113, 128, 143, 158, 173, 188, 203, 210]),
+        ("cubic", 16, [0, 6, 21, 38, 53, 68, 83, 98, 113, 128, 143, 158, 173, 189, 204, 212]),
+    ],
+)
+def test_npp_on_a_ramp(device, filter, width, want):
+    """What NPP 13.0 gave in bytes."""
+    ramp = np.tile(np.arange(0, 240, 30, dtype=np.float32), (8, 1))[..., None]
+    step = ("resize", {"width": width, "height": width, "filter": filter, "match": "npp"})
+    assert np.abs(device.run([step], ramp)[..., 0].clip(0) - want).max() <= 0.501

@@ -289,6 +289,27 @@ def test_a_clip_leaves_the_other_pixels_alone(device, rng, filter, dtype, channe
         assert_same(clipped, np.where(inside[..., None], whole, before), name)
 
 
+@pytest.mark.parametrize("filter", FILTERS)
+def test_a_clamp_moves_the_positions(device, rng, filter):
+    image = noise(rng, (40, 150, 2), "f32")
+    bounds = {"clip": (-99, -99, 999, 999), "clamp": (5, 3.25, 130.75, 30), "filter": filter}
+    shifted = own_positions(40, 150) + 0.125
+    want = device.run(
+        [
+            (
+                "remap",
+                {"map": shifted.clip((5, 3.25), (130.75, 30)).astype(np.float32), "filter": filter},
+            )
+        ],
+        image,
+    )
+    for step in [
+        ("remap", {"map": shifted, **bounds}),
+        ("warp_affine", {"matrix": [1, 0, -0.125, 0, 1, -0.125], **bounds}),
+    ]:
+        assert_same(device.run([step], image), want, step[0])
+
+
 def test_nothing_follows_a_clip():
     chain = pixfuse.Pipeline().warp_affine(matrix=TURN, clip=(0, 0, 9, 9)).flip()
     with pytest.raises(ValueError, match="nothing can follow a warp with clip"):

@@ -14,7 +14,7 @@ PXF_INLINE pxf_gradient gradient_at(int variant, const pxf_sobel_rows *sobel, si
         FOR_UNROLLED (int x = 0; x < size; x++)
             taps[x] = load_lane(sobel->rows[y] + at + x);
         slopes[y] = pxf_sobel_slope(size, taps);
-        smooths[y] = pxf_sobel_smooth(size, taps);
+        smooths[y] = pxf_sobel_smooth(variant, taps);
     }
     return pxf_gradient_of(variant, slopes, smooths);
 }
@@ -24,7 +24,8 @@ PXF_INLINE void gradients_as(int variant, float *out, pxf_sobel_rows sobel, size
     for (size_t i = 0; i < count; i += VEC_FLOATS) {
         pxf_gradient best = gradient_at(variant, &sobel, i);
         for (int c = 1; c < sobel.lanes; c++)
-            best = pxf_stronger(best, gradient_at(variant, &sobel, c * sobel.plane_stride + i));
+            best = pxf_stronger(variant, best,
+                                gradient_at(variant, &sobel, c * sobel.plane_stride + i));
         store_lane(out + PXF_GRADIENT_STRENGTH * sobel.plane_stride + i, best.strength);
         store_lane(out + PXF_GRADIENT_DX * sobel.plane_stride + i, best.dx);
         store_lane(out + PXF_GRADIENT_DY * sobel.plane_stride + i, best.dy);
@@ -34,7 +35,9 @@ PXF_INLINE void gradients_as(int variant, float *out, pxf_sobel_rows sobel, size
 static void gradients(float *out, const pxf_sobel_rows *sobel, size_t count)
 {
     if (sobel->variant & PXF_CANNY_WIDE)
-        gradients_as(sobel->variant | PXF_CANNY_WIDE, out, *sobel, count);
+        gradients_as((sobel->variant & ~PXF_CANNY_SCHARR) | PXF_CANNY_WIDE, out, *sobel, count);
+    else if (sobel->variant >= PXF_CANNY_SCHARR)
+        gradients_as(sobel->variant & ~PXF_CANNY_WIDE, out, *sobel, count);
     else
         gradients_as(sobel->variant & PXF_CANNY_SQUARES, out, *sobel, count);
 }
@@ -46,7 +49,7 @@ PXF_INLINE lane ridge_at(const pxf_gradient_rows *g, size_t at)
         around[k / 3][k % 3] = load_lane(g->rows[k / 3] + at + k % 3 - 1);
     lane dx = load_lane(g->rows[1] + PXF_GRADIENT_DX * g->plane_stride + at);
     lane dy = load_lane(g->rows[1] + PXF_GRADIENT_DY * g->plane_stride + at);
-    return pxf_ridge(dx, dy, around[0], around[1], around[2]);
+    return pxf_ridge(g->variant, dx, dy, around[0], around[1], around[2]);
 }
 
 static void ridges(uint64_t bits[2], const pxf_gradient_rows *g, size_t first)

@@ -29,6 +29,22 @@ static void demosaic_floats(uint8_t *out, const pxf_mosaic *mosaic, size_t count
     demosaic(PXF_F32, out, mosaic, count);
 }
 
+void pxf_direct_greens(uint8_t *out, const pxf_mosaic *mosaic, size_t count)
+{
+    const uint8_t *const *near = mosaic->rows;
+    const uint8_t *rows[] = {mosaic->far_rows[0], near[0], near[1], near[2], mosaic->far_rows[1]};
+    for (size_t i = pxf_bayer_row_at(mosaic->pattern, mosaic->x, mosaic->y).starts_green; i < count;
+         i += 2) {
+        float row[5];
+        float column[5];
+        for (int k = 0; k < 5; k++) {
+            row[k] = get(PXF_F32, rows[2], (ptrdiff_t)i + k - 1);
+            column[k] = get(PXF_F32, rows[k], (ptrdiff_t)i + 1);
+        }
+        put(PXF_F32, out, 3 * i + 1, pxf_directed_green(row, column));
+    }
+}
+
 void pxf_fill_demosaic_c(pxf_slots *slots)
 {
     slots->demosaic = (pxf_demosaic_slots){demosaic_bytes, demosaic_floats};

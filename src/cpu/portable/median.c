@@ -15,20 +15,28 @@ static void median_bytes(void *out, const pxf_fir *fir, size_t count)
     }
 }
 
-static void median_floats(void *out, const pxf_fir *fir, size_t count)
+static float float_of_rank(const pxf_fir *fir, size_t i, int32_t rank)
 {
     const uint32_t sign = 0x80000000U;
-    for (size_t i = 0; i < count; i++) {
-        uint32_t median = 0;
-        for (uint32_t bit = sign; bit; bit >>= 1) {
-            int32_t below = 0;
-            for (int32_t k = 0; k < fir->taps; k++) {
-                uint32_t bits = pxf_float_to_bits(get(PXF_F32, fir->rows[k], i));
-                below += (bits & sign ? ~bits : bits | sign) < (median | bit);
-            }
-            median |= below <= fir->taps / 2 ? bit : 0;
+    uint32_t found = 0;
+    for (uint32_t bit = sign; bit; bit >>= 1) {
+        int32_t below = 0;
+        for (int32_t k = 0; k < fir->taps; k++) {
+            uint32_t bits = pxf_float_to_bits(get(PXF_F32, fir->rows[k], i));
+            below += (bits & sign ? ~bits : bits | sign) < (found | bit);
         }
-        put(PXF_F32, out, i, pxf_bits_to_float(median & sign ? median ^ sign : ~median));
+        found |= below <= rank ? bit : 0;
+    }
+    return pxf_bits_to_float(found & sign ? found ^ sign : ~found);
+}
+
+/* Only floats may be even in number. */
+static void median_floats(void *out, const pxf_fir *fir, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        float upper = float_of_rank(fir, i, fir->taps / 2);
+        put(PXF_F32, out, i,
+            fir->taps % 2 ? upper : upper / 2 + float_of_rank(fir, i, fir->taps / 2 - 1) / 2);
     }
 }
 

@@ -100,6 +100,37 @@ static void sample_patch(uint8_t *out, ptrdiff_t out_stride, const pxf_patch *pa
     }
 }
 
+PXF_INLINE float weigh_six_by_six(const pxf_patch *patch, const uint8_t *first,
+                                  const float across[6], const float down[6])
+{
+    float sum = 0;
+    for (int j = 0; j < 6; j++, first += patch->row_stride) {
+        float row = 0;
+        for (int i = 0; i < 6; i++)
+            row += get(PXF_F32, first, i * patch->lanes) * across[i];
+        sum += row * down[j];
+    }
+    return sum;
+}
+
+void pxf_sample_by_lanczos(uint8_t *out, ptrdiff_t out_stride, const pxf_patch *patch)
+{
+    for (int32_t i = 0; i < patch->height * patch->width; i++) {
+        int32_t x = i % patch->width;
+        int32_t y = i / patch->width;
+        float weights[2][6];
+        const uint8_t *first = patch->pixels;
+        for (int axis = 0; axis < 2; axis++) {
+            int64_t at = position_in(patch, axis, x, y);
+            pxf_lanczos_weights(past_of(at), weights[axis]);
+            first += (at >> 32) * (axis == PXF_X ? 4 * patch->lanes : patch->row_stride);
+        }
+        for (int32_t c = 0; c < patch->lanes; c++)
+            put(PXF_F32, out + y * out_stride, x * patch->lanes + c,
+                weigh_six_by_six(patch, first + 4 * c, weights[PXF_X], weights[PXF_Y]));
+    }
+}
+
 static void survey_pixel(const pxf_survey *survey, int32_t x, int32_t y, uint64_t position[2])
 {
     if (survey->mapping == PXF_MAPPING_JITTER) {

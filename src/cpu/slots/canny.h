@@ -28,6 +28,7 @@ typedef struct pxf_gradient_rows {
     const float *rows[3]; /* strengths are read from the one before the first, to the one after */
     size_t plane_stride;
     float low, high;
+    int32_t variant;
 } pxf_gradient_rows;
 
 typedef struct pxf_canny_slots {

@@ -62,4 +62,7 @@ typedef struct pxf_warp_slots {
     pxf_patch_slot *turn; /* the same, where it is nearest and rows become columns */
 } pxf_warp_slots;
 
+/* Takes and gives f32. Every processor runs this one. */
+void pxf_sample_by_lanczos(uint8_t *out, ptrdiff_t out_stride, const pxf_patch *patch);
+
 #endif

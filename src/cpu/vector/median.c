@@ -2,11 +2,11 @@
 #include "cpu/vector/vocabulary.h"
 
 /* Bit by bit, as the portable slot does it. Bytes count in a byte, so up to 255 taps. */
-PXF_INLINE vec median_by_bits(bool bytes, const uint8_t *const *rows, int32_t taps, size_t i,
-                              size_t size)
+PXF_INLINE vec select_by_bits(bool bytes, const uint8_t *const *rows, int32_t taps, int32_t rank,
+                              size_t i, size_t size)
 {
     vec sign = bytes ? v_splat8(INT8_MIN) : v_splat32(INT32_MIN);
-    vec limit = bytes ? v_splat8(INT8_MIN + taps / 2 + 1) : v_splat32(INT32_MIN + taps / 2 + 1);
+    vec limit = bytes ? v_splat8(INT8_MIN + rank + 1) : v_splat32(INT32_MIN + rank + 1);
     vec median = sign;
     for (uint32_t bit = bytes ? 0x80 : 0x80000000; bit; bit >>= 1) {
         vec bits = bytes ? v_splat8((int)bit) : v_splat32((int32_t)bit);
@@ -21,6 +21,17 @@ PXF_INLINE vec median_by_bits(bool bytes, const uint8_t *const *rows, int32_t ta
                                      : v_keep_less_i32(bits, below, limit));
     }
     return bytes ? v_xor(median, sign) : v_float_order(median);
+}
+
+PXF_INLINE vec median_by_bits(bool bytes, const uint8_t *const *rows, int32_t taps, size_t i,
+                              size_t size)
+{
+    vec upper = select_by_bits(bytes, rows, taps, taps / 2, i, size);
+    if (bytes || taps % 2)
+        return upper;
+    vec lower = select_by_bits(bytes, rows, taps, taps / 2 - 1, i, size);
+    return v_bits(lane_add(lane_mul(lane_of_bits(upper), lane_splat(0.5F)),
+                           lane_mul(lane_of_bits(lower), lane_splat(0.5F))));
 }
 
 PXF_INLINE void median_as(bool bytes, uint8_t *out, const uint8_t *const *rows, int32_t taps,

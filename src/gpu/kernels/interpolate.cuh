@@ -2,9 +2,10 @@
 #pragma once
 
 #include "gpu/kernels/texels.cuh"
+#include "plan/shared/warp.h"
 
 constexpr int FILTER = FORM.warp.filter;
-constexpr int TAPS = FILTER == PXF_FILTER_CUBIC ? 4 : FILTER == PXF_FILTER_LINEAR ? 2 : 1;
+constexpr int TAPS = pxf_warp_taps(FILTER);
 /* Results need no clamp and meet no stage, so each lane is just its byte, in a float's low bits. */
 constexpr bool GIVES_BITS =
     ON_BYTES && TAPS < 4 && STAGES == STAGES_BEFORE && format<TARGET>::DTYPE == PXF_U8;
@@ -111,8 +112,32 @@ template <class Reader> PXF_INLINE pixel interpolate_cubic(const Reader &reader,
     return v;
 }
 
+template <class Reader> PXF_INLINE pixel interpolate_lanczos(const Reader &reader, spot at)
+{
+    float weights[2][6];
+    FOR_UNROLLED (int axis = 0; axis < 2; axis++)
+        pxf_lanczos_weights(fraction_of(at, axis), weights[axis]);
+    pixel v = {};
+    _Pragma("unroll Reader::UNROLLED") for (int r = 0; r < TAPS; r++)
+    {
+        texel taps[TAPS];
+        reader.read_row(r, taps);
+        FOR_UNROLLED (int c = 0; c < STEP_LANES; c++) {
+            float row = 0;
+            FOR_UNROLLED (int k = 0; k < TAPS; k++)
+                row = fmaf(result_of(taps[k]).lane[c], weights[PXF_X][k], row);
+            v.lane[c] = fmaf(row, weights[PXF_Y][0], v.lane[c]);
+        }
+        FOR_UNROLLED (int k = 1; k < TAPS; k++) /* an index that varies would leave the registers */
+            weights[PXF_Y][k - 1] = weights[PXF_Y][k];
+    }
+    return v;
+}
+
 template <class Reader> PXF_INLINE pixel interpolate(const Reader &reader, spot at)
 {
+    if constexpr (TAPS == 6)
+        return interpolate_lanczos(reader, at);
     if constexpr (TAPS == 4)
         return interpolate_cubic(reader, at);
     texel taps[TAPS][TAPS];
@@ -124,7 +149,7 @@ template <class Reader> PXF_INLINE pixel interpolate(const Reader &reader, spot 
 }
 
 struct box_reader {
-    static constexpr int UNROLLED = 4;
+    static constexpr int UNROLLED = PXF_MAX_WARP_TAPS;
     int first, pitch;
 
     PXF_METHOD void read_row(int r, texel *taps) const
@@ -182,7 +207,7 @@ PXF_INLINE pixel sample_box(const texel_box &box, spot at)
 PXF_INLINE bool sees_only_fill(const job &j, span columns, span rows)
 {
     bool exact = true;
-    FOR_UNROLLED (int c = 0; c < STEP_LANES && TAPS == 4; c++)
+    FOR_UNROLLED (int c = 0; c < STEP_LANES && TAPS >= 4; c++)
         exact &= j.fill[c] == 0;
     return FORM.fill.column && exact &&
            !is_inside(j, columns.end - 1, rows.end - 1, 2 - length_of(columns),

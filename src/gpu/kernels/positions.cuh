@@ -142,7 +142,7 @@ PXF_INLINE void find_taps(const mapper &m, const span tile[2], span taps[2])
     if constexpr (STRAYS) {
         const pxf_stray *stray = (const pxf_stray *)m.numbers;
         FOR_UNROLLED (int axis = 0; axis < 2; axis++)
-            taps[axis] = {tile[axis].begin + stray->least[axis] - (TAPS == 4),
+            taps[axis] = {tile[axis].begin + stray->least[axis] - (TAPS - 1) / 2,
                           tile[axis].end + stray->most[axis]};
     } else {
         probe_tile(m, tile, taps);

@@ -44,13 +44,13 @@ PXF_INLINE void find_gradients(const tile &t, int top, pxf_gradient out[2][COLUM
             read_around_run<REACH>(t, top + y, c, samples);
             FOR_UNROLLED (int x = 0; x < COLUMNS; x++) {
                 slopes[x][y] = pxf_sobel_slope(TAPS, samples + x);
-                smooths[x][y] = pxf_sobel_smooth(TAPS, samples + x);
+                smooths[x][y] = pxf_sobel_smooth(FORM.variant, samples + x);
             }
         }
         FOR_UNROLLED (int k = 0; k < 2 * COLUMNS; k++) {
             pxf_gradient own =
                 pxf_gradient_of(FORM.variant, slopes[k / 2] + k % 2, smooths[k / 2] + k % 2);
-            out[k % 2][k / 2] = c == 0 ? own : pxf_stronger(out[k % 2][k / 2], own);
+            out[k % 2][k / 2] = c == 0 ? own : pxf_stronger(FORM.variant, out[k % 2][k / 2], own);
         }
     }
 }
@@ -77,8 +77,8 @@ PXF_INLINE uint32_t kind_of(const pxf_gradient rows[4][COLUMNS], int k, const fl
         int x = bit % 2;
         int y = bit / 2;
         const pxf_gradient &own = rows[y + 1][2 * k + x + 1];
-        float ridge =
-            pxf_ridge(own.dx, own.dy, around[y] + x, around[y + 1] + x, around[y + 2] + x);
+        float ridge = pxf_ridge(FORM.variant, own.dx, own.dy, around[y] + x, around[y + 1] + x,
+                                around[y + 2] + x);
         ridges |= ridge > thresholds[0] ? 1 << bit : 0;
         strongest = pxf_max_float(strongest, ridge);
     }

@@ -102,9 +102,22 @@ PXF_INLINE void finish_row(const job &j, const arrival &row, const results &made
     }
 }
 
+/* Such as round or offset a result. They read no memory, so they can take rows that are not wanted.
+ */
+static constexpr bool has_light_stages()
+{
+    for (int i = STAGES_BEFORE; i < STAGES; i++) {
+        pxf_stage_form form = FORM.stages[i].form;
+        if (form.kind > PXF_STAGE_ROUND &&
+            (form.kind != PXF_STAGE_FUNCTION || form.variant != PXF_FUNCTION_TRUNCATE))
+            return false;
+    }
+    return STAGES - STAGES_BEFORE <= PXF_FEW_STAGES;
+}
+
 /* Where a row is little work, a band's rows are done side by side, whether wanted or not. */
 constexpr bool ROWS_ARE_LIGHT =
-    STAGES == STAGES_BEFORE && !FORM.after.flipped && !format<TARGET>::STRIDED &&
+    has_light_stages() && !FORM.after.flipped && !format<TARGET>::STRIDED &&
     (METHOD == PXF_STENCIL_RUNNING_BOX
          ? KERNEL_WIDTH <= 12
          : METHOD != PXF_STENCIL_MERGED_MEDIAN && METHOD != PXF_STENCIL_TALL_EXTREME &&

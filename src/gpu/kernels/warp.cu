@@ -15,7 +15,7 @@ constexpr bool BUFFERED = !format<TARGET>::STRIDED && format<TARGET>::ALIGNED;
 constexpr bool CLIPS = FORM.numbers.column;
 
 /* Pixels that a thread makes before it stores any: its loads cannot pass a store that may alias. */
-constexpr int GROUP = TAPS == 4 || TEXEL_BYTES > 4 ? 2 : 4;
+constexpr int GROUP = TAPS >= 4 || TEXEL_BYTES > 4 ? 2 : 4;
 
 /* A thread's row of a band. In the buffer it has the skew that it has in the target. */
 struct band_row {
@@ -145,11 +145,22 @@ PXF_INLINE void take_lanes(pixel &v, const pixel &from, int c)
         v.lane[c] = from.lane[c];
 }
 
-PXF_INLINE bool is_clipped(const job &j, spot at)
+/* True if the pixel is to be left out. */
+PXF_INLINE bool apply_clip(const job &j, spot &at)
 {
-    return CLIPS && !pxf_clip_holds((const pxf_clip *)j.numbers,
-                                    at.whole[PXF_X] * 0x100000000LL + at.fraction[PXF_X],
-                                    at.whole[PXF_Y] * 0x100000000LL + at.fraction[PXF_Y]);
+    if (!CLIPS)
+        return false;
+    const pxf_clip *clip = (const pxf_clip *)j.numbers;
+    int64_t position[2];
+    FOR_UNROLLED (int axis = 0; axis < 2; axis++) {
+        position[axis] = at.whole[axis] * 0x100000000LL + at.fraction[axis];
+        int64_t clamped = FORM.variant & PXF_WARP_CLAMPS
+                              ? pxf_clamp_position(clip, axis, position[axis])
+                              : position[axis];
+        at.whole[axis] = (int)(clamped >> 32);
+        at.fraction[axis] = (uint32_t)clamped;
+    }
+    return !pxf_clip_holds(clip, position[PXF_X], position[PXF_Y]);
 }
 
 /* In a thread's mask of the pixels that it has left out of a row. */
@@ -169,7 +180,7 @@ PXF_INLINE bool make_group(const job &j, const mapper &m, const texel_box &box, 
         spot &own = at[k / SPOTS][k % SPOTS];
         own =
             lane_spot<true>(m, coordinate_in(j, row, done + k / SPOTS * ACROSS), row.y, k % SPOTS);
-        clipped[k / SPOTS] = is_clipped(j, own);
+        clipped[k / SPOTS] = apply_clip(j, own);
         own = clipped[k / SPOTS] ? spot{} : from_corner(box, own);
         boxed &= STRAYS || holds_taps(box, own);
     }
@@ -194,7 +205,7 @@ PXF_INLINE bool make_pixel(const job &j, const mapper &m, const texel_box &box, 
     pixel v = {};
     FOR_UNROLLED (int c = 0; c < SPOTS; c++) {
         spot at = lane_spot<false>(m, coordinate_in(j, row, done), row.y, c);
-        if (is_clipped(j, at))
+        if (apply_clip(j, at))
             return false;
         take_lanes(v, sample_anywhere(j, box, at), c);
     }
@@ -271,7 +282,7 @@ PXF_INLINE pxf_clipping clipping_of(const job &j, const span taps[2])
     return CLIPS ? pxf_clipping_of((const pxf_clip *)j.numbers, least, most) : PXF_CLIPS_NONE;
 }
 
-constexpr bool IS_HEAVY = TAPS == 4 || STAGES > 0 || TEXEL_BYTES > 4;
+constexpr bool IS_HEAVY = TAPS >= 4 || STAGES > 0 || TEXEL_BYTES > 4;
 
 KERNEL(THREADS, IS_HEAVY ? 3 : BOX_IS_SURE &&SOURCE_WORDS < 4 ? 5 : 4)(BY_VALUE launch l)
 {

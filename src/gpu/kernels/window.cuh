@@ -37,10 +37,9 @@ PXF_INLINE float sample_of_key(uint32_t key)
     return ON_BYTES ? small_to_float(key) : pxf_bits_to_float(key >> 31 ? key ^ 0x80000000U : ~key);
 }
 
-/* Finds the median a bit at a time: it is the largest key that at most half of the window is below.
- */
+/* A bit at a time: it is the largest key that at most `rank` of the window are below. */
 template <bool INSIDE>
-PXF_INLINE pixel median_of_window(const job &j, int left, int top, const int32_t size[2])
+PXF_INLINE pixel sample_of_rank(const job &j, int left, int top, const int32_t size[2], int rank)
 {
     uint32_t keys[STEP_LANES] = {};
     FOR_ROLLED (uint32_t bit = ON_BYTES ? 0x80 : 0x80000000U; bit; bit >>= 1) {
@@ -53,11 +52,26 @@ PXF_INLINE pixel median_of_window(const job &j, int left, int top, const int32_t
             }
         }
         FOR_UNROLLED (int c = 0; c < STEP_LANES; c++)
-            keys[c] |= not_below[c] > (size[PXF_X] * size[PXF_Y] - 1) / 2 ? bit : 0;
+            keys[c] |= not_below[c] >= size[PXF_X] * size[PXF_Y] - rank ? bit : 0;
     }
     pixel v = {};
     FOR_UNROLLED (int c = 0; c < STEP_LANES; c++)
         v.lane[c] = sample_of_key(keys[c]);
+    return v;
+}
+
+PXF_INLINE pixel median_of_window(const launch &l, const job &j, int left, int top)
+{
+    const int32_t *size = l.header.stencil_size;
+    int count = size[PXF_X] * size[PXF_Y];
+    pixel v = {};
+    FOR_ROLLED (int rank = (count - 1) / 2; rank <= count / 2; rank++) {
+        pixel found = is_inside(j, left, top, size[PXF_X], size[PXF_Y])
+                          ? sample_of_rank<true>(j, left, top, size, rank)
+                          : sample_of_rank<false>(j, left, top, size, rank);
+        FOR_UNROLLED (int c = 0; c < STEP_LANES; c++)
+            v.lane[c] = count % 2 ? found.lane[c] : v.lane[c] + found.lane[c] / 2;
+    }
     return v;
 }
 
@@ -89,8 +103,5 @@ PXF_INLINE pixel filter_pixel(const launch &l, const job &j, int x, int y)
         return convolve_pixel(l, j, left, top);
     if (FORM.step != PXF_STEP_MEDIAN)
         return extreme_of_window(l, j, left, top);
-    const int32_t *size = l.header.stencil_size;
-    return is_inside(j, left, top, size[PXF_X], size[PXF_Y])
-               ? median_of_window<true>(j, left, top, size)
-               : median_of_window<false>(j, left, top, size);
+    return median_of_window(l, j, left, top);
 }

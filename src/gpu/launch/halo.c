@@ -104,7 +104,7 @@ void pxf_tile_own_step(pxf_launch *launch, int64_t multiprocessors)
     int32_t run = step->arithmetic != PXF_ARITHMETIC_FLOAT && launch->pass->step_lanes == 1 ? 8 : 4;
     launch->warps = PXF_HALO_WARPS;
     if (step->kind == PXF_STEP_DEMOSAIC)
-        tile_with_halo(launch, run, 1, 46, multiprocessors);
+        tile_with_halo(launch, run, 1 + step->variant, 46 - 2 * step->variant, multiprocessors);
     else if (step->kind == PXF_STEP_BILATERAL)
         tile_bilateral(launch, multiprocessors);
     else if (step->kind == PXF_STEP_JPEG)

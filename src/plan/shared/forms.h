@@ -171,7 +171,8 @@ typedef struct pxf_resample_rule {
     uint8_t replicates; /* taps past an edge take its sample; otherwise the rest are rescaled */
     uint8_t falloff;    /* the Gaussian is exp(-falloff x^2) */
     uint8_t cubic;
-    uint8_t boxed; /* the step's numbers are a pxf_resample_box */
+    uint8_t boxed;  /* the step's numbers are a pxf_resample_box */
+    uint8_t as_npp; /* with no `match`: positions are NPP's, and worked out in float */
 } pxf_resample_rule;
 
 #endif

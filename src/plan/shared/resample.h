@@ -1,7 +1,7 @@
 /*
  * Which source samples make a resized one, and with what weights: pixfuse's own rules, and
- * Pillow's, OpenCV's and PyTorch's. Where another library computes a position in float, so does
- * this, since its rounding shows in the pixels.
+ * Pillow's, OpenCV's, PyTorch's and NPP's. Where another library computes a position in float, so
+ * does this, since its rounding shows in the pixels.
  */
 #ifndef PXF_PLAN_SHARED_RESAMPLE_H
 #define PXF_PLAN_SHARED_RESAMPLE_H
@@ -59,6 +59,12 @@ PXF_INLINE int pxf_filter_radius(pxf_resample_rule rule)
     return rule.filter == PXF_FILTER_CUBIC || rule.filter == PXF_FILTER_GAUSSIAN ? 2 : 1;
 }
 
+/* NPP puts the first output on the first sample or, when enlarging, a quarter before it. */
+PXF_INLINE double pxf_npp_start(pxf_resample_rule rule, double ratio)
+{
+    return rule.filter == PXF_FILTER_AREA ? 0 : (ratio < 1 ? 0.25 : 0.5) - ratio / 2;
+}
+
 PXF_INLINE double pxf_scale_ratio(pxf_resample_rule rule, int32_t in, int32_t out)
 {
     bool corners = rule.coordinates == PXF_ALIGN_CORNERS;
@@ -66,7 +72,7 @@ PXF_INLINE double pxf_scale_ratio(pxf_resample_rule rule, int32_t in, int32_t ou
         return 1 / ((double)out / in);
     if (rule.match == PXF_MATCH_TORCH && corners)
         return out > 1 ? (float)(in - 1) / (float)(out - 1) : 0;
-    if (rule.match == PXF_MATCH_TORCH)
+    if (rule.match == PXF_MATCH_TORCH || rule.as_npp)
         return (float)in / (float)out;
     return corners && out > 1 ? (double)(in - 1) / (out - 1) : (double)in / out;
 }
@@ -81,9 +87,9 @@ PXF_INLINE pxf_scale pxf_scale_of(pxf_resample_rule rule, const int32_t in[2], c
     scale.out = out[axis];
     scale.tent_for_area =
         area && rule.match == PXF_MATCH_OPENCV && (out[0] > in[0] || out[1] > in[1]);
-    scale.start = rule.boxed ? span->start : 0;
     scale.ratio =
         rule.boxed ? span->length / scale.out : pxf_scale_ratio(rule, scale.in, scale.out);
+    scale.start = rule.boxed ? span->start : rule.as_npp ? pxf_npp_start(rule, scale.ratio) : 0;
     scale.stretch = rule.antialias ? fmax(scale.ratio, 1.0) : 1;
     scale.reach = pxf_filter_radius(rule) * scale.stretch;
     if (area && rule.match == PXF_MATCH_PILLOW) {
@@ -118,6 +124,13 @@ PXF_INLINE double pxf_running_sum(double ratio, int32_t count)
     return sum;
 }
 
+PXF_INLINE double pxf_center_in_box(pxf_resample_rule rule, pxf_scale scale, int32_t index)
+{
+    double first = scale.start + scale.ratio / 2 - 0.5;
+    return rule.as_npp ? fmaf((float)index, (float)scale.ratio, (float)first)
+                       : index * scale.ratio + first;
+}
+
 PXF_INLINE double pxf_nearest_position(pxf_resample_rule rule, pxf_scale scale, int32_t index)
 {
     if (rule.match == PXF_MATCH_PILLOW)
@@ -126,8 +139,8 @@ PXF_INLINE double pxf_nearest_position(pxf_resample_rule rule, pxf_scale scale, 
         return index * scale.ratio;
     if (rule.match == PXF_MATCH_TORCH)
         return (float)((index + (rule.coordinates == PXF_HALF_PIXEL ? 0.5 : 0)) * scale.ratio);
-    if (rule.boxed)
-        return scale.start + (index + 0.5) * scale.ratio;
+    if (rule.boxed || rule.as_npp)
+        return pxf_center_in_box(rule, scale, index) + 0.5;
     /* One division of whole numbers, so that a position on a pixel's edge is found exactly. */
     if (rule.coordinates == PXF_HALF_PIXEL)
         return (2.0 * index + 1) * scale.in / (2.0 * scale.out);
@@ -140,6 +153,8 @@ PXF_INLINE double pxf_nearest_position(pxf_resample_rule rule, pxf_scale scale, 
 PXF_INLINE double pxf_center(pxf_resample_rule rule, pxf_scale scale, int32_t index)
 {
     bool centered = rule.coordinates == PXF_HALF_PIXEL;
+    if (rule.boxed || rule.as_npp)
+        return pxf_center_in_box(rule, scale, index);
     if (scale.tent_for_area) {
         double left = floor(index * scale.ratio);
         float past = (float)((index + 1) - (left + 1) * ((double)scale.out / scale.in));
@@ -151,8 +166,6 @@ PXF_INLINE double pxf_center(pxf_resample_rule rule, pxf_scale scale, int32_t in
     if (!centered)
         return fmin(index * scale.ratio, scale.in - 1.0);
     double center = (index + 0.5) * scale.ratio - 0.5;
-    if (rule.boxed)
-        return center + scale.start;
     return rule.match == PXF_MATCH_OPENCV && rule.filter != PXF_FILTER_AREA ? (float)center
                                                                             : center;
 }

@@ -80,8 +80,14 @@ typedef struct pxf_shift {
 
 /* The positions whose pixels are written: in 32.32, with the first tap as the whole part. */
 typedef struct pxf_clip {
-    int64_t low[2], high[2]; /* `high` is exclusive */
+    int64_t low[2], high[2];   /* `high` is exclusive */
+    int64_t least[2], most[2]; /* what they are then clamped to */
 } pxf_clip;
+
+enum {
+    PXF_WARP_CLAMPS = 1, /* the step's variant, unless the clamp changes no position */
+    PXF_MAX_WARP_TAPS = 6
+};
 
 #define PXF_WARP_REACH 1073741824.0  /* the farthest coordinate that an affine warp can name */
 #define PXF_MAPPING_REACH 67108864.0 /* and any other */
@@ -96,15 +102,38 @@ PXF_INLINE const pxf_shift *pxf_shifts_of(const void *glitch)
     return (const pxf_shift *)((const pxf_stray *)glitch + 1);
 }
 
-PXF_INLINE int pxf_warp_taps(int filter)
+PXF_CONSTANT int pxf_warp_taps(int filter)
 {
-    return filter == PXF_FILTER_CUBIC ? 4 : filter == PXF_FILTER_LINEAR ? 2 : 1;
+    return filter == PXF_FILTER_LANCZOS  ? 6
+           : filter == PXF_FILTER_CUBIC  ? 4
+           : filter == PXF_FILTER_LINEAR ? 2
+                                         : 1;
 }
 
 /* From a position to one whose whole part is the first tap. */
 PXF_INLINE double pxf_to_first_tap(int filter)
 {
-    return filter == PXF_FILTER_NEAREST ? 0.5 : filter == PXF_FILTER_CUBIC ? -1 : 0;
+    return filter == PXF_FILTER_NEAREST ? 0.5 : 1 - 0.5 * pxf_warp_taps(filter);
+}
+
+/* Of the six samples around a point that is `t` past the third. Their common sin(pi t) cancels. */
+PXF_INLINE void pxf_lanczos_weights(float t, float weights[6])
+{
+    float sum = 0;
+    PXF_UNROLL
+    for (int k = 0; k < 6; k++) {
+        float x = k == 2 ? fmaxf(t, 1e-12F) : t - (float)(k - 2);
+#ifdef __CUDACC_RTC__
+        float window = sinpif(x * (1 / 3.0F));
+#else
+        float window = sinf(x * 1.04719755F);
+#endif
+        weights[k] = (k % 2 ? -window : window) / (x * x);
+        sum += weights[k];
+    }
+    PXF_UNROLL
+    for (int k = 0; k < 6; k++)
+        weights[k] *= 1 / sum;
 }
 
 PXF_INLINE bool pxf_clip_holds(const pxf_clip *clip, int64_t x, int64_t y)
@@ -113,8 +142,14 @@ PXF_INLINE bool pxf_clip_holds(const pxf_clip *clip, int64_t x, int64_t y)
            (y < clip->high[PXF_Y]);
 }
 
+PXF_INLINE int64_t pxf_clamp_position(const pxf_clip *clip, int axis, int64_t position)
+{
+    position = position > clip->most[axis] ? clip->most[axis] : position;
+    return position < clip->least[axis] ? clip->least[axis] : position;
+}
+
 typedef enum pxf_clipping {
-    PXF_CLIPS_NONE,
+    PXF_CLIPS_NONE, /* and clamps none */
     PXF_CLIPS_SOME, /* or it cannot be told */
     PXF_CLIPS_ALL
 } pxf_clipping;
@@ -129,7 +164,8 @@ PXF_INLINE pxf_clipping pxf_clipping_of(const pxf_clip *clip, const int32_t leas
         int64_t low = least[axis] * 0x100000000LL;
         int64_t high = (most[axis] + 1LL) * 0x100000000LL;
         all = all || high <= clip->low[axis] || low >= clip->high[axis];
-        none = none && low >= clip->low[axis] && high <= clip->high[axis];
+        none = none && low >= clip->low[axis] && high <= clip->high[axis] &&
+               low >= clip->least[axis] && high <= clip->most[axis];
     }
     return all ? PXF_CLIPS_ALL : none ? PXF_CLIPS_NONE : PXF_CLIPS_SOME;
 }

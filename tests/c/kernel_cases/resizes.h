@@ -48,8 +48,7 @@ static const kernel_case many_taps[] = {
      HWC(F32, 1), HWC(F32, 1), FLOAT},
     {"gaussian_blur sigma=each:4/0.5/2.5 border=wrap", RGB, RGB, LEVEL},
     {"box_blur width=41 height=3 border=constant fill=0.25", HWC(F32, 2), HWC(F32, 2), FLOAT},
-    {"resize width=70 height=31 filter=cubic cubic=lagrange edges=replicate antialias=false "
-     "box=each:-3.5,0.2,90,9/1,1,2,2/0,-9,300,40",
+    {"resize width=70 height=31 filter=cubic match=npp box=each:-3.5,0.2,90,9/1,1,2,2/0,-9,300,40",
      RGB, RGB, LEVEL},
     {"resize width=9 height=5 filter=area edges=replicate box=0.3,-1.5,170,33.3", HWC(F32, 1),
      HWC(F32, 1), FLOAT},

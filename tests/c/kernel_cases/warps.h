@@ -26,9 +26,10 @@ static const kernel_case warps[] = {
     {"convert_color to=gray jitter size=each:3/8/200 convert_color to=rgba", RGB, HWC(F32, 4),
      LEVEL},
     {"glitch x=each:4,0,-4/1,2,3/0,90,0 y=-3 border=constant", RGB, RGB, EXACT},
-    {"warp_affine " TURNS "border=replicate clip=0,2.5,400,290", RGB, RGB, LEVEL, .width = 421,
-     .height = 300},
+    {"warp_affine " TURNS "border=replicate clip=0,2.5,400,290 clamp=1,3,390,290", RGB, RGB, LEVEL,
+     .width = 421, .height = 300},
     {"warp_perspective " TILTS
      "filter=cubic cubic=lagrange border=replicate clip=each:3,1,90,20/0,0,9,9/0,0,1e6,9",
      HWC(F32, 1), GAPPED(F32, 1), FLOAT},
+    {"water filter=lanczos", GRAY, GRAY, LEVEL},
 };

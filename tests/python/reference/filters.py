@@ -63,8 +63,7 @@ def gaussian_blur(image, size=None, width=None, height=None, sigma=None, sigma_y
 def median_blur(image, size=3, width=None, height=None, border="replicate", fill=0):
     width, height = width or size, height or size
     windows = windows_of(image, width, height, width // 2, height // 2, border, fill)
-    in_order = np.sort(windows.reshape(*windows.shape[:3], -1))
-    return image.becomes(in_order[..., width * height // 2])
+    return image.becomes(np.median(windows, axis=(3, 4)))
 
 
 @operation

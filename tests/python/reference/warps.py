@@ -31,12 +31,14 @@ def read(image, x, y, filter="linear", border="constant", fill=0, cubic="catmull
     if filter == "nearest":
         i, j = np.floor(x + 0.5).astype(int), np.floor(y + 0.5).astype(int)
         return image.becomes(pixels_at(image, i, j, border, fill))
-    total = 0
-    for j in np.add.outer(np.arange(-1, 3), np.floor(y).astype(int)):
-        for i in np.add.outer(np.arange(-1, 3), np.floor(x).astype(int)):
-            weight = filter_at(filter, i - x, cubic) * filter_at(filter, j - y, cubic)
-            total = total + weight[..., None] * pixels_at(image, i, j, border, fill)
-    return image.becomes(total)
+    total = weights = 0
+    taps = np.arange(-2, 4) if filter == "lanczos" else np.arange(-1, 3)
+    for j in np.add.outer(taps, np.floor(y).astype(int)):
+        for i in np.add.outer(taps, np.floor(x).astype(int)):
+            weight = (filter_at(filter, i - x, cubic) * filter_at(filter, j - y, cubic))[..., None]
+            total = total + weight * pixels_at(image, i, j, border, fill)
+            weights = weights + weight
+    return image.becomes(total / weights)
 
 
 def grid(image, width=None, height=None):

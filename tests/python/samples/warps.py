@@ -10,7 +10,7 @@ TURN = np.array([[0.8713, -0.4139, 9.2371], [0.3917, 1.1273, -6.1719]])
 
 @tried(
     keeps_constant=False,
-    untried={"clip"},
+    untried={"clip", "clamp"},
     per_image=[
         {"matrix": [TURN, TURN * 0.7, TURN[::-1]], "fill": [1, 128, 255]},
         {"matrix": [TURN] * 3, "width": [5, 50, 20], "height": [40, 3, 20]},
@@ -23,6 +23,7 @@ def warp_affine(like):
         {"matrix": TURN.ravel(), "filter": "cubic", "inverse": True, **like.edges[0]},
         {"matrix": np.vstack([TURN, (0, 0, 1)]), "filter": "cubic", **like.edges[3], **SMALLER},
         {"matrix": TURN, "filter": "cubic", "cubic": "lagrange"},
+        {"matrix": TURN, "filter": "lanczos", **like.edges[0]},
     ]
 
 
@@ -31,7 +32,7 @@ TILT = np.vstack([TURN, (0.00113, -0.00071, 1.0319)])
 
 @tried(
     keeps_constant=False,
-    untried={"clip"},
+    untried={"clip", "clamp"},
     per_image=[{"matrix": [TILT, TILT.T, np.eye(3)], "width": [5, 50, 20], "fill": [1, 128, 255]}],
 )
 def warp_perspective(like):
@@ -75,7 +76,7 @@ def transpose(like):
     return [{}, {"anti": True}]
 
 
-@tried(keeps_constant=False, untried={"clip"})
+@tried(keeps_constant=False, untried={"clip", "clamp"})
 def remap(like):
     def scattered(low, high, *shape):
         return like.rng.uniform(low, high, shape).astype(np.float32)
@@ -86,6 +87,7 @@ def remap(like):
         {"map_x": x, "map_y": y, "filter": "nearest", **like.edges[2]},
         {"map": scattered(-1.2, 1.2, 9, 11, 2), "coordinates": "normalized", "filter": "cubic"},
         {"map_x": x, "map_y": y, "filter": "cubic", "cubic": "b05c03"},
+        {"map_x": x, "map_y": y, "filter": "lanczos", **like.edges[1]},
     ]
 
 
@@ -95,7 +97,7 @@ WIDE = CAMERA * [[0.1, 1, 1], [1, 0.1, 1], [1, 1, 1]]
 
 @tried(
     keeps_constant=False,
-    untried={"clip"},
+    untried={"clip", "clamp"},
     per_image=[{"camera": [CAMERA, WIDE, WIDE], "distortion": [(0.3, 0), (0, 0), (-0.2, 0.1)]}],
 )
 def lens_correction(like):

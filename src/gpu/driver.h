@@ -20,7 +20,8 @@ enum {
     PXF_CU_POINTER_SIZE = 12,
     PXF_CU_TYPE_HOST = 1,
     PXF_CU_POOL_KEEPS_BYTES = 4,
-    PXF_CU_CAPTURE_RELAXED = 2
+    PXF_CU_CAPTURE_RELAXED = 2,
+    PXF_CU_LAUNCH_EARLY = 6 /* programmatic stream serialisation */
 };
 
 typedef struct pxf_cu_pool_options {
@@ -29,9 +30,15 @@ typedef struct pxf_cu_pool_options {
     unsigned char reserved[64];
 } pxf_cu_pool_options;
 
+typedef struct pxf_cu_launch_attribute {
+    int id, padding;
+    _Alignas(8) int value[16];
+} pxf_cu_launch_attribute;
+
 typedef struct pxf_cu_launch {
     unsigned grid[3], block[3], shared_bytes;
-    void *stream, *attributes;
+    void *stream;
+    const pxf_cu_launch_attribute *attributes;
     unsigned attribute_count;
 } pxf_cu_launch;
 
@@ -51,6 +58,7 @@ typedef struct pxf_cu_launch {
     CALL(push_context, "cuCtxPushCurrent_v2", (void *context))                                  \
     CALL(pop_context, "cuCtxPopCurrent_v2", (void **context))                                   \
     CALL(exchange_capture_mode, "cuThreadExchangeStreamCaptureMode", (int *mode))               \
+    CALL(is_capturing, "cuStreamIsCapturing", (void *stream, int *status))                      \
     CALL(pointer_attributes, "cuPointerGetAttributes",                                          \
          (unsigned count, const int *attributes, void **values, uint64_t address))              \
     CALL(load_library, "cuLibraryLoadData",                                                     \

@@ -367,6 +367,31 @@ static void *capture(pxf_context *gpu, const pxf_batch *src, const pxf_batch *ds
     return runnable;
 }
 
+/* Each launch first reads the rows that the one before it writes last. */
+static void test_a_kernel_sees_all_that_the_last_one_wrote(void)
+{
+    enum {
+        LONG = 2048,
+        TURNS = 250
+    };
+    static uint8_t result[LONG * LONG];
+    pxf_context *gpu = open_real_gpu();
+    if (!gpu)
+        return;
+    void *pixels[] = {filled(gpu, 0, sizeof result), filled(gpu, 0, sizeof result)};
+    pxf_batch images[] = {gray(pixels[0], 1, LONG, LONG), gray(pixels[1], 1, LONG, LONG)};
+    pxf_op ops[] = {pxf_op_named("flip"), pxf_brightness(pxf_all(1), pxf_all(1))};
+    pxf_set(ops, "vertical", pxf_all(true));
+    for (int i = 0; i < TURNS; i++)
+        CHECK_OK(pxf_run(gpu, &images[i % 2], &images[1 - i % 2], ops, COUNT_OF(ops), NULL));
+    CHECK_OK(pxf_copy(gpu, result, pixels[TURNS % 2], sizeof result, NULL));
+    CHECK(result[0] == TURNS && memcmp(result, result + 1, sizeof result - 1) == 0,
+          "a launch overtook another");
+    pxf_free(gpu, pixels[0]);
+    pxf_free(gpu, pixels[1]);
+    pxf_context_destroy(gpu);
+}
+
 static void test_a_graph_replays_with_new_pixels_and_boxes(void)
 {
     pxf_context *gpu = open_real_gpu();
@@ -458,6 +483,7 @@ int main(int argc, char **argv)
         TEST(test_no_size_needs_a_kernel_once_prepared),
         TEST(test_an_image_does_not_depend_on_its_batch),
         TEST(test_eight_threads_on_eight_streams),
+        TEST(test_a_kernel_sees_all_that_the_last_one_wrote),
         TEST(test_a_graph_replays_with_new_pixels_and_boxes),
         TEST(test_images_past_two_gigabytes),
     };

@@ -21,6 +21,14 @@ PXF_INLINE char *global_memory(uint64_t address)
     return memory;
 }
 
+/* Every thread starts with this, since a launch may begin before the stream's last has ended. */
+PXF_INLINE void wait_for_earlier_kernels()
+{
+#if __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
 PXF_INLINE void sync_block()
 {
     __syncthreads();

@@ -253,6 +253,7 @@ PXF_INLINE void read_geometry(const launch &l, pxf_geometry &g)
 
 PXF_INLINE void read_job(const launch &l, job &j)
 {
+    wait_for_earlier_kernels();
     read_geometry(l, j.geometry);
     read_surface<SOURCE>(l, j.source);
     if constexpr (FORM.target.column != 0)

@@ -46,6 +46,30 @@ PXF_INLINE void map_segment(const job &j, span columns, int y)
     }
 }
 
+/* Where most pixels are only copied, a warp would spend its time waiting for each load in turn. */
+static constexpr bool only_overlays()
+{
+    for (int i = 0; i < STAGES; i++) {
+        pxf_stage_form stage = FORM.stages[i].form;
+        if (stage.kind != PXF_STAGE_PASTE &&
+            (stage.kind != PXF_STAGE_EFFECT || stage.variant != PXF_EFFECT_BOXES))
+            return false;
+    }
+    return STAGES > 0;
+}
+
+constexpr bool LOOKS_AHEAD = only_overlays() && !FORM.before.padded;
+
+PXF_INLINE void prefetch_segment(const job &j, int left, int y)
+{
+    int x = pxf_min(left + RUN * lane_index(), j.geometry.before[PXF_X].size - 1);
+    place column = locate(j, PXF_X, x);
+    place row = locate(j, PXF_Y, y);
+    FOR_UNROLLED (int p = 0; p < (SUBSAMPLED ? 1 : format<SOURCE>::PLANES); p++)
+        prefetch(sample_address<SOURCE>(j.source, column.at, row.at, p));
+    prefetch_seconds(j, column.at, row.at);
+}
+
 /* Left alone, the compiler spends so many registers on chroma that too few loads are under way. */
 constexpr int BLOCKS = !SUBSAMPLED || STAGES > PXF_FEW_STAGES ? 0 : CHROMA_COLUMNS == 1 ? 8 : 6;
 
@@ -61,11 +85,16 @@ KERNEL(PXF_MAP_WARPS *WARP, BLOCKS)(BY_VALUE launch l)
     int x = (int)(first - y * across) * SEGMENT;
     FOR_ROLLED (int i = 0; i < l.header.tile_rows && y < (uint32_t)j.geometry.before[PXF_Y].size;
                 i++) {
-        map_segment(j, {x, pxf_min(x + SEGMENT, width)}, (int)y);
+        span columns = {x, pxf_min(x + SEGMENT, width)};
+        int row = (int)y;
         x += SEGMENT;
         if (x >= width) {
             x = 0;
             y++;
         }
+        if (LOOKS_AHEAD && i + 1 < l.header.tile_rows &&
+            y < (uint32_t)j.geometry.before[PXF_Y].size)
+            prefetch_segment(j, x, (int)y);
+        map_segment(j, columns, row);
     }
 }

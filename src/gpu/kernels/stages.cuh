@@ -171,10 +171,11 @@ PXF_INLINE void apply_stages(const job &j, const whereabouts &at, pixel v[N])
 template <int I = 0> PXF_INLINE void prefetch_seconds(const job &j, int x, int y)
 {
     if constexpr (I < STAGES_BEFORE) {
-        if constexpr (FORM.stages[I].form.has_second && !FORM.stages[I].site_column &&
-                      !FORM.before.padded) {
+        if constexpr (FORM.stages[I].form.has_second && !FORM.before.padded) {
+            bool is_read = !FORM.stages[I].site_column || meets_window<1>(j.stages[I], {x, y});
             FOR_UNROLLED (int p = 0; p < format<I>::PLANES; p++)
-                prefetch(sample_address<I>(j.stages[I].second, x, y, p));
+                if (is_read)
+                    prefetch(sample_address<I>(j.stages[I].second, x, y, p));
         }
         prefetch_seconds<I + 1>(j, x, y);
     }

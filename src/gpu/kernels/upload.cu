@@ -6,6 +6,7 @@
 
 KERNEL(WARP, 1)(BY_VALUE launch l)
 {
+    wait_for_earlier_kernels();
     const pxf_upload_record *piece = (const pxf_upload_record *)l.table;
     uint64_t *memory = (uint64_t *)global_memory(piece->address);
     uint32_t index = blockIdx.x * WARP + lane_index();

@@ -1,4 +1,4 @@
-/* Launches of resizes, and of passes with no step. */
+/* Launches of resizes. */
 #include "gpu/launch/tiles.h"
 #include "plan/shared/resample.h"
 
@@ -52,26 +52,6 @@ pxf_kernel_choice pxf_choose_for_resize(const pxf_plan *plan, const pxf_pass *pa
             chosen++;
     }
     return choices[chosen];
-}
-
-void pxf_tile_map(pxf_launch *launch, int64_t multiprocessors)
-{
-    pxf_kernel_form *form = &launch->form;
-    int32_t run =
-        16 / pxf_max(PXF_SAMPLE_SIZE(form->source.dtype), PXF_SAMPLE_SIZE(form->target.dtype));
-    bool many_samples = (form->source.lanes > 1 || form->target.lanes > 1) &&
-                        form->source.arrangement < PXF_CHROMA_INTERLEAVED;
-    form->run = (uint8_t)(many_samples ? pxf_min(run, 8) : run);
-    int32_t width = form->run * PXF_WARP_SIZE;
-    int64_t segments = pxf_count_tiles(launch, width, 1);
-    /* A long chain is bound by its instructions, so each warp's set-up is spread further. */
-    int32_t each = launch->pass->before.stage_count >= 5 ? 8 : 2;
-    while (each > 1 && segments * pxf_planes_of(launch) < 128 * multiprocessors * each)
-        each /= 2;
-    launch->warps = PXF_MAP_WARPS;
-    launch->header.tile_rows = each;
-    launch->header.shared_bytes = PXF_MAP_WARPS * pxf_row_buffer_bytes(launch->form.target, width);
-    launch->blocks = (uint32_t)((segments - 1) / (each * PXF_MAP_WARPS) + 1);
 }
 
 static bool resizes_bytes(const pxf_pass *pass)

@@ -4,6 +4,7 @@
 enum {
     MOST_SUMMED_SIDE = 33,
     MOST_MERGED_SIDE = 9,
+    MOST_SMALL_BOX = 9,
     MOST_SHORT_RECTANGLE = 15, /* beyond that height, holding rows beats comparing each so often */
     MOST_REGISTERS = 112,      /* in which a thread keeps unfinished outputs */
     MOST_TERMS = 4096,         /* in one turn of its loop, which is unrolled */
@@ -34,7 +35,10 @@ static pxf_stencil_method sum_method(const pxf_plan *plan, const pxf_step *step)
 static int32_t stencil_run(const pxf_pass *pass)
 {
     int32_t height = pass->step.stencil.size[PXF_Y];
-    if (pass->step.arithmetic == PXF_ARITHMETIC_FLOAT || pass->step_lanes > 1)
+    bool is_small_box = pass->step.kind == PXF_STEP_STENCIL && pass->step.stencil.all_ones &&
+                        pass->step.stencil.separable && pass->step.stencil.whole &&
+                        pxf_max(height, pass->step.stencil.size[PXF_X]) <= MOST_SMALL_BOX;
+    if (pass->step.arithmetic == PXF_ARITHMETIC_FLOAT || pass->step_lanes > (is_small_box ? 3 : 1))
         return 4;
     return pass->step.kind >= PXF_STEP_ERODE || pass->step.stencil.all_ones || height <= 13 ? 8 : 4;
 }
@@ -133,7 +137,10 @@ static int32_t tile_rows(const pxf_stencil_form *form)
     bool light = form->method == PXF_STENCIL_RUNNING_BOX ||
                  form->method == PXF_STENCIL_RECTANGLE_EXTREME ||
                  (form->method == PXF_STENCIL_BYTE_WEIGHTS && halo < 3);
-    return pxf_round_up(pxf_min(light ? 12 + 3 * halo : 12 + 10 * halo, 128), form->band) - halo;
+    int32_t rows = light ? 12 + 3 * halo : 12 + 10 * halo;
+    if (form->method == PXF_STENCIL_RUNNING_BOX)
+        rows = pxf_max(rows, 9 * halo - 24);
+    return pxf_round_up(pxf_min(rows, 128), form->band) - halo;
 }
 
 void pxf_tile_stencil(pxf_launch *launch, int64_t multiprocessors)

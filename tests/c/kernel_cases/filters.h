@@ -11,6 +11,7 @@ static const kernel_case filters[] = {
     {"convolve kernel=0.5,-0.25,0.1,0.2,0.3,0.15 width=2 border=reflect " FLIPS, HWC(F32, 3),
      CHW(F32, 3), FLOAT},
     {FLIPS "box_blur size=9 border=replicate", GRAY, GRAY, EXACT},
+    {"box_blur width=9 height=5", RGB, RGB, EXACT},
     {"box_blur width=20 height=31 border=wrap", HWC(U8, 2), HWC(U8, 2), EXACT},
     {"gaussian_blur sigma=1.1 size=5", RGB, RGB, LEVEL},
     {"crop " BOXES "gaussian_blur size=3 neighbors=true blend other=x pad left=2 top=40",

@@ -30,6 +30,7 @@ static const kernel_case without_step[] = {
      "round=zero "
      "permute_channels order=1,-1,0 fill=7",
      HWC(U8, 2), RGB, EXACT},
+    {"flip patch other=x x=7 y=2 erase boxes=3,2,20,9", RGB, RGB, EXACT},
     {"flip patch other=x x=each:17/-3/0 y=1 pad left=5 border=reflect", RGB, RGB, EXACT},
     {"random_flip median_blur probability=each:0/1/0 saturation factor=0.3 method=torchvision", RGB,
      RGB, EXACT},

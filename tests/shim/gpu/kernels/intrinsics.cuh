@@ -36,6 +36,10 @@ PXF_INLINE char *global_memory(uint64_t address)
     return (char *)address;
 }
 
+PXF_INLINE void wait_for_earlier_kernels()
+{
+}
+
 PXF_INLINE void sync_block()
 {
     running->wait(true);

@@ -67,8 +67,8 @@ bool is_folder(const char *path);
 /* Of `folder`, a slash if it has none, and `name`. */
 char *join_path(const char *folder, const char *name);
 
-/* As asked for, or else one for each core. */
-size_t thread_count(const request *req);
+/* That the affinity mask and the cgroup's quota allow. */
+size_t core_count(void);
 
 /* Calls task(data, i) for each i below `count`, on up to `threads` threads. */
 void run_parallel(size_t threads, void (*task)(void *data, size_t index), void *data, size_t count);

@@ -145,7 +145,7 @@ bool find_inputs(job *work)
             return false;
     qsort(work->items, work->count, sizeof *work->items, compare_names);
     pass_over_arrays(work);
-    run_parallel(thread_count(req), read_header, work, work->count);
+    run_parallel((size_t)req->threads, read_header, work, work->count);
     list_images(work);
     return work->count > 0 || complain("there is no image in %s",
                                        req->input_count == 1 ? req->inputs[0] : "the inputs");

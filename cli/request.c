@@ -220,6 +220,7 @@ bool request_parse(request *req, subcommand command, char **args)
         .source_dtype = PXF_U8,
         .source_layout = NOT_GIVEN,
         .quality = PXF_DEFAULT_QUALITY,
+        .threads = (int64_t)core_count(),
         .max_pixels = PXF_DEFAULT_MAX_PIXELS,
         .width = 1920,
         .height = 1080,

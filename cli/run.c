@@ -16,7 +16,7 @@ static bool open_device(job *work)
     pxf_context_options options = pxf_context_defaults();
     options.device = (pxf_device)work->req->device;
     /* With a file for every thread, a pool would only get in their way. */
-    bool has_enough = work->count >= thread_count(work->req) && !chain_mixes(&work->steps);
+    bool has_enough = work->count >= (size_t)work->req->threads && !chain_mixes(&work->steps);
     options.threads = has_enough ? 1 : (int32_t)work->req->threads;
     return succeeded(pxf_context_create_with(&work->ctx, &options));
 }

@@ -99,7 +99,7 @@ static void work_through(void *data, size_t thread)
     pthread_mutex_lock(&self->lock);
     for (span batch; take_span(self, &batch); finish_span(self, batch)) {
         pthread_mutex_unlock(&self->lock);
-        bool ok = process_span(batch, &stage, self->mixes ? thread_count(self->work->req) : 1);
+        bool ok = process_span(batch, &stage, self->mixes ? (size_t)self->work->req->threads : 1);
         pthread_mutex_lock(&self->lock);
         self->has_failed |= !ok;
     }
@@ -113,7 +113,7 @@ bool process_items(job *work)
                      .has_room = PTHREAD_COND_INITIALIZER};
     staging operands = {.ctx = work->ctx};
     self.has_failed = !stage_operands(work, &operands);
-    size_t threads = self.mixes ? 1 : thread_count(work->req);
+    size_t threads = self.mixes ? 1 : (size_t)work->req->threads;
     show_progress(0, work->count);
     run_parallel(threads, work_through, &self, threads < work->count ? threads : work->count);
     show_progress(work->count, work->count);

@@ -2,7 +2,6 @@
 #include "cli.h"
 
 #include <pthread.h>
-#include <sched.h>
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -133,12 +132,13 @@ static void *drain(void *argument)
     return NULL;
 }
 
-size_t thread_count(const request *req)
+size_t core_count(void)
 {
-    if (req->threads > 0)
-        return (size_t)req->threads;
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores) : 1;
+    pxf_context *ctx = NULL;
+    int32_t cores =
+        pxf_context_create(&ctx, PXF_DEVICE_CPU) == PXF_OK ? pxf_context_threads(ctx) : 1;
+    pxf_context_destroy(ctx);
+    return (size_t)cores;
 }
 
 void run_parallel(size_t threads, void (*task)(void *data, size_t index), void *data, size_t count)

@@ -11,7 +11,7 @@ enum {
 typedef struct pxf_checked_op {
     const pxf_op_def *def;
     uint64_t key; /* of its random numbers */
-    pxf_argument args[PXF_MAX_ARGS];
+    pxf_argument args[PXF_MOST_PARAMS];
 } pxf_checked_op;
 
 pxf_status pxf_find_op(const char *name, const pxf_op_def **def);

@@ -42,7 +42,11 @@ typedef struct pxf_op_def {
 /* Parameters. PXF_UNSET as the default means that the documentation tells. */
 #define PXF_UNSET NAN
 #define PXF_COUNT_OF(array) (sizeof(array) / sizeof *(array))
+#define PXF_MOST_PARAMS 24 /* that an operation has; a call can give PXF_MAX_ARGS of them */
 /* clang-format off */
+/* With `probability`. Too many make an array of a negative size, which does not compile. */
+#define PXF_PARAM_COUNT(params) \
+    sizeof(char[PXF_COUNT_OF(params) < PXF_MOST_PARAMS ? (int)PXF_COUNT_OF(params) + 1 : -1])
 #define PXF_INT(name, flags, min, max, usual, doc) \
     {name, doc, PXF_PARAM_INT, flags, 1, min, max, usual, NULL}
 #define PXF_FLOATS(name, flags, length, min, max, usual, doc) \
@@ -53,9 +57,12 @@ typedef struct pxf_op_def {
 #define PXF_IMAGES(name, doc) {name, doc, PXF_PARAM_IMAGES, PXF_PARAM_REQUIRED, 1, 0, 0, PXF_UNSET, NULL}
 #define PXF_OPTIONAL_IMAGES(name, doc) {name, doc, PXF_PARAM_IMAGES, 0, 1, 0, 0, PXF_UNSET, NULL}
 #define PXF_WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
-#define PXF_INFO_FLAGS(traits) (((traits) & PXF_OP_RANDOM ? PXF_OP_INFO_RANDOM : 0) | ((traits) & PXF_OP_MIXES ? PXF_OP_INFO_MIXES : 0))
+#define PXF_INFO_FLAGS(traits) \
+    (((traits) & PXF_OP_RANDOM ? PXF_OP_INFO_RANDOM : 0) | \
+     ((traits) & PXF_OP_MIXES ? PXF_OP_INFO_MIXES : 0))
 #define PXF_OP(name, params, traits, lower, summary, formula) \
-    {{name, summary, formula, PXF_COUNT_OF(params) + 1, PXF_INFO_FLAGS(traits)}, params, traits, lower}
+    {{name, summary, formula, PXF_PARAM_COUNT(params), PXF_INFO_FLAGS(traits)}, \
+     params, traits, lower}
 #define PXF_PLAIN_OP(name, traits, lower, summary, formula) \
     {{name, summary, formula, 1, PXF_INFO_FLAGS(traits)}, NULL, traits, lower}
 /* clang-format on */

@@ -24,13 +24,14 @@ _QUALITY, _GRAIN = 90, 2.0
 _COUNT = 1000
 _MOST_MEAN_ERROR = 8  # levels; a reduced scale, another grid and JPEG itself all add to it
 
+# Each draft leaves twice the result's size, as vipsthumbnail always does.
 _PILLOW = """import multiprocessing, pathlib, sys
 from PIL import Image
 out, draft, cores, *paths = sys.argv[1:]
 def one(path):
     with Image.open(path) as image:
         if draft:
-            image.draft("RGB", (224, 224))
+            image.draft("RGB", (448, 448))
         small = image.resize((224, 224), Image.LANCZOS)
     small.save(pathlib.Path(out, pathlib.Path(path).name), quality=90, subsampling=0)
 with multiprocessing.get_context("fork").Pool(int(cores)) as pool:
@@ -50,7 +51,7 @@ def _contenders(folder: Path, paths: list[Path], out: Path) -> dict[str, list[li
     vips = ["vipsthumbnail", "--size", "224x224!", "-o", f"{out}/%s.jpg[Q=90,strip]"]
     magick = ["-path", str(out), "-filter", "Lanczos", "-resize", "224x224!", "-quality", "90"]
     magick += ["-sampling-factor", "1x1"]
-    hint = ["-define", "jpeg:size=224x224"]
+    hint = ["-define", "jpeg:size=448x448"]
     pillow = [sys.executable, "-c", _PILLOW, str(out)]
     return {
         OURS: [[*ours, *chain]],
@@ -79,7 +80,10 @@ def _check_and_clear(paths: list[Path], out: Path) -> None:
 
 def _job(commands: list[list[str | Path]], paths: list[Path], out: Path) -> Callable[[], None]:
     out.mkdir(exist_ok=True)
-    running = [subprocess.Popen(command, env=os.environ | _ONE_THREAD) for command in commands]
+    running = [
+        subprocess.Popen(command, env=os.environ | _ONE_THREAD, stdout=subprocess.DEVNULL)
+        for command in commands
+    ]
     statuses = [process.wait() for process in running]
     if any(statuses):
         shutil.rmtree(out)

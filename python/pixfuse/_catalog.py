@@ -9,7 +9,7 @@ import math
 from . import _core
 
 _REQUIRED, _EACH, _DEVICE = 1, 2, 4
-_RANDOM = 1
+_RANDOM, _MIXES = 1, 2
 _CHANNELS, _ANY_LENGTH = -1, -2
 
 
@@ -48,6 +48,8 @@ class Operation:
     params: tuple[Parameter, ...]
     is_random: bool
     """Whether its result depends on the seed, whatever its arguments."""
+    mixes: bool
+    """Whether an image's result depends on the others of its batch."""
 
 
 def _default(kind: str, number: float, choices: list[str]) -> bool | int | float | str | None:
@@ -79,7 +81,12 @@ def _parameter(
 
 OPERATIONS = tuple(
     Operation(
-        name, summary, formula, tuple(_parameter(*param) for param in params), bool(flags & _RANDOM)
+        name,
+        summary,
+        formula,
+        tuple(_parameter(*param) for param in params),
+        is_random=bool(flags & _RANDOM),
+        mixes=bool(flags & _MIXES),
     )
     for name, summary, formula, flags, params in _core.catalog()
 )

@@ -24,7 +24,7 @@ from ._pipeline import Pipeline
 
 _STATE_VERSION = 1
 _SOURCE_DTYPES = ("u8", "i8", "u16", "i16", "f16", "bf16", "f32")  # as the library numbers them
-_MIXERS = {op.name for op in OPERATIONS if any(p.name.startswith("partner") for p in op.params)}
+_MIXERS = {op.name for op in OPERATIONS if op.mixes}
 # Enough that the threads seldom want the GIL, and few enough that they end a batch together.
 _MOST_FILES_A_TASK = {"cpu": 16, "nvjpeg": 32}
 _MOST_PROBES = 256

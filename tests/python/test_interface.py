@@ -149,18 +149,21 @@ def test_the_package_has_the_librarys_version():
 
 def run_snippets(page, on_gpu):
     snippets = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
-    chosen = [snippet for snippet in snippets if ("cuda" in snippet) == on_gpu]
+    chosen = [snippet for snippet in snippets if on_gpu or "cuda" not in snippet]
     assert chosen
-    names = {"pixfuse": pixfuse} if on_gpu else {}
+    names = {}
     for snippet in chosen:
         exec(snippet, names)
 
 
-@pytest.mark.parametrize("page", ["python.md", "augmentation.md"])
-def test_the_guide(page):
+@pytest.mark.parametrize("page", ["python.md", "loader.md", "augmentation.md"])
+def test_the_guide(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     run_snippets(page, on_gpu=False)
 
 
-def test_the_guide_on_a_gpu(gpu):
+@pytest.mark.parametrize("page", ["python.md", "loader.md"])
+def test_the_guide_on_a_gpu(gpu, page, tmp_path, monkeypatch):
     pytest.importorskip("torch")
-    run_snippets("python.md", on_gpu=True)
+    monkeypatch.chdir(tmp_path)
+    run_snippets(page, on_gpu=True)

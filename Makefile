@@ -5,8 +5,10 @@
 #   make test        the quick tests
 #   make test-all    those, then PyTorch as a judge, very large images and the sanitizers
 #   make test-gpu    the tests on a GPU, then its kernels under compute-sanitizer
+#   make test-ecosystem   the Python package with pip, Ray and Hugging Face; it downloads a model
 #   make fuzz        libFuzzer on each parser of ours, for SECONDS_EACH
 #   make bench       the benchmarks on the CPU, with ARGS=...; bench-gpu likewise
+#   make bench-files the loader and the command beside their peers
 #   make lint        formatting, clang-tidy, ruff and mypy
 #   make docs        regenerate docs/operations.md
 #   make gallery     regenerate docs/gallery.md and its pictures
@@ -49,8 +51,8 @@ pytest = $(TEST_PYTHON) -m pytest -q -rsfE -n $(JOBS) --junitxml=$(REPORTS)/$1.x
 summary = $(PYTHON) scripts/summarize_tests.py $(REPORTS)
 
 .NOTPARALLEL:
-.PHONY: all demo install clean docs gallery lint fuzz bench bench-gpu
-.PHONY: test test-all test-gpu test-programs python-for-all suites
+.PHONY: all demo install clean docs gallery lint fuzz bench bench-gpu bench-files
+.PHONY: test test-all test-gpu test-ecosystem test-programs python-for-all suites
 
 all:
 	@scripts/setup-system.sh build
@@ -118,6 +120,10 @@ test-gpu: test-programs python-for-all
 	($(call sanitize-gpu,memcheck)) & ($(call sanitize-gpu,racecheck)) & wait
 	@$(summary)
 
+test-ecosystem: all
+	scripts/setup-python.sh test-ecosystem numpy pytest PIL torch transformers ray
+	PIXFUSE_TEST_ECOSYSTEM=1 $(TEST_PYTHON) -m pytest -q -rsfE tests/ecosystem
+
 SECONDS_EACH ?= 60
 FUZZERS := exif files text
 WITH_FUZZER := $(SANITIZED) -DCMAKE_C_COMPILER=clang -DCMAKE_CXX_COMPILER=clang++ \
@@ -138,6 +144,12 @@ bench: all
 bench-gpu: all
 	scripts/setup-python.sh bench numpy PIL cv2 torch
 	$(TEST_PYTHON) -m bench gpu $(ARGS)
+
+bench-files: all
+	@scripts/setup-system.sh thumbnails
+	scripts/setup-python.sh bench numpy PIL torch torchvision
+	$(TEST_PYTHON) -m bench loader cpu $(ARGS)
+	$(TEST_PYTHON) -m bench command $(ARGS)
 
 lint: test-programs
 	@scripts/setup-system.sh lint

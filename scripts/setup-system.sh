@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs, with apt, those tools and libraries of the named groups that this machine lacks.
-# Usage: setup-system.sh build|python|venv|test|pkg-config|lint|fuzz|bench...
+# Usage: setup-system.sh build|python|venv|test|pkg-config|lint|fuzz|bench|thumbnails...
 set -eu
 
 python=${PYTHON:-python3}
@@ -55,6 +55,10 @@ for group in "$@"; do
     venv)
         need python3-venv "$python" -c 'import ensurepip'
         need python3-dev has_python_headers
+        ;;
+    thumbnails)
+        need libvips-tools command -v vipsthumbnail
+        need imagemagick command -v mogrify
         ;;
     bench)
         need libvips-tools sh -c '/sbin/ldconfig -p | grep libvips'

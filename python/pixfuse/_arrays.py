@@ -183,7 +183,8 @@ class _Torch(Kind):
         return self._to_dlpack(array)
 
     def empty(self, like: Any, shape: tuple[int, ...], dtype: str) -> Any:
-        return self._torch.empty(shape, dtype=torch_dtype(dtype), device=like.device)
+        # PyTorch parses a size that is named a microsecond sooner.
+        return self._torch.empty(size=shape, dtype=torch_dtype(dtype), device=like.device)
 
     def dense(self, array: Any) -> Any:
         return array.contiguous()

@@ -190,6 +190,7 @@ class Loader:
             *_shard(rank, world_size),
         )
         self._shape, self._dtype, self._layout = self._probe(dtype, out_layout)
+        _check_choice("the pipeline's layout", self._layout, "hwc", "chw")
         self.skipped: dict[str, str] = {}
         self._move_to(0, 0)
 

@@ -95,15 +95,14 @@ static size_t decoded_size(const job *work, const item *file)
            pxf_dtype_size(work->dtype);
 }
 
-static pxf_status convert(const job *work, item *file)
+static pxf_status convert(const job *work, item *file, const pxf_batch *from)
 {
     file->converted = malloc(decoded_size(work, file));
     if (!file->converted)
         return pxf_set_error(PXF_ERROR_MEMORY, "%s: out of memory", file->path);
     file->source.planes[0].data = file->converted;
-    pxf_batch from = pxf_picture_batch(file->picture);
     pxf_batch to = sources_of(work, &file->source, 1);
-    return blame(file, pxf_run(work->cpu, &from, &to, NULL, 0, NULL));
+    return blame(file, pxf_run(work->cpu, from, &to, NULL, 0, NULL));
 }
 
 static pxf_status decode_on_cpu(const job *work, item *file)
@@ -112,10 +111,11 @@ static pxf_status decode_on_cpu(const job *work, item *file)
     pxf_status status = pxf_read(&file->picture, file->path, &file->read);
     if (status != PXF_OK)
         return status;
-    const pxf_shape *shape = &file->picture->shape;
-    file->source = pxf_image_at(file->picture->data, shape->width, shape->height, 0);
+    pxf_batch decoded = pxf_picture_batch(file->picture);
+    file->source = decoded.first;
     status = check_fit(work, file);
-    return status == PXF_OK && shape->dtype != work->dtype ? convert(work, file) : status;
+    return status == PXF_OK && decoded.dtype != work->dtype ? convert(work, file, &decoded)
+                                                            : status;
 }
 
 static pxf_status read_header(const job *work, item *file)

@@ -105,7 +105,9 @@ PyObject *open_nvjpeg(PyObject *module, PyObject *args)
     if (gpu >= MOST_GPUS)
         return PyErr_Format(PyExc_ValueError, "nvJPEG serves GPUs 0 to %d", MOST_GPUS - 1);
     nvjpeg *decoder = calloc(1, sizeof *decoder);
-    PyObject *capsule = decoder ? PyCapsule_New(decoder, NULL, destroy) : PyErr_NoMemory();
+    if (!decoder)
+        return PyErr_NoMemory();
+    PyObject *capsule = PyCapsule_New(decoder, NULL, destroy);
     if (!capsule) {
         free(decoder);
         return NULL;

@@ -101,6 +101,8 @@ def test_types_layouts_and_channels(device, folder):
     want = device.call(SMALL, images, color="rgba", dtype="f16", out_layout="chw")
     assert_same(epoch_of(device, loader)[0], want)
     assert epoch_of(device, load_on(device, folder, channels=1))[0].shape == (COUNT, 6, 8, 1)
+    sums = [pixfuse.read(path, channels=3, dtype="u8").sum((0, 1)) for path in loader.files]
+    assert_same(epoch_of(device, load_on(device, folder, "sum"))[0][:, 0, 0], np.stack(sums))
 
 
 def test_large_photos_go_to_the_gpu_in_groups(gpu, rng, tmp_path):
@@ -353,6 +355,11 @@ def test_a_draft_of_a_random_crop_has_the_same_box(rng, tmp_path):
         (ValueError, "cannot run 'flip", {"pipeline": SMALL.flip(horizontal=[1, 0])}),
         (ValueError, "cannot run 'add", {"pipeline": SMALL.add(np.zeros((6, 8, 3), "u1"))}),
         (ValueError, "normalize: mean", {"pipeline": SMALL.normalize(mean=[1, 2])}),
+        (
+            ValueError,
+            "layout is 'nv12'",
+            {"pipeline": f"{SMALL} rgb_to_yuv convert out_layout=nv12"},
+        ),
         (ValueError, "batch_size is 0", {"batch_size": 0}),
         (TypeError, "seed is None", {"seed": None}),
         (ValueError, "labels has the shape", {"labels": [1, 2]}),

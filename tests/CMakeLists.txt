@@ -15,5 +15,13 @@ foreach(program ${programs})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
 
+foreach(function malloc calloc realloc aligned_alloc posix_memalign strdup free pthread_create
+        pxf_arena_take)
+  target_link_options(test_out_of_memory PRIVATE -Wl,--wrap=${function})
+endforeach()
+
+# It watches how much of the GPU's memory is free.
+set_tests_properties(test_endurance PROPERTIES RUN_SERIAL ON)
+
 add_subdirectory(fuzz)
 add_subdirectory(shim)

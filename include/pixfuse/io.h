@@ -87,8 +87,8 @@ static inline pxf_read_options pxf_read_defaults(void)
 PXF_API pxf_status pxf_read(pxf_picture **picture, const char *path,
                             const pxf_read_options *options);
 /* The same, for a file's bytes in memory. */
-PXF_API pxf_status pxf_decode(pxf_picture **picture, const void *bytes, size_t size,
-                              const pxf_read_options *options);
+PXF_API pxf_status pxf_read_bytes(pxf_picture **picture, const void *bytes, size_t size,
+                                  const pxf_read_options *options);
 PXF_API void pxf_picture_destroy(pxf_picture *picture);
 
 /* A batch of one image that declares the picture's colour. It does not outlive the picture. */

@@ -1,8 +1,9 @@
 /*
  * pixfuse: batched image operations for GPU and CPU, fused into as few passes as a chain allows.
  *
- * A call that fails returns a status, writes no pixel, and leaves its reason in pxf_last_error.
- * The library never prints, exits or aborts. Any number of threads may use one context at once.
+ * A call that fails returns a status and leaves its reason in pxf_last_error. It has written no
+ * pixel, unless memory ran out or the GPU failed on the way. The library never prints, exits or
+ * aborts. Any number of threads may use one context at once.
  */
 #ifndef PIXFUSE_PIXFUSE_H
 #define PIXFUSE_PIXFUSE_H

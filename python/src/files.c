@@ -40,7 +40,7 @@ PyObject *read_file(PyObject *module, PyObject *args)
     pxf_picture *picture;
     PyThreadState *state = PyEval_SaveThread();
     pxf_status status = is_path ? pxf_read(&picture, source, &options)
-                                : pxf_decode(&picture, source, (size_t)size, &options);
+                                : pxf_read_bytes(&picture, source, (size_t)size, &options);
     PyEval_RestoreThread(state);
     /* To a caller, what is no picture is one more kind of bad file. */
     return succeeded(status == PXF_ERROR_UNSUPPORTED ? PXF_ERROR_FILE : status)

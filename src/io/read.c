@@ -193,13 +193,13 @@ pxf_status pxf_read(pxf_picture **picture, const char *path, const pxf_read_opti
     return status == PXF_OK ? read_stream(picture, fopen(path, "rbe"), path, options) : status;
 }
 
-pxf_status pxf_decode(pxf_picture **picture, const void *bytes, size_t size,
-                      const pxf_read_options *options)
+pxf_status pxf_read_bytes(pxf_picture **picture, const void *bytes, size_t size,
+                          const pxf_read_options *options)
 {
-    pxf_status status = check_call("pxf_decode", picture, bytes, options);
+    pxf_status status = check_call("pxf_read_bytes", picture, bytes, options);
     if (status != PXF_OK)
         return status;
-    return read_stream(picture, fmemopen((void *)bytes, size, "rb"), "pxf_decode", options);
+    return read_stream(picture, fmemopen((void *)bytes, size, "rb"), "pxf_read_bytes", options);
 }
 
 void pxf_picture_destroy(pxf_picture *picture)

@@ -1,7 +1,6 @@
 /* A fused chain needs nothing the size of an image, and memory grows no faster than the work. */
 #include "test_cpu_support.h"
 
-#include <sys/resource.h>
 #include <sys/wait.h>
 
 enum {
@@ -16,13 +15,6 @@ static const char *const fused[] = {
     "convert_color to=gray median_blur size=3 flip",
     "warp_affine matrix=0.8,0.5,-30,-0.5,0.8,90 brightness alpha=0.5",
 };
-
-static long peak_bytes(void)
-{
-    struct rusage usage;
-    getrusage(RUSAGE_SELF, &usage);
-    return usage.ru_maxrss * 1024;
-}
 
 /* In a process of its own, whose peak is then this call's. The pixels are in memory beforehand. */
 static bool stays_within(pxf_chain *chain, int32_t count, int32_t height, long limit)
@@ -47,28 +39,10 @@ static bool stays_within(pxf_chain *chain, int32_t count, int32_t height, long l
     return child > 0 && waitpid(child, &status, 0) == child && status == 0;
 }
 
-static bool can_measure(void)
-{
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-    return false;
-#elif defined(__has_feature)
-/* NOLINTNEXTLINE(misc-redundant-expression): both are 0 without a sanitizer */
-#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
-    return false;
-#else
-    return true;
-#endif
-#else
-    return true;
-#endif
-}
-
 static void check_growth(const char *text, long per_image)
 {
-    if (!can_measure()) {
-        skip_test("a sanitizer takes memory of its own");
+    if (!can_measure_memory())
         return;
-    }
     pxf_chain *chain = parse(text);
     long limit = 10 * per_image + SLACK;
     CHECK(stays_within(chain, 10, HEIGHT, limit), "%s, on ten images", text);

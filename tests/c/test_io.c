@@ -88,13 +88,13 @@ static void check_damage(const char *path)
 
     for (size_t i = 0; i < size; i++) {
         pxf_picture *picture = NULL;
-        pxf_status status = pxf_decode(&picture, bytes, i, &options);
+        pxf_status status = pxf_read_bytes(&picture, bytes, i, &options);
         CHECK(status != PXF_OK && !picture, "%s was read from its first %zu bytes", path, i);
         CHECK(i < PXF_SNIFF_SIZE || strstr(pxf_last_error(), "truncated"), "%s cut at %zu: %s",
               path, i, pxf_last_error());
 
         bytes[i] ^= 0x55;
-        status = pxf_decode(&picture, bytes, size, &options);
+        status = pxf_read_bytes(&picture, bytes, size, &options);
         CHECK((status == PXF_OK) == (picture != NULL), "%s changed at %zu", path, i);
         pxf_picture_destroy(picture);
         bytes[i] ^= 0x55;
@@ -133,7 +133,7 @@ static void pnm_as_people_write_it(void)
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         pxf_picture *picture = NULL;
-        if (!CHECK_OK(pxf_decode(&picture, cases[i].file, cases[i].size, NULL)))
+        if (!CHECK_OK(pxf_read_bytes(&picture, cases[i].file, cases[i].size, NULL)))
             continue;
         for (int k = 0; k < 3; k++) {
             int sample = picture->shape.dtype == PXF_U8 ? ((uint8_t *)picture->data)[k]
@@ -165,7 +165,8 @@ static void a_wrong_file_is_refused_with_its_cause(void)
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         pxf_picture *picture = NULL;
-        CHECK_REFUSED(pxf_decode(&picture, cases[i][0], strlen(cases[i][0]), NULL), cases[i][1]);
+        CHECK_REFUSED(pxf_read_bytes(&picture, cases[i][0], strlen(cases[i][0]), NULL),
+                      cases[i][1]);
     }
 }
 
@@ -214,7 +215,7 @@ static void flags_choose_the_header_or_the_stored_rows(void)
     pxf_read_options options = pxf_read_defaults();
     for (; options.flags <= (PXF_READ_HEADER | PXF_READ_AS_STORED); options.flags++) {
         pxf_picture *picture = NULL;
-        if (!CHECK_OK(pxf_decode(&picture, file, size, &options)))
+        if (!CHECK_OK(pxf_read_bytes(&picture, file, size, &options)))
             continue;
         CHECK(picture->shape.width == (options.flags & PXF_READ_AS_STORED ? 70 : 45) &&
                   picture->shape.color == PXF_COLOR_RGB && picture->size == 70 * 45 * 3 &&
@@ -253,7 +254,7 @@ static void a_region_has_the_pixels_of_the_whole(void)
         pxf_read_options options = pxf_read_defaults();
         options.max_shrink = (2 << trial / 8) - 1;
         pxf_picture *whole = NULL;
-        if (!CHECK_OK(pxf_decode(&whole, file, size, &options)))
+        if (!CHECK_OK(pxf_read_bytes(&whole, file, size, &options)))
             return;
         CHECK(whole->shrink == 1 << trial / 8 && whole->orientation == 1 + trial % 8, "trial %d",
               trial);
@@ -264,13 +265,13 @@ static void a_region_has_the_pixels_of_the_whole(void)
             box->width = 1 + (int32_t)(next_random(&seed) % (whole->region.width - box->x));
             box->height = 1 + (int32_t)(next_random(&seed) % (whole->region.height - box->y));
             pxf_picture *part = NULL;
-            if (CHECK_OK(pxf_decode(&part, file, size, &options)))
+            if (CHECK_OK(pxf_read_bytes(&part, file, size, &options)))
                 check_part_of(whole, part, *box);
             pxf_picture_destroy(part);
         }
         pxf_picture_destroy(whole);
         options.region.width = 71;
-        CHECK_REFUSED(pxf_decode(&whole, file, size, &options), "leaves the");
+        CHECK_REFUSED(pxf_read_bytes(&whole, file, size, &options), "leaves the");
     }
 }
 
@@ -288,12 +289,12 @@ static void wrong_reads_are_refused(void)
         int64_t later;
     } grown = {pxf_read_defaults(), 0};
     grown.known.struct_size = sizeof grown;
-    CHECK_OK(pxf_decode(&picture, BYTES("P1 1 1 0"), &grown.known));
+    CHECK_OK(pxf_read_bytes(&picture, BYTES("P1 1 1 0"), &grown.known));
     pxf_picture_destroy(picture);
     grown.known.flags = 1 << 20;
-    CHECK_REFUSED(pxf_decode(&picture, BYTES("P1 1 1 0"), &grown.known), "unknown bit");
+    CHECK_REFUSED(pxf_read_bytes(&picture, BYTES("P1 1 1 0"), &grown.known), "unknown bit");
     grown.later = 1;
-    CHECK_REFUSED(pxf_decode(&picture, BYTES("P1 1 1 0"), &grown.known), "does not have");
+    CHECK_REFUSED(pxf_read_bytes(&picture, BYTES("P1 1 1 0"), &grown.known), "does not have");
 }
 
 #define CHECK_UNWRITTEN(path, change, words)                     \

@@ -82,11 +82,26 @@ def test_a_static_library_keeps_to_the_prefix(libdir, library):
     assert {name for name in symbols if not name.startswith("pxf_")} == set() != symbols
 
 
-def test_the_core_needs_no_codec(root, libdir, tmp_path):
+def test_the_core_needs_no_codec(libdir):
     needed = re.findall(r"NEEDED.*\[(\w+)", call("readelf", "--dynamic", libdir / "libpixfuse.so"))
     assert set(needed) <= {"libc", "libm", "libdl", "libpthread", "ld"}
+
+
+def test_a_codec_that_is_absent_is_named(root, build, tmp_path):
     hidden = [f"-DCMAKE_DISABLE_FIND_PACKAGE_{codec}=ON" for codec in ["JPEG", "PNG"]]
-    call("cmake", "-S", root, "-B", tmp_path, *hidden)
-    targets = call("cmake", "--build", tmp_path, "--target", "help")
-    assert "pixfuse_static" in targets
-    assert "pixfuse_io" not in targets
+    quick = ["-DCMAKE_BUILD_TYPE=Debug", "-DPIXFUSE_BEST_ISA=c", "-DPIXFUSE_WERROR=ON"]
+    call("cmake", "-S", root, "-B", tmp_path, *hidden, *quick)
+    call("cmake", "--build", tmp_path, "--target", "pixfuse_cli")
+    assert "jpeg" not in call("readelf", "--dynamic", tmp_path / "bin/pixfuse")
+
+    photo, plain = root / "docs/gallery/sources/cat.jpg", tmp_path / "cat.ppm"
+    call(build / "bin/pixfuse", "run", "-i", photo, "-o", plain, "flip")
+
+    def run(source, target):
+        words = [tmp_path / "bin/pixfuse", "run", "-i", source, "-o", tmp_path / target, "flip"]
+        return subprocess.run(words, capture_output=True, text=True)
+
+    assert run(plain, "cat.bmp").returncode == 0
+    for result, library in [(run(photo, "a.bmp"), "libjpeg"), (run(plain, "a.png"), "libpng")]:
+        assert result.returncode != 0
+        assert library in result.stderr

@@ -19,10 +19,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     options.index = size % 7 == 0;
     pxf_picture *picture = NULL;
     pxf_picture *header = NULL;
-    if (pxf_decode(&picture, data, size, &options) != PXF_OK)
+    if (pxf_read_bytes(&picture, data, size, &options) != PXF_OK)
         return 0;
     options.flags = PXF_READ_HEADER;
-    if (pxf_decode(&header, data, size, &options) != PXF_OK || header->size != picture->size ||
+    if (pxf_read_bytes(&header, data, size, &options) != PXF_OK || header->size != picture->size ||
         memcmp(&header->shape, &picture->shape, sizeof header->shape) != 0)
         abort();
     pxf_picture_destroy(picture);

@@ -155,11 +155,14 @@ def assert_near(got, want, tolerance, context=""):
     )
 
 
-def assert_right(got, want, context=""):
-    """`want` is a reference.Picture, which has not been rounded."""
+def assert_right(got, want, context="", as_a_whole=True):
+    """`want` is a reference.Picture, which has not been rounded.
+
+    Bias and the share of doubtful samples only mean something `as_a_whole`, on a varied image.
+    """
     assert (dtype_of(got), got.shape) == (want.dtype, want.values.shape), context
     if want.doubtful is not None:
-        assert want.doubtful.sum() <= 3 + 0.03 * want.doubtful.size, context
+        assert not as_a_whole or want.doubtful.sum() <= 3 + 0.03 * want.doubtful.size, context
         want = dataclasses.replace(want, values=np.where(want.doubtful, got, want.values))
     error = got.astype(np.float64) - want.values
     if want.dtype not in reference.WHITE:
@@ -171,7 +174,7 @@ def assert_right(got, want, context=""):
         assert_near(got, want.values, 1, context)
         # Exact rounding of many equal values, such as a fill, is no bias.
         bias = min(abs(error.mean()), abs((got - np.rint(want.values)).mean()))
-        assert bias < 0.04 + error.size**-0.5, context
+        assert not as_a_whole or bias < 0.04 + error.size**-0.5, context
         return
     arithmetic = 5e-6 * max(1, np.abs(want.values).max())
     rounding = np.abs(want.values) * 2.0 ** -(_MANTISSA_BITS[want.dtype] + 1)

@@ -1,70 +1,14 @@
-"""Fused chains against separate calls and against the references, and the questions about them."""
+"""What a pass keeps and drops when it fuses a chain, and the questions about chains."""
 
 import numpy as np
 import pytest
 
 import pixfuse
 import samples
-from harness import DTYPES, Device, assert_near, assert_right, assert_same, dtype_of, expect, noise
+from harness import assert_near, assert_right, assert_same, dtype_of, expect, noise
 from pixfuse import Pipeline, each
-from samples import NAMES, TRIALS
 from samples.trial import HEIGHT, SMALLER, WIDTH
 from samples.warps import TURN
-
-RANDOM = {op.name for op in pixfuse.operations() if op.is_random}
-CHAINS_ON_BOTH = 32  # each costs a GPU several compiles
-
-
-def random_step(rng, image):
-    """One that suits the image, though not always its size."""
-    given = image.shape, dtype_of(image)
-    name = rng.choice([n for n in NAMES if samples.suited(n, *given) == given])
-    name, args = samples.step_for(rng, str(name), image, rng.integers(100))
-    if name == "resize" and args.keys() == {"width", "height"}:
-        args = {**args, "match": str(rng.choice(["pillow", "opencv", "torch"]))}
-    return name, args
-
-
-def color_after(step, color, channels):
-    name, args = step
-    if name in ("yuv_to_rgb", "hsv_to_rgb", "demosaic"):
-        return "rgba"[:channels]
-    if name in ("rgb_to_hsv", "rgb_to_yuv", "in_range", "canny"):
-        return None
-    return None if name == "permute_channels" and channels != 3 else args.get("to", color)
-
-
-def check_random_chain(device, seed):
-    rng = np.random.default_rng(seed)
-    dtype = "u8" if seed % 2 else DTYPES[seed // 2 % len(DTYPES)]
-    batch = noise(rng, (2, HEIGHT, WIDTH, rng.choice([1, 3, 3, 4, 5])), dtype)
-    steps, separate, color, length = [], batch, None, rng.integers(2, 7)
-    while len(steps) < length and not (steps and TRIALS[steps[-1][0]].ends_chain):
-        step = random_step(rng, separate[0])
-        if step[0] in RANDOM and step[0] in dict(steps):  # a namesake draws other numbers
-            continue
-        try:
-            device.pipeline([step]).output_shape(device.put(separate))
-        except ValueError:
-            continue
-        steps.append(step)
-        separate = device.run([step], separate, color=color)
-        color = color_after(step, color, separate.shape[-1])
-    got = device.run(steps, batch, strict=True)
-    assert got.dtype == separate.dtype
-    assert_same(got, separate, f"seed {seed}, {dtype}: {device.pipeline(steps)}")
-
-
-@pytest.mark.parametrize("seed", range(CHAINS_ON_BOTH))
-def test_a_strict_chain_equals_separate_calls(device, seed):
-    check_random_chain(device, seed)
-
-
-@pytest.mark.parametrize("first", range(100, 700, 100))
-def test_many_more_strict_chains_on_the_cpu(first):
-    for seed in range(first, first + 100):
-        check_random_chain(Device(), seed)
-
 
 BRIGHTEN, DIM = ("brightness", {"alpha": 1.75, "beta": 50}), ("brightness", {"alpha": 0.3})
 SHRINK = ("resize", {**SMALLER, "filter": "cubic"})

@@ -187,6 +187,12 @@ def test_resize_at_awkward_ratios(device, rng, filter, antialias):
         check(device, ("resize", args), noise(rng, (in_height, in_width, 3)))
 
 
+@pytest.mark.parametrize(("source", "width"), [(7, 55), (15, 7), (20, 12), (26, 22), (26, 46)])
+def test_no_tap_lies_just_where_the_gaussian_ends(device, rng, source, width):
+    args = {"width": width, "height": 2, "filter": "gaussian"}
+    check(device, ("resize", args), noise(rng, (2, source, 1), "f32"))
+
+
 @pytest.mark.parametrize(("layout", "filter"), [("chw", "nearest"), ("hwc", "linear")])
 def test_resize_of_a_feature_map(device, rng, layout, filter):
     step = ("resize", {"width": 26, "height": 26, "filter": filter})

@@ -231,8 +231,8 @@ PXF_INLINE pxf_weight pxf_filter_at(pxf_resample_rule rule, pxf_weight x)
         return x < 1 ? ((a + 2) * x - (a + 3)) * x * x + 1 : (((x - 5) * x + 8) * x - 4) * a;
     case PXF_FILTER_LANCZOS:
         return pxf_sinc(x) * pxf_sinc(x / radius);
-    case PXF_FILTER_GAUSSIAN:
-        return (pxf_weight)exp(-rule.falloff * x * x);
+    case PXF_FILTER_GAUSSIAN: /* it jumps at its end, where rounding must not let a tap in */
+        return x < radius - (pxf_weight)2e-6 ? (pxf_weight)exp(-rule.falloff * x * x) : 0;
     default:
         return 1 - x;
     }

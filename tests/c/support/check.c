@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <sys/resource.h>
 
 enum {
     MAX_REPORTS = 20,
@@ -75,4 +76,22 @@ uint32_t next_random(uint64_t *state)
 int32_t random_between(uint64_t *state, int32_t low, int32_t high)
 {
     return low + (int32_t)(next_random(state) % (uint32_t)(high - low + 1));
+}
+
+/* Each sanitizer's run time defines this. */
+/* NOLINTNEXTLINE(bugprone-reserved-identifier) */
+void __sanitizer_print_stack_trace(void) __attribute__((weak));
+
+bool can_measure_memory(void)
+{
+    if (__sanitizer_print_stack_trace)
+        skip_test("a sanitizer takes memory of its own");
+    return !__sanitizer_print_stack_trace;
+}
+
+long peak_bytes(void)
+{
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    return usage.ru_maxrss * 1024;
 }

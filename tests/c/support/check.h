@@ -30,6 +30,11 @@ void skip_test(const char *reason);
 bool fail_check(const char *file, int line, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
+/* False under a sanitizer, which takes memory of its own. The test is then skipped. */
+bool can_measure_memory(void);
+/* The most that this process has had in memory. */
+long peak_bytes(void);
+
 /* A small generator, so that tests are the same everywhere. */
 uint32_t next_random(uint64_t *state);
 /* From `low` to `high`, both included. */

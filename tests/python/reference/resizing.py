@@ -37,11 +37,13 @@ _CUBICS = {
 
 def filter_at(name, x, cubic="catmull_rom"):
     radius, shape = (2, _CUBICS[cubic]) if name == "cubic" else _FILTERS[name]
-    return np.where(np.abs(x) < radius, shape(np.abs(x)), 0)
+    # A tap just where the Gaussian is cut off is left out, however its distance was rounded.
+    return np.where(np.abs(x) < radius - 1e-9, shape(np.abs(x)), 0)
 
 
 def _resize_matrix(n, m, filter, antialias, coordinates, edges, falloff, cubic, span):
-    margin = 3 * n if edges == "replicate" else 0
+    reach = n if span is None else math.ceil(max(n, abs(span[0]) + span[1]))
+    margin = 4 * reach + 3 if edges == "replicate" else 0
     i, k = np.arange(m)[:, None], np.arange(-margin, n + margin)[None, :]
     ratio = n / m
     # Each centre is a fraction of whole numbers, so that nearest meets its ties exactly.

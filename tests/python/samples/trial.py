@@ -10,7 +10,6 @@ from harness import DTYPES, noise
 
 BORDERS = ("constant", "replicate", "reflect", "reflect_101", "wrap")
 FILTERS = ("nearest", "linear", "cubic", "lanczos", "area", "gaussian")
-# The sizes differ in parity from the images', so no tap falls where the Gaussian is cut off.
 HEIGHT, WIDTH = 29, 37
 SMALLER, LARGER = {"width": 22, "height": 12}, {"width": 50, "height": 44}
 TRIALS = {}

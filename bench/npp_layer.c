@@ -28,6 +28,7 @@ static NppiSize size, half_size;
 static NppiRect whole, half;
 static void *src, *other, *dst; /* the sources are random bytes that make floats from 0.5 to 2 */
 static void *extra[3];          /* further destinations */
+static float *maps[2];          /* x and y of a lens that bulges */
 static void *scratch;           /* 160 MB */
 
 /* The step of `size` for pixels of so many bytes, as nppiMalloc gives it. */
@@ -131,13 +132,16 @@ static struct row_entry {
 } rows[256];
 static int row_count;
 
-#include "npp_rows/geometry.h"
 #include "npp_rows/pixels.h"
+
+#include "npp_rows/geometry.h"
 
 static bool make_images(void)
 {
     unsigned *words = malloc(IMAGE_BYTES);
-    bool made = words && cudaMalloc(&scratch, IMAGE_BYTES) == cudaSuccess;
+    bool made = words && cudaMalloc(&scratch, IMAGE_BYTES) == cudaSuccess &&
+                cudaMalloc((void **)&maps[0], IMAGE_BYTES) == cudaSuccess &&
+                cudaMalloc((void **)&maps[1], IMAGE_BYTES) == cudaSuccess;
     unsigned state = 1;
     for (size_t i = 0; made && i < IMAGE_BYTES / sizeof *words; i++)
         words[i] = 0x3F000000U | (state = state * 1664525U + 1013904223U) >> 8;
@@ -150,12 +154,30 @@ static bool make_images(void)
     return made;
 }
 
+static void fill_maps(void)
+{
+    static float row[2][4096];
+    for (int y = 0; y < size.height; y++) {
+        for (int x = 0; x < size.width; x++) {
+            float u = (float)x / (float)size.width - 0.5F;
+            float v = (float)y / (float)size.height - 0.5F;
+            float bulge = 0.9F + 0.2F * (u * u + v * v);
+            row[0][x] = (0.5F + u * bulge) * (float)size.width;
+            row[1][x] = (0.5F + v * bulge) * (float)size.height;
+        }
+        for (int axis = 0; axis < 2; axis++)
+            cudaMemcpy((char *)maps[axis] + (size_t)y * STEP(4), row[axis], STEP(4),
+                       cudaMemcpyHostToDevice);
+    }
+}
+
 static void time_rows(int width, int height, const char *only)
 {
     size = (NppiSize){width, height};
     half_size = (NppiSize){width / 2, height / 2};
     whole = (NppiRect){0, 0, width, height};
     half = (NppiRect){0, 0, width / 2, height / 2};
+    fill_maps();
     for (size_t i = 0; i < sizeof tables / sizeof *tables; i++)
         tables[i].is_filled = false;
     for (int i = 0; i < row_count; i++)
@@ -179,7 +201,7 @@ int main(int count, char **arguments)
         if (!(libraries[i - 2] = dlopen(arguments[i], RTLD_NOW | RTLD_LOCAL)))
             return fail(dlerror());
     if (!make_images())
-        return fail("it needs a GPU with 4 GB free");
+        return fail("it needs a GPU with 5 GB free");
     ((__typeof__(nppGetStreamContext) *)dlsym(libraries[0], "nppGetStreamContext"))(&stream);
     if (cudaStreamCreate(&stream.hStream) != cudaSuccess)
         return fail("cannot make a stream");

@@ -59,6 +59,19 @@ class Function:
     def takes(self, text):
         return any(text in parameter for parameter in self.parameters)
 
+    @property
+    def names(self):
+        return [re.search(r"(\w+)(\[\d*\])*$", parameter)[1] for parameter in self.parameters]
+
+    def arguments(self, **values):
+        """Those of `values` that it takes. An Image or a list of planes gives its step too."""
+        for name, value in list(values.items()):
+            first = value[0] if isinstance(value, list) else value
+            if isinstance(first, Image):
+                values[name] = value.pointer if first is value else value
+                values[f"n{name[1:]}Step"] = first.step
+        return [values[name] for name in self.names]
+
 
 @functools.cache
 def declared(folder=HEADERS):
@@ -82,8 +95,10 @@ class Buffer:
     offset = 0
 
     def __init__(self, contents, compared=True):
-        self.make = contents if callable(contents) else None
-        self.array = np.ascontiguousarray(contents(lambda _: 0) if self.make else contents)
+        self.make, self.points_to = contents if callable(contents) else None, []
+        if self.make:
+            contents = self.make(lambda buffer: self.points_to.append(buffer) or 0)
+        self.array = np.ascontiguousarray(contents)
         self.compared = compared and not self.make
 
     def inside(self, array):
@@ -127,7 +142,7 @@ def buffers_of(arguments):
         value = value.to if isinstance(value, Pointer) else value
         for part in buffers_of(value) if isinstance(value, list) else [value]:
             if isinstance(part, Buffer | np.ndarray):
-                found[id(part)] = part
+                found |= {id(buffer): buffer for buffer in [part, *getattr(part, "points_to", [])]}
     return list(found.values())
 
 

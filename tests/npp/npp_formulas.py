@@ -8,7 +8,7 @@ import re
 
 import numpy as np
 
-from npp_calls import Image
+from npp_calls import Image, buffers_of
 
 FORMULAS = []
 
@@ -22,8 +22,7 @@ def formula(pattern):
 
 
 def images_of(arguments):
-    parts = (part for value in arguments for part in (value if type(value) is list else [value]))
-    return [part for part in parts if isinstance(part, Image)]
+    return [buffer for buffer in buffers_of(arguments) if isinstance(buffer, Image)]
 
 
 def target_of(f, arguments):
@@ -196,7 +195,7 @@ def twisted_video(f, arguments):
     return np.rint((full_yuv(f, arguments) + arguments[-1][:, 3]) @ arguments[-1][:, :3].T)
 
 
-@formula(r"\w+To(RGB|BGR)_")
+@formula(r"(NV12|Y|Cb)\w*To(RGB|BGR)_")
 def from_video(f, arguments):
     black, luma, red_v, green_u, green_v, blue_u = standard_of(f, DECODINGS)
     rows = np.array([[luma, 0, red_v], [luma, green_u, green_v], [luma, blue_u, 0]])

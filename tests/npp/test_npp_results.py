@@ -6,8 +6,10 @@ import numpy as np
 import pytest
 
 import npp_formulas
+import npp_spatial_formulas
 from npp_calls import Buffer, Form, Image, buffers_of, declared, ours
 from npp_cases import Draw, case_of, maker_of
+from npp_cases.geometry import image_list
 from npp_formulas import images_of
 
 FUNCTIONS = [function for function in declared().values() if maker_of(function)]
@@ -31,14 +33,14 @@ def results(memory, functions, trials=(0, 1, 2, 3)):
         yield function, case, lambda buffer, left=left: left[id(buffer)]
 
 
-def assert_holds(image, array, values, tolerance, name):
+def assert_holds(image, array, values, tolerance, name, relative=0):
     """`values` fill the start of each axis of the image, and all else is as it was."""
     wanted, allowed = image.array.astype(float), np.zeros(array.shape)
     if array.dtype.kind != "f":
         values = np.clip(values, np.iinfo(array.dtype).min, np.iinfo(array.dtype).max)
     part = tuple(map(slice, values.shape))
     image.inside(wanted)[part] = values.astype(array.dtype)
-    image.inside(allowed)[part] = tolerance
+    image.inside(allowed)[part] = tolerance + relative * abs(values)
     error = array - wanted
     assert (abs(error) <= allowed).all(), name
     if array.dtype.kind != "f" and "LUT" not in name:
@@ -64,7 +66,17 @@ def test_formulas(memory, functions):
         formula = next(found for pattern, found in npp_formulas.FORMULAS if pattern.match(f.name))
         values, planes = formula(f, case.arguments), npp_formulas.target_of(f, case.arguments)
         for image, part in zip(planes, np.dsplit(values, len(planes)), strict=True):
-            assert_holds(image, after(image), part, case.tolerance, f.name)
+            assert_holds(image, after(image), part, case.tolerance, f.name, case.relative)
+
+
+@families("ResizeBatch|GradientVector")
+def test_calls_with_several_results(memory, functions):
+    for f, case, after in results(memory, functions):
+        formula = (
+            npp_spatial_formulas.resize_batch if "Batch" in f.name else npp_spatial_formulas.prewitt
+        )
+        for image, values in formula(f, case.arguments):
+            assert_holds(image, after(image), values, case.tolerance, f.name, case.relative)
 
 
 @families("(RGB|BGR)ToY")
@@ -144,6 +156,44 @@ def test_a_table_of_all_bytes_maps_the_last_too(memory):
     assert mapped(memory, "LUT_Linear_8u_C1R", [0, 255], after=[*tables, 256]) == [255, 0]
 
 
+ROW = 0, 30, 60, 90, 120, 150, 180, 210
+
+
+@pytest.mark.parametrize(
+    ("side", "mode", "start"),
+    [
+        (4, 1, [0, 60, 120, 180]),
+        (4, 2, [0, 60, 120, 180]),
+        (4, 8, [15, 75, 135, 195]),
+        (16, 4, [0, 6, 21, 38, 53]),
+    ],
+)
+def test_a_resize_has_npps_grid(memory, side, mode, start):
+    src, dst = Image.of(np.uint8([ROW] * 8)), Image.of(np.zeros((side, side), np.uint8))
+    regions = [(image, image.size, (0, 0, *image.size)) for image in (src, dst)]
+    row = call(memory, "Resize_8u_C1R", *regions[0], *regions[1], mode)[1][0]
+    assert abs(row[: len(start)] - start).max() <= (side > 8)
+
+
+@pytest.mark.parametrize("anchor", range(3))
+def test_a_kernel_is_mirrored_and_its_quotient_cut(memory, anchor):
+    src, dst = Image(np.uint8([ROW]), (4, 1), left=2), Image.of(np.zeros((1, 4), np.uint8))
+    window = Buffer(np.int32([1, 0, 0])), (3, 1), (anchor, 0), 7
+    row = call(memory, "Filter_8u_C1R", src, dst, dst.size, *window)[1][0]
+    assert row.tolist() == [8, 12, 17, 21, 25, 30][anchor : anchor + 4]
+
+
+@pytest.mark.parametrize(
+    ("low", "columns"), [(0, range(12)), (40, [2, 3, 7, 8]), (41, [7, 8]), (401, [])]
+)
+def test_canny_keeps_every_ridge_that_reaches_the_low_threshold(memory, low, columns):
+    """Steps of 10 and 100 have strengths of 40 and 400, on both of their sides."""
+    src = Image.of(np.uint8([[0] * 3 + [10] * 5 + [110] * 4] * 6))
+    dst, rest = Image.of(np.ones((6, 12), np.uint8)), (0, 200, low, 500, 2, 2, None)
+    edges = call(memory, "FilterCannyBorder_8u_C1R", src, src.size, (0, 0), dst, dst.size, *rest)[1]
+    assert (edges == 255 * np.isin(range(12), columns)).all()
+
+
 # And these are what NPP refuses, or does not survive.
 
 
@@ -162,3 +212,31 @@ def test_odd_sizes_are_mirrored_in_place(memory):
     image = Draw("mirror", 0).image(Form(np.dtype(np.uint8), 3, 3), (113, 113))
     array = call(memory, "Mirror_8u_C3IR", image, image.size, 2)[0]
     assert_holds(image, array, image.pixels[::-1, ::-1], 0, "the mirror")
+
+
+@pytest.mark.parametrize("mode", [2, 8, 16], ids=["linear", "super", "lanczos"])
+def test_a_batch_of_one_is_enlarged_by_any_filter(memory, mode):
+    src, dst = Image.of(np.full((4, 4), 90, np.uint8)), Image.of(np.zeros((9, 9), np.uint8))
+    shapes = src.size, (0, 0, 4, 4), dst.size, (0, 0, 9, 9)
+    arrays = call(memory, "ResizeBatch_8u_C1R", *shapes, mode, image_list([src, dst], False), 1)
+    assert (arrays[2] == 90).all()
+
+
+def test_regions_of_a_resize_may_leave_their_images(memory):
+    src, dst = Image.of(np.uint8([ROW] * 2)), Image.of(np.ones((2, 6), np.uint8))
+    regions = src, src.size, (-2, 0, 16, 2), dst, dst.size, (-1, 0, 8, 2)
+    assert call(memory, "Resize_8u_C1R", *regions, 1)[1].tolist() == [[0, 60, 120, 180, 1, 1]] * 2
+
+
+def test_a_filter_works_in_place(memory):
+    image = Image(np.uint8([ROW]), (6, 1), left=1)
+    row = call(memory, "FilterBox_8u_C1R", image, image, image.size, (2, 1), (1, 0))[0][0]
+    assert row.tolist() == [0, 15, 45, 75, 105, 135, 165, 210]
+
+
+def test_a_gradient_gives_only_what_is_asked_for(memory):
+    src, length = Image.of(np.uint8([ROW] * 3)), Image.of(np.zeros((3, 8), np.int16))
+    results = None, 0, None, 0, length, None, 0
+    name, rest = "GradientVectorPrewittBorder_8u16s_C1R", (src.size, 200, 2, 2)
+    lengths = call(memory, name, src, src.size, (0, 0), *results, *rest)[1]
+    assert lengths.tolist() == [[90, *[180] * 6, 90]] * 3

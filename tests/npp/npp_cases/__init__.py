@@ -36,6 +36,7 @@ class Draw:
 
     def __init__(self, name, trial):
         self.trial, self.aligned = trial, trial % 8 >= 6
+        self.first = zlib.crc32(name.encode()) >> 8  # of the modes that the trials take in turn
         self.rng = np.random.default_rng([zlib.crc32(name.encode()), trial])
 
     def integer(self, low, high):
@@ -73,6 +74,17 @@ class Draw:
         spare = self.spare(size[0])
         planes = [self.image(form, size, spare=spare) for _ in range(form.channels)]
         return [planes, planes[0].step]
+
+    def pixels(self, form, size):
+        """The same without the step, for Function.arguments."""
+        return self.planes(form, size)[0]
+
+    def region(self, size, least=2):
+        """A rectangle inside an image: in every other trial, all of it."""
+        if self.trial % 2 == 0:
+            return 0, 0, *size
+        sides = [self.integer(min(least, side), side) for side in size]
+        return *(self.integer(0, a - b) for a, b in zip(size, sides, strict=True)), *sides
 
     def ends(self, function, size):
         """The arguments for the source, of which a call in place has none, and the destination."""

@@ -85,6 +85,56 @@ static void use_host_memory(void)
     EXPECT(strstr(pxf_last_error(), "not an allocation"));
 }
 
+/* The corners of the source are 10 and 250, and the rest is 40. */
+static void filter_at_the_allocations_edges(void)
+{
+    const ptrdiff_t last = (HEIGHT - 1) * (ptrdiff_t)step;
+    const Npp32s above_left[9] = {0, 0, 0, 0, 0, 0, 0, 0, 1}; /* in host memory */
+    const Npp8u below[9] = {0, 0, 0, 0, 0, 0, 0, 1, 0};
+    NppiSize one = {1, 1};
+    NppiSize window = {3, 3};
+    NppiPoint middle = {1, 1};
+    EXPECT(nppiSet_8u_C1R(10, src, step, one) == NPP_SUCCESS);
+    EXPECT(nppiSet_8u_C1R(250, src + last, step, one) == NPP_SUCCESS);
+    EXPECT(nppiFilter_8u_C1R(src, step, dst, step, size, above_left, window, middle, 1) ==
+           NPP_SUCCESS);
+    EXPECT(byte_at(dst) == 10 && byte_at(dst + step + 1) == 10 && byte_at(dst + 2) == 40);
+    EXPECT(nppiErode_8u_C1R(src, step, dst, step, size, below, window, middle) == NPP_SUCCESS);
+    EXPECT(byte_at(dst + last) == 250 && byte_at(dst + last - step) == 250 && byte_at(dst) == 40);
+    REFUSED(nppiFilterBox_8u_C1R(src, step, dst + step, step, size, window, middle),
+            NPP_BAD_ARGUMENT_ERROR, "allocation");
+    REFUSED(nppiFilterBox_8u_C1R(src + step, step, dst, step, size, window, middle),
+            NPP_BAD_ARGUMENT_ERROR, "allocation");
+    REFUSED(nppiFilter_8u_C1R(src, step, dst, step, size, above_left, window, middle, 0),
+            NPP_DIVISOR_ERROR, "divisor");
+}
+
+static void resize_with_a_list_in_host_memory(void)
+{
+    NppiRect whole = {0, 0, WIDTH, HEIGHT};
+    NppiRect half = {0, 0, WIDTH / 2, HEIGHT / 2};
+    NppiResizeBatchCXR list[] = {{src, step, dst, step}, {src, step, dst + WIDTH / 2, step}};
+    EXPECT(nppiResizeBatch_8u_C1R(size, whole, size, half, NPPI_INTER_NN, list, 2) == NPP_SUCCESS);
+    EXPECT(byte_at(dst) == 10 && byte_at(dst + WIDTH / 2) == 10 && byte_at(dst + 1) == 40);
+    list[1].pDst = dst + (HEIGHT - 1) * (ptrdiff_t)step;
+    REFUSED(nppiResizeBatch_8u_C1R(size, whole, size, half, NPPI_INTER_NN, list, 2),
+            NPP_BAD_ARGUMENT_ERROR, "allocation");
+    REFUSED(nppiResizeBatch_8u_C1R(size, whole, size, half, 3, list, 2), NPP_INTERPOLATION_ERROR,
+            "is 3");
+}
+
+static void warp_badly(void)
+{
+    const double same[2][3] = {{1, 0, 0}, {0, 1, 0}};
+    const double flat[2][3] = {{1, 2, 0}, {2, 4, 0}};
+    NppiRect whole = {0, 0, WIDTH, HEIGHT};
+    NppiRect lower = {0, 1, WIDTH, HEIGHT};
+    REFUSED(nppiWarpAffine_8u_C1R(src, size, step, whole, dst, step, lower, same, NPPI_INTER_NN),
+            NPP_BAD_ARGUMENT_ERROR, "allocation");
+    REFUSED(nppiWarpAffine_8u_C1R(src, size, step, whole, dst, step, whole, flat, NPPI_INTER_NN),
+            NPP_COEFFICIENT_ERROR, "singular");
+}
+
 int main(void)
 {
     EXPECT(pxf_context_create(&context, PXF_DEVICE_AUTO) == PXF_OK);
@@ -95,6 +145,9 @@ int main(void)
     pass_bad_arguments();
     overrun_allocations();
     use_host_memory();
+    filter_at_the_allocations_edges();
+    resize_with_a_list_in_host_memory();
+    warp_badly();
     use_both_spellings();
     nppiFree(src);
     nppiFree(dst);

@@ -1,0 +1,89 @@
+/* What resizes, warps and filters share: views of a part of an image, and a chain to add to. */
+#ifndef PXF_NPP_SPATIAL_H
+#define PXF_NPP_SPATIAL_H
+
+#include "call.h"
+
+enum {
+    NPP_X,
+    NPP_Y
+};
+
+/* From `begin` up to `end`. Sums of the caller's numbers cannot overflow these. */
+typedef struct npp_span {
+    int64_t begin, end;
+} npp_span;
+
+static inline int64_t npp_clamp(int64_t value, int64_t least, int64_t most)
+{
+    return value < least ? least : value > most ? most : value;
+}
+
+static inline int npp_length_of(npp_span span)
+{
+    return (int)npp_clamp(span.end - span.begin, 0, INT32_MAX);
+}
+
+static inline npp_span npp_span_of(NppiRect rect, int axis)
+{
+    int64_t begin = axis == NPP_X ? rect.x : rect.y;
+    return (npp_span){begin, begin + (axis == NPP_X ? rect.width : rect.height)};
+}
+
+static inline int npp_side_of(NppiSize size, int axis)
+{
+    return axis == NPP_X ? size.width : size.height;
+}
+
+/* The parameters of `pad`. */
+static inline const char *npp_side_name(int axis, bool is_end)
+{
+    return axis == NPP_X ? (is_end ? "right" : "left") : is_end ? "bottom" : "top";
+}
+
+/* The part of it from 0 up to `size`. */
+static inline npp_span npp_within(npp_span span, int64_t size)
+{
+    return (npp_span){npp_clamp(span.begin, 0, size), npp_clamp(span.end, 0, size)};
+}
+
+/* Unchecked, but a plane that is null stays so. The part may start before the image's pointer. */
+static inline pxf_batch npp_part(npp_form form, npp_image image, const npp_span part[2])
+{
+    NppiSize size = {npp_length_of(part[NPP_X]), npp_length_of(part[NPP_Y])};
+    pxf_batch batch = npp_batch(form, image, size);
+    int64_t pixel_size = form.samples_per_pixel * (int64_t)pxf_dtype_size(form.dtype);
+    uintptr_t offset = (uintptr_t)(part[NPP_Y].begin * image.step + part[NPP_X].begin * pixel_size);
+    for (pxf_plane *plane = batch.first.planes; plane < batch.first.planes + 4; plane++)
+        plane->data = plane->data ? (void *)((uintptr_t)plane->data + offset) : NULL;
+    return batch;
+}
+
+typedef struct npp_chain {
+    size_t count;
+    pxf_op ops[7];
+} npp_chain;
+
+static inline pxf_op *npp_add(npp_chain *chain, const char *name)
+{
+    pxf_op *op = &chain->ops[chain->count++];
+    op->name = name;
+    op->arg_count = 0;
+    return op;
+}
+
+static inline void npp_give(pxf_op *op, const char *key, double number)
+{
+    pxf_set(op, key, pxf_all(number));
+}
+
+/* For a source that is read as npp_with_alpha has it. */
+static inline void npp_start_chain(npp_chain *chain, npp_form src)
+{
+    static const int32_t colors[] = {0, 1, 2};
+    chain->count = 0;
+    if (npp_with_alpha(src).channels != src.channels)
+        pxf_set(npp_add(chain, "permute_channels"), "order", pxf_list(colors, 3));
+}
+
+#endif

@@ -1,4 +1,4 @@
-"""What NPP computes for the calls of npp_cases/geometry.py and filters.py, as in npp_formulas.py."""
+"""As npp_formulas.py, for the calls of npp_cases/geometry.py and filters.py."""
 
 from math import comb
 from types import SimpleNamespace

@@ -2,6 +2,9 @@
 #ifndef PIXFUSE_NPPDEFS_H
 #define PIXFUSE_NPPDEFS_H
 
+/* The CUDA samples' helper_cuda.h names NPP's statuses only where this is defined. */
+#define NV_NPPIDEFS_H
+
 #include <stddef.h>
 #include <stdlib.h>
 

@@ -59,7 +59,7 @@ pxf_batch npp_batch(npp_form form, npp_image image, NppiSize size)
     for (int i = 0; is_planar && image.data && i < form.channels; i++)
         batch.first.planes[i] = (pxf_plane){((void *const *)image.data)[i], image.step};
     if (form.samples_per_pixel > form.channels)
-        batch.first.pixel_stride = form.samples_per_pixel * (int64_t)pxf_dtype_size(form.dtype);
+        batch.first.pixel_stride = npp_pixel_size(form);
     return batch;
 }
 
@@ -117,10 +117,7 @@ static NppStatus check_allocation(const pxf_batch *batch, const pxf_image *image
         extent plane = extent_of(batch, image, i);
         int64_t span = (plane.rows - 1) * image->planes[i].row_stride;
         const char *data = image->planes[i].data;
-        pxf_place place = npp_place_of(data);
-        if (span < 0 && place.high && (uintptr_t)-span > (uintptr_t)data - place.low)
-            return npp_refuse(NPP_BAD_ARGUMENT_ERROR,
-                              "%s starts before its allocation; check the sizes and steps", name);
+        NPP_TRY(npp_check_offset(data, span < 0 ? span : 0, name));
         NPP_TRY(npp_check_bytes(data, (size_t)((span < 0 ? 0 : span) + plane.row_bytes), name));
     }
     return NPP_SUCCESS;

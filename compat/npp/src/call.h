@@ -42,6 +42,11 @@ static inline npp_form npp_with_alpha(npp_form form)
     return form;
 }
 
+static inline int64_t npp_pixel_size(npp_form form)
+{
+    return form.samples_per_pixel * (int64_t)pxf_dtype_size(form.dtype);
+}
+
 /* One image, unchecked. Its colour is undeclared, so that all of its channels are treated alike. */
 pxf_batch npp_batch(npp_form form, npp_image image, NppiSize size);
 

@@ -1,6 +1,5 @@
 /* Canny's ridges, and gradient vectors. */
 #include "filters.h"
-#include "support.h"
 
 #include <math.h>
 

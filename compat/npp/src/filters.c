@@ -1,5 +1,4 @@
 #include "filters.h"
-#include "support.h"
 
 #include <limits.h>
 
@@ -13,7 +12,7 @@ static NppStatus check_border(NppiBorderType border)
     return NPP_SUCCESS;
 }
 
-static NppStatus find_image(const npp_filtering *f, npp_span real[2])
+static NppStatus check_image(const npp_filtering *f)
 {
     if (f->size.width <= 0 || f->size.height <= 0)
         return npp_refuse(NPP_SIZE_ERROR, "the source is %dx%d; its sides must be positive",
@@ -22,37 +21,58 @@ static NppStatus find_image(const npp_filtering *f, npp_span real[2])
         f->offset.y >= f->size.height)
         return npp_refuse(NPP_OUT_OFF_RANGE_ERROR, "the offset %d, %d is outside the %dx%d source",
                           f->offset.x, f->offset.y, f->size.width, f->size.height);
-    real[NPP_X] = (npp_span){-f->offset.x, f->size.width - f->offset.x};
-    real[NPP_Y] = (npp_span){-f->offset.y, f->size.height - f->offset.y};
     return check_border(f->border);
 }
 
-/*
- * All that is wanted, unless that leaves the allocation or is wider than a step. Then the
- * allocation is taken as one image, which starts with a row.
- */
-static void find_allocation(const npp_filtering *f, int64_t pixel_size, const npp_span wanted[2],
-                            npp_span real[2])
+/* The part of it that is real or, if there is none, the nearest real pixel. */
+static npp_span seen_of(npp_span span, npp_span real)
 {
-    pxf_place place = npp_place_of(f->src.data);
-    int64_t step = f->src.step;
-    int64_t ahead = (int64_t)((uintptr_t)f->src.data - place.low);
-    int64_t behind = (int64_t)(place.high - (uintptr_t)f->src.data);
-    bool is_known = place.high && step > 0;
-    bool fits_step = npp_length_of(wanted[NPP_X]) * pixel_size <= llabs(step);
-    real[NPP_X] = fits_step ? wanted[NPP_X] : (npp_span){0, f->roi.width};
-    real[NPP_Y] = wanted[NPP_Y];
-    if (!is_known ||
-        (fits_step && wanted[NPP_Y].begin * step + wanted[NPP_X].begin * pixel_size >= -ahead &&
-         (wanted[NPP_Y].end - 1) * step + wanted[NPP_X].end * pixel_size <= behind))
+    int64_t begin = npp_clamp(span.begin, real.begin, real.end - 1);
+    return (npp_span){begin, npp_clamp(span.end, begin + 1, real.end)};
+}
+
+/* The allocation as one image, which starts with a row. The region's `own` pixels count anyway. */
+static void keep_in_allocation(npp_span seen[2], npp_image image, int64_t pixel_size, NppiSize own)
+{
+    pxf_place place = npp_place_of(image.data);
+    int64_t step = image.step;
+    int64_t ahead = (int64_t)((uintptr_t)image.data - place.low);
+    int64_t behind = (int64_t)(place.high - (uintptr_t)image.data);
+    bool fits_step = npp_length_of(seen[NPP_X]) * pixel_size <= llabs(step);
+    if (!place.high || step < own.width * pixel_size) {
+        seen[NPP_X] = fits_step ? seen[NPP_X] : seen_of(seen[NPP_X], (npp_span){0, own.width});
         return;
-    int64_t row_end = npp_clamp(step - ahead % step, f->roi.width * pixel_size, step);
-    row_end = npp_clamp(behind - (f->roi.height - 1) * step, f->roi.width * pixel_size, row_end);
-    real[NPP_X] =
-        (npp_span){-npp_clamp(ahead % step, 0, step - row_end) / pixel_size, row_end / pixel_size};
-    int64_t read_end = npp_clamp(wanted[NPP_X].end, 1, real[NPP_X].end) * pixel_size;
-    real[NPP_Y] = (npp_span){-(ahead / step),
-                             npp_clamp((behind - read_end) / step + 1, f->roi.height, INT32_MAX)};
+    }
+    if (fits_step && seen[NPP_Y].begin * step + seen[NPP_X].begin * pixel_size >= -ahead &&
+        (seen[NPP_Y].end - 1) * step + seen[NPP_X].end * pixel_size <= behind)
+        return;
+    int64_t row_end = npp_clamp(step - ahead % step, own.width * pixel_size, step);
+    row_end = npp_clamp(behind - (own.height - 1) * step, own.width * pixel_size, row_end);
+    int64_t row_start = -npp_clamp(ahead % step, 0, step - row_end);
+    seen[NPP_X] = seen_of(seen[NPP_X], (npp_span){row_start / pixel_size, row_end / pixel_size});
+    int64_t rows = (behind - seen[NPP_X].end * pixel_size) / step + 1;
+    seen[NPP_Y] =
+        seen_of(seen[NPP_Y], (npp_span){-(ahead / step), npp_clamp(rows, own.height, INT32_MAX)});
+}
+
+/* Leaves the real pixels of those that are wanted. */
+static NppStatus keep_real(npp_span seen[2], npp_form form, const npp_filtering *f)
+{
+    NppiSize own = f->roi;
+    if (f->has_border) {
+        NPP_TRY(check_image(f));
+        npp_span across = {-f->offset.x, f->size.width - f->offset.x};
+        npp_span down = {-f->offset.y, f->size.height - f->offset.y};
+        seen[NPP_X] = seen_of(seen[NPP_X], across);
+        seen[NPP_Y] = seen_of(seen[NPP_Y], down);
+        own = (NppiSize){(int)npp_clamp(own.width, 0, across.end),
+                         (int)npp_clamp(own.height, 0, down.end)};
+    }
+    if (own.width && own.height)
+        keep_in_allocation(seen, f->src, npp_pixel_size(form), own);
+    else
+        seen[NPP_X] = seen[NPP_Y] = (npp_span){0, 0};
+    return NPP_SUCCESS;
 }
 
 /* From the real pixels that are `seen`, to those on which the region's windows are `centered`. */
@@ -98,29 +118,17 @@ NppStatus npp_open_window(npp_window *w, const npp_call *call, const npp_filteri
                           NppiSize size, NppiPoint before)
 {
     NPP_TRY(check_source(call, f, size, before));
-    npp_span wanted[2];
+    npp_span seen[2];
     npp_span centered[2];
-    npp_span real[2];
     for (int axis = 0; axis < 2; axis++) {
         int64_t begin = -(axis == NPP_X ? before.x : before.y);
         int64_t end = begin + npp_side_of(f->roi, axis);
         int side = npp_side_of(size, axis);
-        wanted[axis] = (npp_span){begin, end + side - 1};
+        seen[axis] = (npp_span){begin, end + side - 1};
         centered[axis] = (npp_span){begin + side / 2, end + side / 2};
     }
-    if (f->has_border)
-        NPP_TRY(find_image(f, real));
-    else if (f->roi.width && f->roi.height)
-        find_allocation(f, call->src.samples_per_pixel * (int64_t)pxf_dtype_size(call->src.dtype),
-                        wanted, real);
-    else
-        real[NPP_X] = real[NPP_Y] = (npp_span){0, 0};
-    npp_span seen[2];
-    for (int axis = 0; axis < 2; axis++) {
-        seen[axis].begin = npp_clamp(wanted[axis].begin, real[axis].begin, real[axis].end - 1);
-        seen[axis].end = npp_clamp(wanted[axis].end, seen[axis].begin + 1, real[axis].end);
-    }
-    w->src = npp_part(npp_with_alpha(call->src), f->src, seen);
+    NPP_TRY(keep_real(seen, call->src, f));
+    NPP_TRY(npp_take_part(&w->src, npp_with_alpha(call->src), f->src, seen, "the source"));
     npp_start_chain(&w->chain, call->src);
     frame_window(w, seen, centered);
     return NPP_SUCCESS;
@@ -367,8 +375,9 @@ NppStatus npp_demosaic(const npp_call *call, npp_image src, NppiSize size, NppiR
     if (mode != NPPI_INTER_UNDEFINED || (unsigned)grid > NPPI_BAYER_GRBG)
         return npp_refuse(NPP_BAD_ARGUMENT_ERROR,
                           "the interpolation must be 0, and the grid an NppiBayerGridPosition");
-    pxf_batch region =
-        npp_part(call->src, src, (npp_span[]){npp_span_of(roi, NPP_X), npp_span_of(roi, NPP_Y)});
+    npp_span part[] = {npp_span_of(roi, NPP_X), npp_span_of(roi, NPP_Y)};
+    pxf_batch region;
+    NPP_TRY(npp_take_part(&region, call->src, src, part, "the source"));
     npp_filtering f = {{region.first.planes[0].data, src.step},
                        dst,
                        {roi.width, roi.height},

@@ -8,8 +8,9 @@ enum {
     REACH = 4 /* of any filter but super, past the last position */
 };
 
-#define SLACK 1e-3 /* of a footprint, by which one in floats may miss an edge that it should meet \
-                    */
+#define SLACK                                                                           \
+    1e-3 /* of a footprint, by which one in floats may miss an edge that it should meet \
+          */
 
 /* Along one axis, output i reads the position first + i ratio, which NPP works out in float. */
 typedef struct grid {
@@ -72,19 +73,19 @@ static job job_of(const grid grids[2], int mode)
     return j;
 }
 
-static pxf_batch source_of(const npp_call *call, npp_image image, const grid grids[2])
+/* What is seen of the source, and what is written of the destination. */
+static NppStatus take_parts(pxf_batch parts[2], const npp_call *call, npp_image src, npp_image dst,
+                            const grid grids[2])
 {
-    return npp_part(npp_with_alpha(call->src), image,
-                    (npp_span[]){grids[NPP_X].seen, grids[NPP_Y].seen});
-}
-
-static pxf_batch target_of(const npp_call *call, npp_image image, const grid grids[2])
-{
-    npp_span part[2];
-    for (int axis = 0; axis < 2; axis++)
-        part[axis] = (npp_span){grids[axis].origin + grids[axis].written.begin,
-                                grids[axis].origin + grids[axis].written.end};
-    return npp_part(call->dst, image, part);
+    npp_span seen[2];
+    npp_span written[2];
+    for (int axis = 0; axis < 2; axis++) {
+        const grid *g = &grids[axis];
+        seen[axis] = g->seen;
+        written[axis] = (npp_span){g->origin + g->written.begin, g->origin + g->written.end};
+    }
+    NPP_TRY(npp_take_part(&parts[0], npp_with_alpha(call->src), src, seen, "the source"));
+    return npp_take_part(&parts[1], call->dst, dst, written, "the destination");
 }
 
 /* A field of the jobs. One image's is a plain value, which lets the engine remember the call. */
@@ -150,10 +151,10 @@ static NppStatus run_jobs(const npp_call *call, const pxf_batch *src, const pxf_
 static NppStatus run_one(const npp_call *call, npp_image src, npp_image dst, const grid grids[2],
                          int mode)
 {
-    pxf_batch from = source_of(call, src, grids);
-    pxf_batch to = target_of(call, dst, grids);
+    pxf_batch parts[2];
+    NPP_TRY(take_parts(parts, call, src, dst, grids));
     job j = job_of(grids, mode);
-    return run_jobs(call, &from, &to, &j, mode);
+    return run_jobs(call, &parts[0], &parts[1], &j, mode);
 }
 
 /* nppiResize sees nothing before its region. The batch calls do, and always start a quarter early.
@@ -270,18 +271,21 @@ static NppStatus start_batch(batch *b, unsigned count, size_t list_bytes, int mo
     return NPP_SUCCESS;
 }
 
-static void add_image(const npp_call *call, batch *b, const npp_region *src, const npp_region *dst,
-                      int mode)
+static NppStatus add_image(const npp_call *call, batch *b, const npp_region *src,
+                           const npp_region *dst, int mode)
 {
     if (is_empty(src) || is_empty(dst))
-        return;
+        return NPP_SUCCESS;
     grid grids[] = {grid_between(src, dst, NPP_X, mode, true),
                     grid_between(src, dst, NPP_Y, mode, true)};
     if (!npp_length_of(grids[NPP_X].written) || !npp_length_of(grids[NPP_Y].written))
-        return;
-    b->sources[b->count] = source_of(call, src->image, grids).first;
-    b->targets[b->count] = target_of(call, dst->image, grids).first;
+        return NPP_SUCCESS;
+    pxf_batch parts[2];
+    NPP_TRY(take_parts(parts, call, src->image, dst->image, grids));
+    b->sources[b->count] = parts[0].first;
+    b->targets[b->count] = parts[1].first;
     b->jobs[b->count++] = job_of(grids, mode);
+    return NPP_SUCCESS;
 }
 
 static NppStatus finish_batch(const npp_call *call, batch *b, NppStatus status, int mode)
@@ -310,7 +314,7 @@ NppStatus npp_resize_batch(const npp_call *call, const NppiResizeBatchCXR *list,
     for (unsigned i = 0; status == NPP_SUCCESS && i < count; i++) {
         src.image = NPP_IMAGE(list[i].pSrc, list[i].nSrcStep);
         dst.image = NPP_IMAGE(list[i].pDst, list[i].nDstStep);
-        add_image(call, &b, &src, &dst, mode);
+        status = add_image(call, &b, &src, &dst, mode);
     }
     return finish_batch(call, &b, status, mode);
 }
@@ -340,7 +344,7 @@ NppStatus npp_resize_each(const npp_call *call, const NppiImageDescriptor *sourc
     for (unsigned i = 0; status == NPP_SUCCESS && i < count; i++) {
         npp_region src = region_of(from[i], regions[i].oSrcRectROI);
         npp_region dst = region_of(to[i], regions[i].oDstRectROI);
-        add_image(call, &b, &src, &dst, mode);
+        status = add_image(call, &b, &src, &dst, mode);
     }
     return finish_batch(call, &b, status, mode);
 }

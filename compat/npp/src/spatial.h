@@ -2,7 +2,7 @@
 #ifndef PXF_NPP_SPATIAL_H
 #define PXF_NPP_SPATIAL_H
 
-#include "call.h"
+#include "support.h"
 
 enum {
     NPP_X,
@@ -47,16 +47,24 @@ static inline npp_span npp_within(npp_span span, int64_t size)
     return (npp_span){npp_clamp(span.begin, 0, size), npp_clamp(span.end, 0, size)};
 }
 
-/* Unchecked, but a plane that is null stays so. The part may start before the image's pointer. */
-static inline pxf_batch npp_part(npp_form form, npp_image image, const npp_span part[2])
+/*
+ * The part may start before the image's pointer. Only its start is checked here, since npp_run
+ * could not tell which allocation it should be in. A plane that is null stays so.
+ */
+static inline NppStatus npp_take_part(pxf_batch *batch, npp_form form, npp_image image,
+                                      const npp_span part[2], const char *name)
 {
     NppiSize size = {npp_length_of(part[NPP_X]), npp_length_of(part[NPP_Y])};
-    pxf_batch batch = npp_batch(form, image, size);
-    int64_t pixel_size = form.samples_per_pixel * (int64_t)pxf_dtype_size(form.dtype);
-    uintptr_t offset = (uintptr_t)(part[NPP_Y].begin * image.step + part[NPP_X].begin * pixel_size);
-    for (pxf_plane *plane = batch.first.planes; plane < batch.first.planes + 4; plane++)
-        plane->data = plane->data ? (void *)((uintptr_t)plane->data + offset) : NULL;
-    return batch;
+    *batch = npp_batch(form, image, size);
+    int64_t offset = size.width && size.height
+                         ? part[NPP_Y].begin * image.step + part[NPP_X].begin * npp_pixel_size(form)
+                         : 0;
+    for (pxf_plane *plane = batch->first.planes; plane < batch->first.planes + 4 && plane->data;
+         plane++) {
+        NPP_TRY(npp_check_offset(plane->data, offset, name));
+        plane->data = (void *)((uintptr_t)plane->data + (uintptr_t)offset);
+    }
+    return NPP_SUCCESS;
 }
 
 typedef struct npp_chain {

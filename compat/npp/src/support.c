@@ -53,6 +53,15 @@ NppStatus npp_check_bytes(const void *address, size_t size, const char *name)
     return NPP_SUCCESS;
 }
 
+NppStatus npp_check_offset(const void *address, int64_t offset, const char *name)
+{
+    pxf_place place = offset ? npp_place_of(address) : (pxf_place){0};
+    if (place.high && (uintptr_t)address + (uintptr_t)offset - place.low >= place.high - place.low)
+        return npp_refuse(NPP_BAD_ARGUMENT_ERROR,
+                          "%s starts outside its allocation; check the sizes and steps", name);
+    return NPP_SUCCESS;
+}
+
 static bool remember(void *memory, size_t size)
 {
     pxf_place *place = malloc(sizeof *place);

@@ -9,6 +9,8 @@ pxf_place npp_place_of(const void *address);
 
 /* Whether `size` bytes from `address` end inside its allocation, if that is known. */
 NppStatus npp_check_bytes(const void *address, size_t size, const char *name);
+/* Whether the byte at `offset` from `address` is in the same allocation, if that is known. */
+NppStatus npp_check_offset(const void *address, int64_t offset, const char *name);
 
 void *npp_allocate(size_t count, size_t size);
 void *npp_allocate_image(int width, int height, size_t pixel_size, int *step);

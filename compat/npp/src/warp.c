@@ -110,7 +110,8 @@ static NppStatus run_matrix(const npp_call *call, warping *w, npp_image dst, Npp
                           roi.height);
     npp_span part[] = {npp_within(npp_span_of(roi, NPP_X), INT32_MAX),
                        npp_within(npp_span_of(roi, NPP_Y), INT32_MAX)};
-    pxf_batch to = npp_part(call->dst, dst, part);
+    pxf_batch to;
+    NPP_TRY(npp_take_part(&to, call->dst, dst, part, "the destination"));
     for (double *row = m; row < m + 3 * rows; row += 3) {
         row[2] += row[0] * (double)part[NPP_X].begin + row[1] * (double)part[NPP_Y].begin;
         if (!isfinite(row[2]))

@@ -99,6 +99,9 @@ static void filter_at_the_allocations_edges(void)
     EXPECT(nppiFilter_8u_C1R(src, step, dst, step, size, above_left, window, middle, 1) ==
            NPP_SUCCESS);
     EXPECT(byte_at(dst) == 10 && byte_at(dst + step + 1) == 10 && byte_at(dst + 2) == 40);
+    EXPECT(nppiFilterBorder_8u_C1R(src, step, size, middle, dst, step, one, above_left, window,
+                                   middle, 1, NPP_BORDER_REPLICATE) == NPP_SUCCESS);
+    EXPECT(byte_at(dst) == 10); /* although the offset promised a row above */
     EXPECT(nppiErode_8u_C1R(src, step, dst, step, size, below, window, middle) == NPP_SUCCESS);
     EXPECT(byte_at(dst + last) == 250 && byte_at(dst + last - step) == 250 && byte_at(dst) == 40);
     REFUSED(nppiFilterBox_8u_C1R(src, step, dst + step, step, size, window, middle),
@@ -129,6 +132,9 @@ static void warp_badly(void)
     const double flat[2][3] = {{1, 2, 0}, {2, 4, 0}};
     NppiRect whole = {0, 0, WIDTH, HEIGHT};
     NppiRect lower = {0, 1, WIDTH, HEIGHT};
+    NppiRect beyond = {0, HEIGHT + 1, 1, 1}; /* where another allocation may lie */
+    REFUSED(nppiWarpAffine_8u_C1R(dst, size, step, whole, src, step, beyond, same, NPPI_INTER_NN),
+            NPP_BAD_ARGUMENT_ERROR, "starts outside its allocation");
     REFUSED(nppiWarpAffine_8u_C1R(src, size, step, whole, dst, step, lower, same, NPPI_INTER_NN),
             NPP_BAD_ARGUMENT_ERROR, "allocation");
     REFUSED(nppiWarpAffine_8u_C1R(src, size, step, whole, dst, step, whole, flat, NPPI_INTER_NN),

@@ -32,9 +32,9 @@ static npp_span seen_of(npp_span span, npp_span real)
 }
 
 /* The allocation as one image, which starts with a row. The region's `own` pixels count anyway. */
-static void keep_in_allocation(npp_span seen[2], npp_image image, int64_t pixel_size, NppiSize own)
+static void keep_in_allocation(npp_span seen[2], npp_image image, pxf_place place,
+                               int64_t pixel_size, NppiSize own)
 {
-    pxf_place place = npp_place_of(image.data);
     int64_t step = image.step;
     int64_t ahead = (int64_t)((uintptr_t)image.data - place.low);
     int64_t behind = (int64_t)(place.high - (uintptr_t)image.data);
@@ -56,7 +56,7 @@ static void keep_in_allocation(npp_span seen[2], npp_image image, int64_t pixel_
 }
 
 /* Leaves the real pixels of those that are wanted. */
-static NppStatus keep_real(npp_span seen[2], npp_form form, const npp_filtering *f)
+static NppStatus keep_real(npp_span seen[2], npp_form form, const npp_filtering *f, pxf_place place)
 {
     NppiSize own = f->roi;
     if (f->has_border) {
@@ -69,7 +69,7 @@ static NppStatus keep_real(npp_span seen[2], npp_form form, const npp_filtering 
                          (int)npp_clamp(own.height, 0, down.end)};
     }
     if (own.width && own.height)
-        keep_in_allocation(seen, f->src, npp_pixel_size(form), own);
+        keep_in_allocation(seen, f->src, place, npp_pixel_size(form), own);
     else
         seen[NPP_X] = seen[NPP_Y] = (npp_span){0, 0};
     return NPP_SUCCESS;
@@ -127,7 +127,9 @@ NppStatus npp_open_window(npp_window *w, const npp_call *call, const npp_filteri
         seen[axis] = (npp_span){begin, end + side - 1};
         centered[axis] = (npp_span){begin + side / 2, end + side / 2};
     }
-    NPP_TRY(keep_real(seen, call->src, f));
+    pxf_place place = npp_place_of(f->src.data);
+    w->is_on_gpu = place.kind >= PXF_MEMORY_MANAGED;
+    NPP_TRY(keep_real(seen, call->src, f, place));
     NPP_TRY(npp_take_part(&w->src, npp_with_alpha(call->src), f->src, seen, "the source"));
     npp_start_chain(&w->chain, call->src);
     frame_window(w, seen, centered);
@@ -212,12 +214,12 @@ static NppStatus run_with_table(npp_window *w, const npp_call *call, const npp_f
                           size.width, size.height);
     size_t bytes = (size_t)count * (element == PXF_ELEMENT_U8 ? 1 : 4);
     pxf_set(op, "kernel", pxf_array(PXF_VALUE_LIST, table, element, (int32_t)count));
+    if (w->is_on_gpu)
+        return finish(w, call, f);
     if (pxf_place_of(table).kind < PXF_MEMORY_MANAGED) {
         NPP_TRY(npp_check_bytes(table, bytes, "the kernel"));
         return finish(w, call, f);
     }
-    if (pxf_place_of(f->src.data).kind >= PXF_MEMORY_MANAGED)
-        return finish(w, call, f);
     void *copy = malloc(bytes);
     if (!copy)
         return npp_refuse(NPP_NO_MEMORY_ERROR, "out of memory");

@@ -24,7 +24,7 @@ typedef struct npp_window {
     npp_chain chain;
     pxf_batch src; /* the region, and the real pixels that the window reaches around it */
     pxf_box crop;  /* the region's results, among those of `src` */
-    bool crops;
+    bool crops, is_on_gpu;
 } npp_window;
 
 /*

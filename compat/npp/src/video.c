@@ -66,52 +66,55 @@ static NppStatus warn_if_cut(NppiSize done, NppiSize size)
     return is_cut && done.width && done.height ? NPP_DOUBLE_SIZE_WARNING : NPP_SUCCESS;
 }
 
-static pxf_image row_of(pxf_image image, int y)
+static pxf_op add_alpha(int alpha)
 {
-    image.height = 1;
-    for (pxf_plane *plane = image.planes; plane < image.planes + 3 && plane->data; plane++)
-        plane->data = (char *)plane->data + y * plane->row_stride;
-    return image;
+    static const int32_t order[] = {0, 1, 2, -1};
+    return npp_permutation(order, 4, (float)alpha);
 }
 
-/* The engine has no planar 4:2:2, but each of its rows is an image of 4:2:0. */
-static NppStatus run_by_rows(const npp_call *call, pxf_batch from, pxf_batch to, const pxf_op *ops,
-                             size_t op_count)
+/*
+ * The engine has no planar 4:2:2. So the source is the chroma, which is widened and made the
+ * colours' differences from luma; and luma, which must have no gain, is added as a second image.
+ */
+static NppStatus decode_422(const npp_call *call, const pxf_batch *video, const pxf_batch *to,
+                            matrix m, int alpha)
 {
-    enum {
-        ROWS_AT_ONCE = 128
-    };
-    NPP_TRY(npp_check(&from, "the source"));
-    NPP_TRY(npp_check(&to, "the destination"));
-    pxf_image rows[2][ROWS_AT_ONCE];
-    from.images = rows[0];
-    to.images = rows[1];
-    /* From the bottom, so that an image which overruns its allocation is refused unwritten. */
-    for (int y = from.first.width ? from.first.height : 0; y > 0;) {
-        from.count = to.count = y < ROWS_AT_ONCE ? y : ROWS_AT_ONCE;
-        for (int i = 0; i < from.count; i++) {
-            rows[0][i] = row_of(from.first, --y);
-            rows[1][i] = row_of(to.first, y);
-        }
-        NPP_TRY(npp_run(call, &from, &to, ops, op_count));
+    const pxf_plane *planes = video->first.planes;
+    pxf_batch luma = *video;
+    luma.layout = PXF_CHW;
+    pxf_batch chroma = luma;
+    NPP_TRY(npp_check(video, "the source"));
+    chroma.first.width = (luma.first.width + 1) / 2;
+    chroma.first.planes[0] = planes[1];
+    luma.first.planes[1] = luma.first.planes[2] = planes[0];
+    for (int c = 0; c < 3; c++) {
+        m.rows[c][0] = 0;
+        m.rows[c][3] /= 255;
     }
-    return NPP_SUCCESS;
+    pxf_op ops[] = {pxf_resize(2 * chroma.first.width, luma.first.height, PXF_FILTER_NEAREST),
+                    pxf_crop(pxf_region(0, 0, luma.first.width, luma.first.height)),
+                    pxf_convert(PXF_F32),
+                    pxf_op_with("color_matrix", "matrix", pxf_list((float *)m.rows, 12)),
+                    pxf_op_with("add", "other", pxf_images(&luma)),
+                    pxf_convert(PXF_U8),
+                    add_alpha(alpha)};
+    return npp_run(call, &chroma, to, ops, to->channels == 4 ? 7 : 6);
 }
 
 static NppStatus decode(const npp_call *call, const npp_video *src, npp_image dst, NppiSize size,
                         const matrix *m, int alpha)
 {
-    static const int32_t with_alpha[] = {0, 1, 2, -1};
     pxf_batch from;
     NPP_TRY(video_batch(call, src, size, &from));
     pxf_batch to = npp_batch(npp_with_alpha(call->dst), dst, size);
+    if (src->layout == NPP_LAYOUT_422)
+        return decode_422(call, &from, &to, *m, alpha);
     pxf_op ops[2];
     size_t count = 0;
     ops[count++] = by_matrix("yuv_to_rgb", m, "chroma", "nearest");
     if (to.channels == 4)
-        ops[count++] = npp_permutation(with_alpha, 4, (float)alpha);
-    return src->layout == NPP_LAYOUT_422 ? run_by_rows(call, from, to, ops, count)
-                                         : npp_run(call, &from, &to, ops, count);
+        ops[count++] = add_alpha(alpha);
+    return npp_run(call, &from, &to, ops, count);
 }
 
 NppStatus npp_from_video(const npp_call *call, const npp_video *src, npp_image dst, NppiSize size,

@@ -7,12 +7,6 @@ enum {
     DEVICE_ALIGNMENT = 256
 };
 
-static size_t size_of(const pxf_shape *shape)
-{
-    return (size_t)shape->width * (size_t)shape->height * (size_t)shape->channels *
-           pxf_dtype_size(shape->dtype);
-}
-
 static size_t padded(size_t size)
 {
     return (size + DEVICE_ALIGNMENT - 1) / DEVICE_ALIGNMENT * DEVICE_ALIGNMENT;
@@ -20,7 +14,7 @@ static size_t padded(size_t size)
 
 size_t footprint(const item *input)
 {
-    return padded(size_of(&input->shape)) + padded(size_of(&input->output_shape));
+    return padded(pxf_shape_size(&input->shape)) + padded(pxf_shape_size(&input->output_shape));
 }
 
 /* Empties it, and makes it large enough. */
@@ -88,13 +82,13 @@ static bool run_staged(span group, staging *stage)
         const pxf_shape *shape = &input->output_shape;
         if (!stage_picture(stage, &sources[i], input->picture))
             return false;
-        results[i] = pxf_image_at(staging_place(stage, input->result, size_of(shape)), shape->width,
-                                  shape->height, 0);
+        results[i] = pxf_image_at(staging_place(stage, input->result, pxf_shape_size(shape)),
+                                  shape->width, shape->height, 0);
     }
     bool ok = run_chain(group, sources, results);
     for (size_t i = 0; ok && i < group.count; i++)
         ok = staging_copy(stage, group.items[i].result, results[i].planes[0].data,
-                          size_of(&group.items[i].output_shape));
+                          pxf_shape_size(&group.items[i].output_shape));
     return ok;
 }
 
@@ -136,7 +130,7 @@ static bool decode(const request *req, item *input)
     const pxf_shape *shape = &input->picture->shape;
     if (!same_size(shape, &input->shape) || !same_kind(shape, &input->shape))
         return complain("%s: the file changed during the run", input->path);
-    input->result = malloc(size_of(&input->output_shape));
+    input->result = malloc(pxf_shape_size(&input->output_shape));
     return input->result || complain("%s: not enough memory for a result of %dx%d", input->path,
                                      input->output_shape.width, input->output_shape.height);
 }
@@ -162,8 +156,8 @@ static pxf_shape written_shape(const item *input)
 static pxf_batch result_of(const item *input)
 {
     pxf_shape shape = written_shape(input);
-    return pxf_tensor(input->result, 1, shape.width, shape.height, shape.channels, shape.dtype,
-                      shape.layout);
+    shape.color = PXF_COLOR_ANY;
+    return pxf_tensor_of(input->result, 1, &shape);
 }
 
 static void encode_task(void *data, size_t index)

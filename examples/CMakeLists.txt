@@ -1,7 +1,16 @@
-foreach(example batch_brightness batch_resize filter_3x3 letterbox_tensor)
+foreach(example batch_brightness batch_resize filter_3x3 letterbox_tensor video_filter)
   add_executable(${example} ${example}.c)
   target_link_libraries(${example} PRIVATE pixfuse m)
 endforeach()
+
+include(CheckLanguage)
+check_language(CXX)
+if(CMAKE_CXX_COMPILER)
+  enable_language(CXX)
+  add_executable(inference_loop inference_loop.cpp)
+  target_compile_features(inference_loop PRIVATE cxx_std_17)
+  target_link_libraries(inference_loop PRIVATE pixfuse)
+endif()
 
 # The two helpers of `make demo`.
 if(TARGET pixfuse_io)

@@ -8,6 +8,7 @@ On a cluster every node needs pixfuse, and must see both folders under the same 
 
 import argparse
 import os
+from typing import Any
 
 import numpy as np
 import ray
@@ -15,7 +16,7 @@ import ray
 import pixfuse
 
 
-def process(batch, pipeline, seed):
+def process(batch: dict[str, Any], pipeline: pixfuse.Pipeline, seed: int) -> dict[str, Any]:
     """Ray pickles the pipeline for its workers.
 
     What a picture draws depends on the seed and on its sample number alone, so the results are
@@ -26,7 +27,7 @@ def process(batch, pipeline, seed):
     return batch | {"image": np.asarray(pipeline(pictures, seed=seed, sample=batch["sample"]))}
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folder", type=os.path.abspath)
     parser.add_argument("out", type=os.path.abspath)

@@ -39,7 +39,7 @@ check() {
 check clang-format check_format
 check "ruff check" "$tools/ruff" check .
 check "ruff format" "$tools/ruff" format --check .
-check mypy "$tools/mypy" --strict python bench scripts
+check mypy "$tools/mypy" --strict python bench examples scripts
 check clang-tidy check_tidy
 
 if [ -n "$failed" ]; then

@@ -6,8 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define PXF_VERSION_MAJOR 0
-#define PXF_VERSION_MINOR 1
+#define PXF_VERSION_MAJOR 1
+#define PXF_VERSION_MINOR 0
 #define PXF_VERSION_PATCH 0
 
 /* clang-format off */

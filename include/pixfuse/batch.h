@@ -37,8 +37,18 @@ typedef struct pxf_batch {
     int64_t image_stride;    /* and the bytes from each image to the next */
 } pxf_batch;
 
+/* What an image is, apart from where it lies. */
+typedef struct pxf_shape {
+    int32_t width, height, channels;
+    pxf_dtype dtype;
+    pxf_layout layout;
+    pxf_color color;
+} pxf_shape;
+
 /* The size of a sample in bytes; 0 for a value that is no pxf_dtype. */
 PXF_API size_t pxf_dtype_size(pxf_dtype dtype);
+/* The bytes of one dense image, in any layout: SIZE_MAX if they are more, 0 for a wrong shape. */
+PXF_API size_t pxf_shape_size(const pxf_shape *shape);
 
 static inline pxf_image pxf_image_at(const void *data, int32_t width, int32_t height,
                                      int64_t row_stride)
@@ -70,6 +80,15 @@ static inline pxf_batch pxf_tensor(const void *data, int32_t count, int32_t widt
 {
     pxf_batch batch = pxf_image_list(NULL, count, channels, dtype, layout);
     batch.first = pxf_image_at(data, width, height, 0);
+    return batch;
+}
+
+/* `count` dense images of a shape, such as one from pxf_output_shapes. */
+static inline pxf_batch pxf_tensor_of(const void *data, int32_t count, const pxf_shape *shape)
+{
+    pxf_batch batch = pxf_tensor(data, count, shape->width, shape->height, shape->channels,
+                                 shape->dtype, shape->layout);
+    batch.color = shape->color;
     return batch;
 }
 

@@ -23,8 +23,7 @@ typedef enum pxf_file_format {
 PXF_API const char *pxf_file_format_name(pxf_file_format format);
 /* The format that a path's extension stands for, in either case. The file is not opened. */
 PXF_API pxf_file_format pxf_file_format_of(const char *path);
-/* Null if the format can be read and written; else the name of the library that this build lacks.
- */
+/* Null if the format can be read and written; else the library that this build lacks. */
 PXF_API const char *pxf_file_format_lacks(pxf_file_format format);
 /*
  * Whether a path's extension is a picture's, even of a format that cannot be read. In a folder,
@@ -94,11 +93,7 @@ PXF_API void pxf_picture_destroy(pxf_picture *picture);
 /* A batch of one image that declares the picture's colour. It does not outlive the picture. */
 static inline pxf_batch pxf_picture_batch(const pxf_picture *picture)
 {
-    const pxf_shape *shape = &picture->shape;
-    pxf_batch batch = pxf_tensor(picture->data, 1, shape->width, shape->height, shape->channels,
-                                 shape->dtype, shape->layout);
-    batch.color = shape->color;
-    return batch;
+    return pxf_tensor_of(picture->data, 1, &picture->shape);
 }
 
 /* Writing. A file appears whole or not at all: it is written under another name, then renamed. */

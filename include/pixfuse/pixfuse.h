@@ -76,9 +76,8 @@ PXF_API pxf_status pxf_run(pxf_context *ctx, const pxf_batch *src, const pxf_bat
                            const pxf_op *ops, size_t op_count, void *stream);
 
 enum {
-    PXF_RUN_STRICT = 1, /* round after each operation, so as to equal separate calls exactly */
-    PXF_RUN_MASKS =
-        2, /* the images are labels: they move as pictures do, but never change or mix */
+    PXF_RUN_STRICT = 1,     /* round after each operation, so as to equal separate calls exactly */
+    PXF_RUN_MASKS = 2,      /* labels, which move as pictures do, but never change or mix */
     PXF_RUN_COPY_SOURCE = 4 /* to scratch, in a pass of its own, so that `dst` may overlap `src` */
 };
 
@@ -89,8 +88,7 @@ typedef struct pxf_run_options {
     /* On the pixels' device. If null, a chain that needs some takes it from the context's pool. */
     void *scratch;
     size_t scratch_size;
-    /* What an image draws depends on the seed and its sample number, not on its place in a batch.
-     */
+    /* An image draws by the seed and its sample number, not by its place in a batch. */
     uint64_t seed;
     uint64_t first_sample;   /* output i is sample first_sample + i, */
     const uint64_t *samples; /* or samples[i], if this is set; in host memory */
@@ -116,15 +114,7 @@ PXF_API pxf_status pxf_prepare(pxf_context *ctx, const pxf_batch *src, const pxf
                                const pxf_op *ops, size_t op_count, const pxf_run_options *options,
                                size_t *scratch_size);
 
-/* Questions about a chain. None needs a context, and `options` and the batches' data may be null.
- */
-
-typedef struct pxf_shape {
-    int32_t width, height, channels;
-    pxf_dtype dtype;
-    pxf_layout layout;
-    pxf_color color;
-} pxf_shape;
+/* Questions about a chain. They need no context, `options` or pixels: these may be null. */
 
 /* What the chain gives for each of `count` outputs, before any conversion to an output batch. */
 PXF_API pxf_status pxf_output_shapes(const pxf_batch *src, const pxf_op *ops, size_t op_count,
@@ -145,8 +135,7 @@ PXF_API pxf_status pxf_source_transforms(const pxf_batch *src, const pxf_op *ops
 
 typedef enum pxf_label_kind {
     PXF_LABEL_POINTS, /* x, y. One that has no place at the other end becomes NaN */
-    PXF_LABEL_BOXES /* left, top, right, bottom. Each becomes the bounds of its outline, cut to the
-                       image */
+    PXF_LABEL_BOXES   /* left, top, right, bottom: the bounds of its outline, cut to the image */
 } pxf_label_kind;
 
 /* Coordinates count as those of a pxf_transform do. All of it is in host memory. */

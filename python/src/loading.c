@@ -138,7 +138,8 @@ static pxf_status fetch(const job *work, item *file)
     if (status != PXF_OK)
         return status;
     if (!work->decoder || file->picture->format != PXF_FILE_JPEG ||
-        file->picture->orientation != 1 || !nvjpeg_take(work->decoder, file->path, &file->jpeg))
+        file->picture->orientation != 1 ||
+        !nvjpeg_take(work->decoder, file->path, &file->picture->shape, &file->jpeg))
         return decode_on_cpu(work, file);
     file->source = pxf_image_at(NULL, file->read.region.width, file->read.region.height, 0);
     return check_fit(work, file);

@@ -1,5 +1,4 @@
-/* Batches of JPEG files, on the GPU's own decoders where it has them. Declarations follow nvJPEG.
- */
+/* Batches of JPEG files through nvJPEG, on the GPU's own decoders where it has them. */
 #include "nvjpeg.h"
 
 #include <dlfcn.h>
@@ -134,23 +133,22 @@ static bool read_whole_file(const char *path, nvjpeg_file *file)
     return ok;
 }
 
-static bool is_decodable(nvjpeg *decoder, const nvjpeg_file *file)
+/* nvJPEG does not notice that a file is cut short, so it gets only those with their last mark. */
+static bool is_decodable(nvjpeg *decoder, const nvjpeg_file *file, const pxf_shape *shape)
 {
     int components, subsampling, objection, widths[MOST_COMPONENTS], heights[MOST_COMPONENTS];
-    /* nvJPEG does not notice that a file is cut short, so it gets only those with their last mark.
-     */
     return memcmp(file->bytes + file->size - 2, "\xFF\xD9", 2) == 0 &&
            !calls.describe(decoder->handle, file->bytes, file->size, &components, &subsampling,
                            widths, heights) &&
-           components == 3 &&
+           components == 3 && widths[0] == shape->width && heights[0] == shape->height &&
            !calls.parse_header(decoder->handle, file->bytes, file->size, decoder->header) &&
            !calls.find_objection(decoder->handle, decoder->header, &objection) && !objection;
 }
 
-bool nvjpeg_take(nvjpeg *decoder, const char *path, nvjpeg_file *file)
+bool nvjpeg_take(nvjpeg *decoder, const char *path, const pxf_shape *shape, nvjpeg_file *file)
 {
     *file = (nvjpeg_file){0};
-    if (read_whole_file(path, file) && is_decodable(decoder, file))
+    if (read_whole_file(path, file) && is_decodable(decoder, file, shape))
         return true;
     free(file->bytes);
     file->bytes = NULL;

@@ -17,8 +17,8 @@ typedef struct nvjpeg_file {
     pxf_plane target; /* for the whole image as packed RGB, on the GPU */
 } nvjpeg_file;
 
-/* Reads a file, if it is one that the decoder takes. The caller then frees `bytes`. */
-bool nvjpeg_take(nvjpeg *decoder, const char *path, nvjpeg_file *file);
+/* Reads a file, if the decoder takes it and finds it of this size. The caller frees `bytes`. */
+bool nvjpeg_take(nvjpeg *decoder, const char *path, const pxf_shape *shape, nvjpeg_file *file);
 /* Queues the files' decoding. Their bytes must last until the stream is done. */
 bool nvjpeg_decode(nvjpeg *decoder, const nvjpeg_file *files, int count, void *stream);
 

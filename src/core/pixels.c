@@ -144,6 +144,23 @@ static pxf_status make_view(const pxf_batch *batch, const pxf_image *image, pxf_
     return PXF_OK;
 }
 
+size_t pxf_shape_size(const pxf_shape *shape)
+{
+    if (!shape || pxf_min(shape->width, pxf_min(shape->height, shape->channels)) < 1 ||
+        !pxf_layout_name(shape->layout))
+        return 0;
+    size_t width = shape->width;
+    size_t height = shape->height;
+    size_t pairs = (width + 1) / 2;
+    size_t sample = pxf_dtype_size(shape->dtype);
+    size_t size = 0;
+    size_t samples = pxf_is_420(shape->layout)   ? width * height + 2 * pairs * ((height + 1) / 2)
+                     : pxf_is_422(shape->layout) ? 4 * pairs * height
+                                                 : width * height;
+    size_t unit = pxf_is_subsampled(shape->layout) ? sample : sample * shape->channels;
+    return __builtin_mul_overflow(samples, unit, &size) ? SIZE_MAX : size;
+}
+
 static void add_axis(pxf_block *block, const char *name, int64_t stride, int32_t count)
 {
     if (count < 2)

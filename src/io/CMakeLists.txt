@@ -14,6 +14,17 @@ set(TIFF_packages libtiff-4)
 set(WEBP_sources webp.c)
 set(WEBP_packages "libwebpmux libwebpdemux libwebp")
 
+# The original libjpeg cannot decode a region or read a profile.
+if(TARGET JPEG::JPEG)
+  include(CheckSymbolExists)
+  set(CMAKE_REQUIRED_LIBRARIES JPEG::JPEG)
+  check_symbol_exists(jpeg_read_icc_profile "stdio.h;jpeglib.h" PIXFUSE_JPEG_IS_TURBO)
+  if(NOT PIXFUSE_JPEG_IS_TURBO AND JPEG IN_LIST PIXFUSE_CODECS)
+    message(WARNING "JPEG files will be refused, since this libjpeg is not libjpeg-turbo 2 or later")
+    list(REMOVE_ITEM PIXFUSE_CODECS JPEG)
+  endif()
+endif()
+
 foreach(codec JPEG PNG TIFF WEBP)
   if(TARGET ${codec}::${codec} AND codec IN_LIST PIXFUSE_CODECS)
     target_sources(pixfuse_io_objects PRIVATE ${${codec}_sources})

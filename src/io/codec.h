@@ -104,16 +104,6 @@ static inline pxf_color pxf_color_of_file(int32_t channels)
     return channels <= 4 ? colors[channels - 1] : PXF_COLOR_ANY;
 }
 
-/* SIZE_MAX if it is more, which no allocation grants. */
-static inline size_t pxf_size_of_shape(const pxf_shape *shape)
-{
-    size_t size = 0;
-    return __builtin_mul_overflow((int64_t)shape->width * shape->height,
-                                  shape->channels * pxf_dtype_size(shape->dtype), &size)
-               ? SIZE_MAX
-               : size;
-}
-
 static inline uint8_t *pxf_picture_row(const pxf_picture *picture, size_t y)
 {
     return (uint8_t *)picture->data + y * (picture->size / (size_t)picture->shape.height);

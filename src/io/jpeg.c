@@ -29,13 +29,17 @@ static _Noreturn void on_error(j_common_ptr codec)
     longjmp(((error_handler *)codec->err)->escape, 1);
 }
 
-/* libjpeg only warns when pixels are lost, and paints them grey. Its other warnings are harmless.
- */
+#if !defined(D_ARITH_CODING_SUPPORTED) && JPEG_LIB_VERSION < 70
+#define JWRN_ARITH_BAD_CODE JWRN_HUFF_BAD_CODE
+#endif
+
+/* libjpeg only warns when pixels are lost, and paints them grey. Other warnings are harmless. */
 static void on_message(j_common_ptr codec, int level)
 {
     int code = codec->err->msg_code;
-    if (level < 0 && (code == JWRN_JPEG_EOF || code == JWRN_HIT_MARKER ||
-                      code == JWRN_HUFF_BAD_CODE || code == JWRN_MUST_RESYNC))
+    if (level < 0 &&
+        (code == JWRN_JPEG_EOF || code == JWRN_HIT_MARKER || code == JWRN_HUFF_BAD_CODE ||
+         code == JWRN_ARITH_BAD_CODE || code == JWRN_MUST_RESYNC))
         on_error(codec);
 }
 

@@ -71,6 +71,6 @@ pxf_status pxf_present(pxf_reader *reader)
     if (status != PXF_OK)
         return pxf_set_error(status, "%s: %s", reader->name, pxf_last_error());
     shape->layout = PXF_HWC;
-    picture->size = pxf_size_of_shape(shape);
+    picture->size = pxf_shape_size(shape);
     return picture->data ? run(reader, ops, count) : PXF_OK;
 }

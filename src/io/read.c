@@ -97,7 +97,7 @@ pxf_status pxf_allocate_picture(pxf_reader *reader, pxf_box part)
     reader->held = part;
     picture->shape.width = part.width;
     picture->shape.height = part.height;
-    picture->size = pxf_size_of_shape(&picture->shape);
+    picture->size = pxf_shape_size(&picture->shape);
     picture->data = wants_pixels && picture->size <= PTRDIFF_MAX ? malloc(picture->size) : NULL;
     reader->stored = pxf_picture_batch(picture);
     return picture->data || (!wants_pixels && picture->size <= PTRDIFF_MAX)

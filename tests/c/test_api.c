@@ -101,6 +101,22 @@ static void test_a_bad_operation_is_named(void)
         check_refused(rgb(in, 2), rgb(out, 2), cases[i].op, cases[i].words);
 }
 
+static void test_the_size_of_a_shape(void)
+{
+    static const struct {
+        pxf_shape shape;
+        size_t size;
+    } cases[] = {{{5, 3, 7, PXF_F32, PXF_CHW, PXF_COLOR_ANY}, 420},
+                 {{5, 3, 3, PXF_U8, PXF_NV12, PXF_COLOR_ANY}, 27},
+                 {{5, 3, 3, PXF_U16, PXF_I420, PXF_COLOR_ANY}, 54},
+                 {{5, 3, 3, PXF_U8, PXF_UYVY, PXF_COLOR_ANY}, 36},
+                 {{5, -3, 3, PXF_U8, PXF_HWC, PXF_COLOR_ANY}, 0},
+                 {{INT32_MAX, INT32_MAX, 5, PXF_F32, PXF_HWC, PXF_COLOR_ANY}, SIZE_MAX}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        CHECK(pxf_shape_size(&cases[i].shape) == cases[i].size, "case %zu", i);
+    CHECK(pxf_shape_size(NULL) == 0, "null");
+}
+
 static void test_null_arguments(void)
 {
     pxf_batch src = rgb(in, 1);
@@ -337,6 +353,7 @@ int main(int argc, char **argv)
     const test_case tests[] = {
         TEST(test_a_bad_batch_is_named),
         TEST(test_a_bad_operation_is_named),
+        TEST(test_the_size_of_a_shape),
         TEST(test_null_arguments),
         TEST(test_only_real_overlap_is_refused),
         TEST(test_a_copied_source_may_overlap),

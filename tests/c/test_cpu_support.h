@@ -66,13 +66,9 @@ static inline pxf_context *new_context(pxf_isa isa, int32_t threads)
 
 static inline size_t tensor_size(const pxf_batch *batch)
 {
-    size_t width = batch->first.width;
-    size_t height = batch->first.height;
-    size_t samples = batch->layout >= PXF_YUYV ? (width + 1) / 2 * 4 * height
-                     : batch->layout >= PXF_NV12
-                         ? width * height + (width + 1) / 2 * ((height + 1) / 2) * 2
-                         : width * height * batch->channels;
-    return samples * batch->count * pxf_dtype_size(batch->dtype);
+    pxf_shape shape = {batch->first.width, batch->first.height, batch->channels,
+                       batch->dtype,       batch->layout,       batch->color};
+    return batch->count * pxf_shape_size(&shape);
 }
 
 static inline uint8_t *pixels_of(const pxf_batch *tensor)

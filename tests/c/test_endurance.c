@@ -1,10 +1,10 @@
-/* A million calls of changing sizes take no more memory, and no more kernels, than the first few.
- */
+/* A million calls of changing sizes take no more memory or kernels than the first few. */
+* /
 #include "support/twins.h"
 
 #include <dlfcn.h>
 
-enum {
+    enum {
     CALLS = 1000000,
     FIRST_CALLS = 20000,
     SIDE = 24,

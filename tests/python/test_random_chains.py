@@ -7,6 +7,7 @@ PIXFUSE_TEST_CHAINS asks for more chains than the usual few.
 
 import dataclasses
 import functools
+import itertools
 import os
 
 import numpy as np
@@ -26,6 +27,7 @@ from harness import (
     from_layout,
     noise,
     on_images,
+    picture,
     to_layout,
 )
 from samples import NAMES, TRIALS
@@ -171,12 +173,28 @@ def run_in_canvases(rng, device, chain, images, strict):
     return parts[0] if parts[0].ndim == 4 else parts
 
 
-def assert_as_near(fused, separate, want, context):
-    """Later operations may make much of a rounding, so the separate calls set the scale."""
-    errors = [np.abs(got.astype(np.float64) - want.values).mean() for got in (fused, separate)]
+def nudged(rng, steps, image):
+    """The reference, with as much as a rounding added between the operations."""
+    result = expect(steps[:1], image)
+    for name, args in steps[1:]:
+        unit = {"f16": 2**-11, "bf16": 2**-8, "f32": 2**-20}.get(result.dtype, 0.5)
+        result = result.becomes(result.values + rng.uniform(-unit, unit, result.values.shape))
+        result = reference.run([(name, on_images(picture, args))], result)
+    return result.values
+
+
+def assert_as_near(rng, fused, separate, steps, image, context):
+    """A later operation, such as a threshold, may make much of a rounding. So the scale is the
+    error of the separate calls or, where they are lucky, that of a reference that is nudged."""
+    want = expect(steps, image)
     scale = max(reference.WHITE.get(want.dtype, 1), np.abs(want.values).max())
-    level = 1 if want.dtype in reference.LOWEST else 0
-    assert errors[0] <= 2 * errors[1] + level + scale / 1024, context
+    least = (want.dtype in reference.LOWEST) + scale / 1024
+
+    def error(values):
+        return np.abs(values.astype(np.float64) - want.values).mean()
+
+    others = itertools.chain([separate], (nudged(rng, steps, image) for _ in range(8)))
+    assert any(error(fused) <= 2 * error(other) + least for other in others), context
 
 
 def check_random_chain(device, seed):
@@ -189,8 +207,8 @@ def check_random_chain(device, seed):
         if strict:
             assert_same(result, separate, context)
         else:
-            want = expect([own[i] for own in chain.own_steps], images[i])
-            assert_as_near(result, separate, want, context)
+            steps = [own[i] for own in chain.own_steps]
+            assert_as_near(rng, result, separate, steps, images[i], context)
 
 
 @pytest.mark.parametrize("part", range(PARTS))

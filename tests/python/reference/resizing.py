@@ -1,7 +1,6 @@
 """Resizes."""
 
 import math
-
 from fractions import Fraction
 
 import numpy as np

@@ -11,6 +11,7 @@
 #   make bench-files the loader and the command beside their peers
 #   make lint        formatting, clang-tidy, ruff and mypy
 #   make docs        regenerate docs/operations.md
+#   make interface   add what is new in the interface to its record, tests/interface/record
 #   make gallery     regenerate docs/gallery.md and its pictures
 #   make install     into PREFIX
 
@@ -51,7 +52,7 @@ pytest = $(TEST_PYTHON) -m pytest -q -rsfE -n $(JOBS) --junitxml=$(REPORTS)/$1.x
 summary = $(PYTHON) scripts/summarize_tests.py $(REPORTS)
 
 .NOTPARALLEL:
-.PHONY: all demo install clean docs gallery lint fuzz bench bench-gpu bench-files
+.PHONY: all demo install clean docs interface gallery lint fuzz bench bench-gpu bench-files
 .PHONY: test test-all test-gpu test-ecosystem test-programs python-for-all suites
 
 all:
@@ -158,6 +159,10 @@ lint: test-programs
 docs: all
 	@scripts/setup-system.sh python
 	$(PYTHON) scripts/operations_page.py $(PIXFUSE) docs/operations.md
+
+interface: all
+	scripts/setup-python.sh test numpy
+	$(TEST_PYTHON) tests/interface/interface_facts.py $(BUILD)
 
 gallery: all
 	scripts/setup-python.sh test numpy PIL

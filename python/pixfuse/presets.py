@@ -14,6 +14,8 @@ from ._pipeline import Pipeline
 
 __all__ = ["clip", "imagenet_eval", "imagenet_train", "yolo"]
 
+__all__ = ["clip", "imagenet_eval", "imagenet_train", "yolo"]
+
 _Filter = Literal["nearest", "linear", "cubic", "lanczos"]
 _Match = Literal["none", "pillow", "pillow13", "opencv", "torch"]
 

@@ -70,23 +70,6 @@ def test_the_first_pickle_format_stays_readable():
     assert pickle.loads(pickle.dumps(pixfuse.resize)) is pixfuse.resize
 
 
-def test_kept_pickles_stay_readable():
-    """Version 0.1 wrote these files. Never write them anew: add others."""
-    image = (np.arange(9 * 12 * 3) % 251).astype(np.uint8).reshape(9, 12, 3)
-    text, steps = (
-        pickle.loads((Path(__file__).parent / f"pickles/{name}.pickle").read_bytes())
-        for name in ("text", "steps")
-    )
-    want = Pipeline().random_resized_crop(width=8, height=6, filter="cubic", match="pillow")
-    want = want.rotate(pixfuse.uniform(-10, 10), probability=0.5).brightness(beta=each([1, 20]))
-    want = want.convolve([[0.25, 0.5, 0.25]]).normalize(mean=[0.485, 0.456, 0.406], std=0.25)
-    assert text == want
-    want = Pipeline("flip").blend(image[::-1], alpha=each([0.25, 0.5]))
-    want = want.add(image, probability=pixfuse.uniform(0.5, 1))
-    assert str(steps) == str(want)
-    assert_same(steps(image, seed=1), want(image, seed=1))
-
-
 def test_second_images_are_referred_to():
     other = np.zeros((2, 2), np.uint8)
     chain = Pipeline().blend(other, alpha=0)

@@ -73,9 +73,8 @@ def test_threads_change_nothing(cli, device, picture):
     for i in range(40):
         picture(f"in/{i}.png", 20 + 400 * (i % 7 == 0), 30 + i)
     for threads in [1, 7]:
-        cli(
-            f"run -i in -o {threads}.npy --threads {threads} {device} random_resized_crop width=8 height=8"
-        )
+        options = f"-i in -o {threads}.npy --threads {threads} {device}"
+        cli(f"run {options} random_resized_crop width=8 height=8")
     assert_array_equal(np.load("1.npy"), np.load("7.npy"))
 
 

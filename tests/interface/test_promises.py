@@ -1,4 +1,4 @@
-"""Programs and stored files of any release keep working. Nothing in record/ or stored/ may change."""
+"""Programs and stored files of any release keep working. record/ and stored/ may only grow."""
 
 import json
 import os

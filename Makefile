@@ -10,7 +10,7 @@
 #   make bench       the benchmarks on the CPU, with ARGS=...; bench-gpu likewise
 #   make bench-files the loader and the command beside their peers
 #   make lint        formatting, clang-tidy, ruff and mypy
-#   make docs        regenerate docs/operations.md
+#   make docs        regenerate docs/operations.md and Python's type stub
 #   make interface   add what is new in the interface to its record, tests/interface/record
 #   make gallery     regenerate docs/gallery.md and its pictures
 #   make install     into PREFIX
@@ -159,6 +159,8 @@ lint: test-programs
 docs: all
 	@scripts/setup-system.sh python
 	$(PYTHON) scripts/operations_page.py $(PIXFUSE) docs/operations.md
+	scripts/setup-python.sh test numpy
+	$(TEST_PYTHON) -m pixfuse._stub >$(BUILD)/ops.pyi && mv $(BUILD)/ops.pyi python/pixfuse/_ops.pyi
 
 interface: all
 	scripts/setup-python.sh test numpy

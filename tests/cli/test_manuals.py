@@ -54,3 +54,22 @@ def test_the_c_guide_compiles_and_its_program_runs(root, build, tmp_path, compil
     )
     promised = re.search(r'/\* prints "(.*)" \*/', snippets[0]).group(1)
     assert subprocess.check_output([tmp_path / "guide"], text=True) == promised + "\n"
+
+
+def test_the_operation_that_the_manual_adds_compiles(root):
+    source = '#include "ops/op.h"\n' + blocks(root / "docs/extending.md", "c")[0]
+    flags = ["-std=c11", "-Wall", "-Wextra", "-Werror", f"-I{root}/include", f"-I{root}/src"]
+    subprocess.run(["cc", *flags, "-fsyntax-only", "-xc", "-"], input=source, text=True, check=True)
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+def test_every_link_leads_somewhere(root):
+    for page in [root / "README.md", *root.glob("docs/*.md")]:
+        for path, anchor in re.findall(r"\]\((?!http)([^#)\s]*)#?([^)\s]*)\)", page.read_text()):
+            target = page.parent / path if path else page
+            assert target.exists(), (page.name, path)
+            assert not anchor or anchor in anchors(target), (page.name, path, anchor)

@@ -10,6 +10,7 @@ import npp_spatial_formulas
 from npp_calls import Buffer, Form, Image, buffers_of, declared, ours
 from npp_cases import Draw, case_of, maker_of
 from npp_cases.geometry import image_list
+from npp_cases.pixels import BYTES
 from npp_formulas import images_of
 
 FUNCTIONS = [function for function in declared().values() if maker_of(function)]
@@ -240,3 +241,23 @@ def test_a_gradient_gives_only_what_is_asked_for(memory):
     name, rest = "GradientVectorPrewittBorder_8u16s_C1R", (src.size, 200, 2, 2)
     lengths = call(memory, name, src, src.size, (0, 0), *results, *rest)[1]
     assert lengths.tolist() == [[90, *[180] * 6, 90]] * 3
+
+
+def test_a_region_of_a_mosaic_is_a_part_of_the_whole(memory):
+    src, colours = Draw("mosaic", 0).image(BYTES, (12, 10)), []
+    for roi in (0, 0, 12, 10), (3, 2, 7, 5):
+        dst = Image.of(np.zeros((roi[3], roi[2], 3), np.uint8))
+        colours.append(
+            dst.inside(call(memory, "CFAToRGB_8u_C1C3R", src, src.size, roi, dst, 1, 0)[1])
+        )
+    assert (colours[0][2:7, 3:10] == colours[1]).all()
+
+
+def test_the_edges_of_a_region_are_a_part_of_the_whole(memory):
+    pixels, edges = Draw("edges", 0).samples(BYTES.dtype, (10, 12)), []
+    for offset, size in ((0, 0), (12, 10)), ((3, 1), (7, 5)):
+        src, dst = Image(pixels, size, 1, *offset), Image.of(np.zeros(size[::-1], np.uint8))
+        rest = dst, size, 0, 200, 200, 300, 2, 2, None
+        edges.append(call(memory, "FilterCannyBorder_8u_C1R", src, (12, 10), offset, *rest)[1])
+    assert edges[1].any()
+    assert (edges[0][1:6, 3:10] == edges[1]).all()

@@ -5,6 +5,8 @@
 #   make test        the quick tests
 #   make test-all    those, then PyTorch as a judge, very large images and the sanitizers
 #   make test-gpu    the tests on a GPU, then its kernels under compute-sanitizer
+#   make check-hip   the kernels for AMD's GPUs, with none: compiled by hipRTC, and run on the shim
+#   make test-hip    the tests on an AMD GPU
 #   make test-ecosystem   the Python package with pip, Ray and Hugging Face; it downloads a model
 #   make fuzz        libFuzzer on each parser of ours, for SECONDS_EACH
 #   make bench       the benchmarks on the CPU, with ARGS=...; bench-gpu likewise
@@ -53,6 +55,7 @@ summary = $(PYTHON) scripts/summarize_tests.py $(REPORTS)
 
 .NOTPARALLEL:
 .PHONY: all demo install clean docs interface gallery lint fuzz bench bench-gpu bench-files
+.PHONY: check-hip test-hip
 .PHONY: test test-all test-gpu test-ecosystem test-programs python-for-all suites
 
 all:
@@ -119,6 +122,15 @@ test-gpu: test-programs python-for-all
 	$(call ctest,c,$(BUILD))
 	$(call pytest,python,tests)
 	($(call sanitize-gpu,memcheck)) & ($(call sanitize-gpu,racecheck)) & wait
+	@$(summary)
+
+check-hip: test-programs
+	@scripts/setup-system.sh hip
+	$(call ctest,hip,$(BUILD),-C hip -R test_hip_)
+	@$(summary)
+
+test-hip: test-programs
+	PIXFUSE_REQUIRE_GPU=1 PIXFUSE_TEST_DEVICE=hip $(call ctest,hip,$(BUILD),-R test_gpu_ -LE shim)
 	@$(summary)
 
 test-ecosystem: all

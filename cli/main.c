@@ -35,7 +35,7 @@ static const char run_help[] =
     "  --draft              decode a JPEG at a smaller scale if the chain starts by shrinking it\n"
     "  --dtype TYPE         u8 or u16; f32 for tif; any for .npy (default: the chain's)\n"
     "  --layout LAYOUT      of a .npy file: hwc (default), chw, nv12 or i420\n"
-    "  --device DEVICE      auto (default: a GPU if there is one), cpu or cuda\n"
+    "  --device DEVICE      auto (default: a GPU if there is one), cpu, cuda or hip\n"
     "  --strict             round after each operation, as separate runs would\n"
     "  --seed N             of ranges, probabilities and random operations (default: 0)\n"
     "  --masks              the files are labels: only move them, as the same seed moves pictures\n"

@@ -24,8 +24,7 @@ typedef const char *choice_namer(int choice);
 
 static const char *device_name(int choice)
 {
-    static const char *const names[] = {"auto", "cpu", "cuda", NULL};
-    return names[choice];
+    return pxf_device_name((pxf_device)choice);
 }
 
 static const char *dtype_name(int choice)

@@ -28,7 +28,7 @@ static inline void *on_device(pxf_context *ctx, const void *data, size_t size)
 /* Prints the verdict, destroys the context and gives the exit status. */
 static inline int finish(pxf_context *ctx, int wrong_samples)
 {
-    const char *device = pxf_context_device(ctx) == PXF_DEVICE_CUDA ? "GPU" : "CPU";
+    const char *device = pxf_context_device(ctx) != PXF_DEVICE_CPU ? "GPU" : "CPU";
     printf("%d wrong samples on the %s\n", wrong_samples, device);
     pxf_context_destroy(ctx);
     return wrong_samples == 0 ? EXIT_SUCCESS : EXIT_FAILURE;

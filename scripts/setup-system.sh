@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs, with apt, those tools and libraries of the named groups that this machine lacks.
-# Usage: setup-system.sh build|python|venv|test|pkg-config|lint|fuzz|bench|thumbnails...
+# Usage: setup-system.sh build|python|venv|test|pkg-config|lint|fuzz|hip|bench|thumbnails...
 set -eu
 
 python=${PYTHON:-python3}
@@ -51,6 +51,10 @@ for group in "$@"; do
     fuzz)
         need clang command -v clang
         need libclang-rt-dev sh -c 'ls "$(clang -print-runtime-dir)" | grep fuzzer'
+        ;;
+    hip)
+        need hipcc command -v hipcc
+        need libamdhip64-dev has_header hip/hip_version.h
         ;;
     venv)
         need python3-venv "$python" -c 'import ensurepip'

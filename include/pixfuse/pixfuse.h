@@ -18,8 +18,12 @@ typedef struct pxf_context pxf_context;
 typedef enum pxf_device {
     PXF_DEVICE_AUTO, /* each call runs where its pixels are */
     PXF_DEVICE_CPU,
-    PXF_DEVICE_CUDA
+    PXF_DEVICE_CUDA, /* NVIDIA's GPUs */
+    PXF_DEVICE_HIP   /* AMD's */
 } pxf_device;
+
+/* "auto", "cpu", "cuda" or "hip"; null past the last. */
+PXF_API const char *pxf_device_name(pxf_device device);
 
 /* Calls task(data, i) once for each i below `count`, on any threads, and waits for them all. */
 typedef void pxf_parallel_for(void *user, void (*task)(void *data, size_t index), void *data,
@@ -49,7 +53,11 @@ PXF_API pxf_status pxf_context_create_with(pxf_context **ctx, const pxf_context_
 /* Work that the context queued must have finished, and graphs that captured it be unused. */
 PXF_API void pxf_context_destroy(pxf_context *ctx);
 
-/* Where pxf_alloc puts memory: for an automatic context, a GPU if there is a usable one. */
+/*
+ * Where pxf_alloc puts memory: for an automatic context, a GPU if there is a usable one. It keeps
+ * to one maker: NVIDIA, unless only AMD's GPUs work or the program has loaded only HIP. If it finds
+ * no GPU, pxf_last_error says why.
+ */
 PXF_API pxf_device pxf_context_device(pxf_context *ctx);
 /* How many threads a call on the CPU may use. */
 PXF_API int32_t pxf_context_threads(const pxf_context *ctx);
@@ -69,8 +77,8 @@ PXF_API uint64_t pxf_context_count(const pxf_context *ctx, pxf_counter counter);
 /*
  * Puts each image of `src` through the operations and writes it to `dst`, whose sizes must be
  * those that the chain gives. The result is converted to the type, layout and colour of `dst`.
- * On the CPU the work is done on return. On a GPU it is queued on `stream`, a cudaStream_t or
- * null, and can be captured in a CUDA graph.
+ * On the CPU the work is done on return. On a GPU it is queued on `stream`, a cudaStream_t, a
+ * hipStream_t or null, and can be captured in a graph.
  */
 PXF_API pxf_status pxf_run(pxf_context *ctx, const pxf_batch *src, const pxf_batch *dst,
                            const pxf_op *ops, size_t op_count, void *stream);
@@ -199,11 +207,12 @@ typedef enum pxf_memory_kind {
 
 typedef struct pxf_place {
     pxf_memory_kind kind;
+    pxf_device device; /* whose memory it is: PXF_DEVICE_CPU for PXF_MEMORY_HOST */
     int32_t gpu;
     uintptr_t low, high; /* the allocation, up to but without `high`; unknown for PXF_MEMORY_HOST */
 } pxf_place;
 
-/* Where any address lies. In a process that has not started CUDA, all memory is the host's. */
+/* Where any address lies. In a process that has started no GPU, all memory is the host's. */
 PXF_API pxf_place pxf_place_of(const void *address);
 
 #endif

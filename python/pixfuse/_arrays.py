@@ -31,7 +31,7 @@ _DTYPES = {
 _SHORT_NAMES = {long: short for short, long in _DTYPES.items()}
 _PLAIN_MODES = {"1": "L", "La": "LA", "PA": "RGBA", "RGBa": "RGBA"}
 _PLAIN_MODES |= dict.fromkeys(["CMYK", "HSV", "LAB", "RGBX", "YCbCr"], "RGB")
-_DLPACK_GPUS = (2, 13)
+_DLPACK_GPUS = (2, 10, 13)
 _DLPACK_DEFAULT_STREAM = 1
 _DLPACK_NO_WAIT = -1
 

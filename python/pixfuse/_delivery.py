@@ -110,7 +110,7 @@ class _Cuda(_Torch):
             self._torch.cuda.set_device(self._gpu)
             own.pinned = own.decoded = None
             own.decoder = _core.open_nvjpeg(self._nvjpeg, self._gpu) if self._nvjpeg else None
-        return self._stream.cuda_stream, self._reserve, own.decoder
+        return self._torch.version.hip, self._stream.cuda_stream, self._reserve, own.decoder
 
     def hand_over(self, array: Any) -> Any:
         if not isinstance(array, np.ndarray):
@@ -155,5 +155,7 @@ def choose(framework: str | None, device: object, wants_nvjpeg: bool) -> Callabl
     torch = importlib.import_module("torch")
     if not torch.cuda.is_available() or int(place[2] or 0) >= torch.cuda.device_count():
         raise RuntimeError(f"device is {device!r}, but PyTorch finds no such GPU")
+    if wants_nvjpeg and torch.version.hip:
+        raise ValueError("decoder is 'nvjpeg', which needs a GPU of NVIDIA's")
     gpu = int(place[2] or torch.cuda.current_device())
     return functools.partial(_Cuda, gpu, _find_nvjpeg(torch.version.cuda) if wants_nvjpeg else None)

@@ -119,7 +119,7 @@ class Pipeline(Methods):
                 is treated as alpha only if this declares it.
             out: An array, or a list of them, to write to and return.
             strict: Round after each operation, so as to equal separate calls exactly.
-            device: cpu or cuda, to insist on one. A call always runs where `src` is.
+            device: cpu, cuda or hip, to insist on one. A call always runs where `src` is.
             stream: The CUDA stream to work on, in place of the framework's current one.
             seed: For ranges, probabilities and random operations. By default a new one.
             sample: The first image's sample number, or a list with one for each. What an image

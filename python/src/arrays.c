@@ -73,6 +73,16 @@ static const dl_tensor *open_capsule(PyObject *capsule, const char *name, array 
     return &versioned->tensor;
 }
 
+/* PXF_DEVICE_AUTO for one that pixfuse does not have. */
+static pxf_device device_of_type(int type)
+{
+    if (type == DL_CPU || type == DL_CUDA_HOST || type == DL_ROCM_HOST)
+        return PXF_DEVICE_CPU;
+    return type == DL_CUDA || type == DL_CUDA_MANAGED ? PXF_DEVICE_CUDA
+           : type == DL_ROCM                          ? PXF_DEVICE_HIP
+                                                      : PXF_DEVICE_AUTO;
+}
+
 /* The capsule is never marked as used, so it frees its tensor when the scope lets go of it. */
 static bool read_dlpack(scope *s, const char *name, intent use, array *a)
 {
@@ -82,11 +92,11 @@ static bool read_dlpack(scope *s, const char *name, intent use, array *a)
     const dl_tensor *t = capsule ? open_capsule(capsule, name, a) : NULL;
     if (!t || !check_axes(name, t->ndim))
         return false;
-    if (t->device_type == DL_CUDA || t->device_type == DL_CUDA_MANAGED)
-        a->gpu = t->device_id;
-    else if (t->device_type != DL_CPU && t->device_type != DL_CUDA_HOST)
-        return fail(PyExc_ValueError, "%s is on DLPack device type %d, neither a CPU nor CUDA",
+    a->device = device_of_type(t->device_type);
+    if (a->device == PXF_DEVICE_AUTO)
+        return fail(PyExc_ValueError, "%s is on DLPack device type %d, not a CPU, CUDA or ROCm",
                     name, t->device_type);
+    a->gpu = a->device == PXF_DEVICE_CPU ? HOST : t->device_id;
     a->data = t->data ? (char *)t->data + t->byte_offset : NULL;
     a->ndim = t->ndim;
     a->code = t->lanes == 1 ? t->code : DL_OPAQUE;
@@ -103,7 +113,7 @@ static bool note_device_array(scope *s, const array *a)
 {
     if (!s->device_arrays) {
         /* The library tells a GPU's addresses from the host's only once it has the driver. */
-        if (!scope_hold(s, context_for(PXF_DEVICE_CUDA)))
+        if (!scope_hold(s, context_for(a->device)))
             return false;
         s->device_arrays = scope_hold(s, PyList_New(0));
         s->device_kind = a->kind;
@@ -114,7 +124,7 @@ static bool note_device_array(scope *s, const array *a)
 
 bool read_array(scope *s, PyObject *object, const char *name, intent use, array *a)
 {
-    *a = (array){.object = object, .kind = kind_of(object), .gpu = HOST};
+    *a = (array){.object = object, .kind = kind_of(object), .device = PXF_DEVICE_CPU, .gpu = HOST};
     if (!a->kind) {
         if (!PyErr_Occurred())
             PyErr_Format(

@@ -36,6 +36,7 @@ typedef struct array {
     PyObject *object;
     PyObject *kind; /* a pixfuse._arrays.Kind */
     char *data;
+    pxf_device device;
     int ndim, gpu;
     int64_t shape[MAX_AXES], strides[MAX_AXES]; /* in bytes */
     uint8_t code, size;                         /* DLPack's type code, and bytes */

@@ -36,14 +36,13 @@ typedef struct call {
 
 static const char *name_of(int keyword, int value)
 {
-    static const char *const devices[] = {"auto", "cpu", "cuda", NULL};
     switch (keyword) {
     case DTYPE:
         return pxf_dtype_name((pxf_dtype)value);
     case COLOR:
         return pxf_color_name((pxf_color)value);
     case DEVICE:
-        return devices[value];
+        return pxf_device_name((pxf_device)value);
     default:
         return keyword == LAYOUT || value <= PXF_I420 ? pxf_layout_name((pxf_layout)value) : NULL;
     }
@@ -243,7 +242,9 @@ static pxf_context *choose_context(call *c)
     if (!read_choice(c, DEVICE, "device", &device))
         return NULL;
     bool on_gpu = c->source.first.gpu != HOST;
-    pxf_device found = on_gpu ? PXF_DEVICE_CUDA : PXF_DEVICE_CPU;
+    pxf_device found = on_gpu ? c->source.first.device : PXF_DEVICE_CPU;
+    if (device == PXF_DEVICE_CUDA && found == PXF_DEVICE_HIP) /* which is PyTorch's name for it */
+        device = PXF_DEVICE_HIP;
     /* The context comes first, so that a GPU that is missing is reported as that. */
     PyObject *capsule = scope_hold(&c->scope, context_for(device ? (pxf_device)device : found));
     if (!capsule)

@@ -1,7 +1,7 @@
 /* The process's contexts. Host arrays never start the GPU's driver, which fork would break. */
 #include "binding.h"
 
-static PyObject *contexts[PXF_DEVICE_CUDA + 1];
+static PyObject *contexts[PXF_DEVICE_HIP + 1];
 
 pxf_context *context_in(PyObject *capsule)
 {
@@ -30,7 +30,7 @@ static PyObject *new_context(pxf_device device, int32_t threads)
 PyObject *context_for(pxf_device device)
 {
     if (!contexts[device])
-        contexts[device] = new_context(device, device == PXF_DEVICE_CUDA);
+        contexts[device] = new_context(device, device != PXF_DEVICE_CPU);
     return Py_XNewRef(contexts[device]);
 }
 
@@ -83,13 +83,19 @@ PyObject *describe(PyObject *module, PyObject *unused)
     return lines;
 }
 
+static unsigned long long count_on_gpus(pxf_counter counter)
+{
+    unsigned long long total = 0;
+    for (int device = PXF_DEVICE_CUDA; device <= PXF_DEVICE_HIP; device++)
+        total += contexts[device] ? pxf_context_count(context_in(contexts[device]), counter) : 0;
+    return total;
+}
+
 PyObject *counters(PyObject *module, PyObject *unused)
 {
     (void)module, (void)unused;
-    pxf_context *ctx = contexts[PXF_DEVICE_CUDA] ? context_in(contexts[PXF_DEVICE_CUDA]) : NULL;
-    return Py_BuildValue(
-        "{sKsKsKsK}", "compiles", (unsigned long long)pxf_context_count(ctx, PXF_COUNTER_COMPILES),
-        "cache_loads", (unsigned long long)pxf_context_count(ctx, PXF_COUNTER_CACHE_LOADS),
-        "launches", (unsigned long long)pxf_context_count(ctx, PXF_COUNTER_LAUNCHES),
-        "nvjpeg_decodes", (unsigned long long)nvjpeg_decodes());
+    return Py_BuildValue("{sKsKsKsK}", "compiles", count_on_gpus(PXF_COUNTER_COMPILES),
+                         "cache_loads", count_on_gpus(PXF_COUNTER_CACHE_LOADS), "launches",
+                         count_on_gpus(PXF_COUNTER_LAUNCHES), "nvjpeg_decodes",
+                         (unsigned long long)nvjpeg_decodes());
 }

@@ -346,8 +346,12 @@ static bool read_devices(job *work, PyObject *gpu_side)
         return cpu != NULL;
     unsigned long long stream;
     PyObject *decoder;
-    PyObject *gpu = scope_hold(&work->scope, context_for(PXF_DEVICE_CUDA));
-    if (!gpu || !PyArg_ParseTuple(gpu_side, "KOO", &stream, &work->reserve, &decoder))
+    int is_hip;
+    if (!PyArg_ParseTuple(gpu_side, "pKOO", &is_hip, &stream, &work->reserve, &decoder))
+        return false;
+    PyObject *gpu =
+        scope_hold(&work->scope, context_for(is_hip ? PXF_DEVICE_HIP : PXF_DEVICE_CUDA));
+    if (!gpu)
         return false;
     work->gpu = context_in(gpu);
     work->run.stream = (void *)(uintptr_t)stream;

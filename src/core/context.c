@@ -6,9 +6,15 @@ enum {
     MAX_THREADS = 4096
 };
 
+const char *pxf_device_name(pxf_device device)
+{
+    static const char *const names[] = {"auto", "cpu", "cuda", "hip"};
+    return (unsigned)device <= PXF_DEVICE_HIP ? names[device] : NULL;
+}
+
 static pxf_status check_options(const pxf_context_options *options)
 {
-    if ((unsigned)options->device > PXF_DEVICE_CUDA)
+    if (!pxf_device_name(options->device))
         return pxf_refuse("device %d is no pxf_device", (int)options->device);
     if (options->gpu < -1)
         return pxf_refuse("gpu is %d; it must be a GPU's number, or -1 for any", options->gpu);
@@ -24,7 +30,7 @@ static pxf_status start(pxf_context *ctx, const pxf_context_options *options)
     ctx->only_gpu = options->gpu;
     PXF_TRY(pxf_cpu_create(&ctx->cpu, options));
     PXF_TRY(pxf_gpu_create(&ctx->gpu, options));
-    return ctx->device == PXF_DEVICE_CUDA ? pxf_gpu_require(ctx->gpu) : PXF_OK;
+    return ctx->device > PXF_DEVICE_CPU ? pxf_gpu_require(ctx->gpu) : PXF_OK;
 }
 
 pxf_status pxf_context_create_with(pxf_context **ctx, const pxf_context_options *options)
@@ -68,7 +74,7 @@ pxf_device pxf_context_device(pxf_context *ctx)
 {
     if (ctx && ctx->device != PXF_DEVICE_AUTO)
         return ctx->device;
-    return ctx && pxf_gpu_require(ctx->gpu) == PXF_OK ? PXF_DEVICE_CUDA : PXF_DEVICE_CPU;
+    return ctx && pxf_gpu_require(ctx->gpu) == PXF_OK ? pxf_gpu_maker(ctx->gpu) : PXF_DEVICE_CPU;
 }
 
 int32_t pxf_context_threads(const pxf_context *ctx)
@@ -82,7 +88,7 @@ pxf_status pxf_context_describe(pxf_context *ctx, char **text)
     if (!ctx)
         return pxf_text_finish(&lines, pxf_refuse("ctx is null"), text);
     pxf_print(&lines, "version: %s\n", pxf_version());
-    pxf_print(&lines, "device: %s\n", pxf_context_device(ctx) == PXF_DEVICE_CUDA ? "cuda" : "cpu");
+    pxf_print(&lines, "device: %s\n", pxf_device_name(pxf_context_device(ctx)));
     pxf_print(&lines, "cpu: %s, %d thread(s)\n", pxf_cpu_isa_name(ctx->cpu),
               pxf_cpu_threads(ctx->cpu));
     pxf_gpu_describe(ctx->gpu, &lines);
@@ -101,14 +107,14 @@ pxf_status pxf_alloc(pxf_context *ctx, void **memory, size_t size)
     *memory = NULL;
     if (size == 0)
         return PXF_OK;
-    if (pxf_context_device(ctx) == PXF_DEVICE_CUDA)
+    if (pxf_context_device(ctx) != PXF_DEVICE_CPU)
         return pxf_gpu_alloc(ctx->gpu, memory, size);
     return posix_memalign(memory, PXF_SCRATCH_ALIGNMENT, size) == 0 ? PXF_OK : pxf_out_of_memory();
 }
 
 void pxf_free(pxf_context *ctx, void *memory)
 {
-    if (memory && pxf_context_device(ctx) == PXF_DEVICE_CUDA)
+    if (memory && pxf_context_device(ctx) != PXF_DEVICE_CPU)
         pxf_gpu_free(ctx->gpu, memory);
     else
         free(memory);
@@ -131,12 +137,14 @@ pxf_status pxf_synchronize(pxf_context *ctx, void *stream)
 {
     if (!ctx)
         return pxf_refuse("ctx is null");
-    return pxf_context_device(ctx) == PXF_DEVICE_CUDA ? pxf_gpu_synchronize(ctx->gpu, stream)
-                                                      : PXF_OK;
+    return pxf_context_device(ctx) != PXF_DEVICE_CPU ? pxf_gpu_synchronize(ctx->gpu, stream)
+                                                     : PXF_OK;
 }
 
 pxf_place pxf_place_of(const void *address)
 {
     pxf_place place = pxf_locate((uintptr_t)address);
-    return place.kind == PXF_MEMORY_HOST ? (pxf_place){.kind = PXF_MEMORY_HOST, .gpu = -1} : place;
+    return place.kind == PXF_MEMORY_HOST
+               ? (pxf_place){.kind = PXF_MEMORY_HOST, .device = PXF_DEVICE_CPU, .gpu = -1}
+               : place;
 }

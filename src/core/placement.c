@@ -6,11 +6,13 @@ pxf_placement pxf_choose_device_at(pxf_context *ctx, uintptr_t source)
 {
     pxf_placement placement = {.gpu = ctx->only_gpu, .reason = "the context's device"};
     if (ctx->device != PXF_DEVICE_AUTO || !source) {
-        placement.on_gpu = pxf_context_device(ctx) == PXF_DEVICE_CUDA;
+        placement.maker = pxf_context_device(ctx);
+        placement.on_gpu = placement.maker != PXF_DEVICE_CPU;
         return placement;
     }
     placement.last = pxf_locate(source);
     placement.on_gpu = placement.last.kind >= PXF_MEMORY_MANAGED;
+    placement.maker = placement.on_gpu ? pxf_gpu_maker(ctx->gpu) : PXF_DEVICE_CPU;
     placement.reason = "where src is";
     return placement;
 }
@@ -32,10 +34,16 @@ pxf_status pxf_check_memory(pxf_placement *placement, uintptr_t low, uintptr_t h
                           low, placement->reason);
     if (!placement->on_gpu)
         return PXF_OK;
+    PXF_TRY(pxf_gpu_check_process());
     if (place->kind == PXF_MEMORY_HOST)
         return pxf_refuse("pointer 0x%" PRIxPTR " is host memory, but the call runs on a GPU (%s); "
                           "put all of its data on one device",
                           low, placement->reason);
+    if (placement->maker != PXF_DEVICE_CPU && place->device != placement->maker)
+        return pxf_refuse(
+            "pointer 0x%" PRIxPTR
+            " is memory of the device %s, but the context's is %s; create a context for it",
+            low, pxf_device_name(place->device), pxf_device_name(placement->maker));
     if (high > place->high)
         return pxf_refuse("the %" PRIuPTR " bytes at 0x%" PRIxPTR " end %" PRIuPTR
                           " bytes past their "

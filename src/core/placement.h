@@ -7,6 +7,7 @@
 
 typedef struct pxf_placement {
     bool on_gpu;
+    pxf_device maker;   /* of the context's GPUs, if it runs on one; PXF_DEVICE_CPU if none works */
     int32_t gpu;        /* -1 until a pointer or the context settles it */
     const char *reason; /* why it runs there, for messages */
     pxf_place last;     /* images often share an allocation, which saves asking the driver */

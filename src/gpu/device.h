@@ -9,11 +9,6 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-typedef struct pxf_gpu_limits {
-    int architecture; /* 90 for sm_90 */
-    int multiprocessors, shared_bytes;
-} pxf_gpu_limits;
-
 enum {
     PXF_KERNEL_BUCKETS = 256
 };
@@ -27,6 +22,7 @@ typedef struct pxf_gpu_device {
 } pxf_gpu_device;
 
 struct pxf_gpu {
+    pxf_device wanted;
     int32_t only_gpu;
     char *cache_folder;
     atomic_ullong counters[PXF_COUNTER_LAUNCHES + 1];
@@ -38,16 +34,16 @@ struct pxf_gpu {
     pxf_gpu_device *devices;
 };
 
-/* One call's use of a GPU, during which a CUDA context on it is current. */
+/* One call's use of a GPU, during which it is the thread's current one. */
 typedef struct pxf_gpu_visit {
     pxf_gpu *gpu;
     const pxf_driver *driver;
     pxf_gpu_device *device;
-    bool pushed_context;
     void *stream;
+    int earlier_device; /* the thread's, or -1 */
 } pxf_gpu_visit;
 
-/* Keeps the caller's context if it is on that GPU, and otherwise borrows the primary one. */
+/* Keeps the caller's CUDA context if it is on that GPU, and otherwise borrows the primary one. */
 pxf_status pxf_gpu_enter(pxf_gpu *gpu, int32_t ordinal, void *stream, pxf_gpu_visit *visit);
 pxf_status pxf_gpu_leave(const pxf_gpu_visit *visit, pxf_status status);
 

@@ -2,125 +2,118 @@
 
 #include "gpu/gpu.h"
 
-#include <dlfcn.h>
-#include <link.h>
 #include <pthread.h>
-#include <stdatomic.h>
 #include <stdio.h>
 
-static const char driver_name[] = "libcuda.so.1";
+typedef struct maker {
+    const pxf_driver *driver;
+    bool tried, has_compiler;
+    char what_is_missing[256];
+} maker;
 
-static pxf_driver started_driver;
-static char what_is_missing[256];
-
-const char *pxf_find_symbols(void *library, const char *const *names, size_t count, void *table)
-{
-    for (size_t i = 0; i < count; i++) {
-        void *symbol = dlsym(library, names[i]);
-        if (!symbol)
-            return names[i];
-        memcpy((char *)table + i * sizeof symbol, &symbol, sizeof symbol);
-    }
-    return NULL;
-}
+static maker cuda = {.driver = &pxf_cuda};
+static maker hip = {.driver = &pxf_hip};
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static atomic_bool is_in_use, was_forked;
 
 pxf_status pxf_driver_status(const pxf_driver *driver, int result, const char *doing)
 {
     if (result == 0)
         return PXF_OK;
-    const char *text = NULL;
-    driver->error_text(result, &text);
-    return pxf_set_error(result == PXF_CU_OUT_OF_MEMORY ? PXF_ERROR_MEMORY : PXF_ERROR_DEVICE,
-                         "CUDA failed to %s: %s (error %d)", doing, text ? text : "unknown error",
-                         result);
+    const char *text = driver->take_error(result);
+    return pxf_set_error(result == PXF_DRIVER_OUT_OF_MEMORY ? PXF_ERROR_MEMORY : PXF_ERROR_DEVICE,
+                         "%s failed to %s: %s (error %d)", driver->title, doing,
+                         text ? text : "unknown error", result);
 }
 
-static pxf_status open_driver(pxf_driver *driver)
+static void take_lock(void)
 {
-    static const char *const symbols[] = {PXF_DRIVER_CALLS(PXF_SYMBOL_OF_CALL)};
-    void *library = dlopen(driver_name, RTLD_NOW);
-    if (!library)
-        return pxf_fail(PXF_ERROR_NO_DEVICE, "the NVIDIA driver (%s) is not installed",
-                        driver_name);
-    const char *lacking =
-        pxf_find_symbols(library, symbols, sizeof symbols / sizeof *symbols, driver);
-    int version = 0;
-    if (driver->version)
-        driver->version(&version);
-    if (lacking && version >= PXF_OLDEST_CUDA)
-        return pxf_fail(PXF_ERROR_NO_DEVICE, "the NVIDIA driver (%s) has no %s", driver_name,
-                        lacking);
-    if (version < PXF_OLDEST_CUDA)
-        return pxf_fail(PXF_ERROR_NO_DEVICE,
-                        "the NVIDIA driver is for CUDA %d.%d; update it to one for 12.1 or later",
-                        version / 1000, version % 1000 / 10);
-    return pxf_driver_status(driver, driver->init(0), "start");
+    pthread_mutex_lock(&lock);
 }
 
-static void start_once(void)
+static void leave_lock(void)
 {
-    if (open_driver(&started_driver) != PXF_OK)
-        (void)snprintf(what_is_missing, sizeof what_is_missing, "%s", pxf_last_error());
+    pthread_mutex_unlock(&lock);
 }
 
-pxf_status pxf_start_driver(const pxf_driver **driver)
+static void enter_child(void)
+{
+    atomic_store(&was_forked, atomic_load(&is_in_use));
+    leave_lock();
+}
+
+static void watch_for_fork(void)
+{
+    pthread_atfork(take_lock, leave_lock, enter_child);
+}
+
+bool pxf_gpu_is_lost(void)
+{
+    return atomic_load_explicit(&was_forked, memory_order_relaxed);
+}
+
+pxf_status pxf_gpu_check_process(void)
+{
+    return pxf_gpu_is_lost()
+               ? pxf_fail(PXF_ERROR_NO_DEVICE,
+                          "no usable GPU: this process was forked after its parent had started "
+                          "the GPU's driver; fork before that, or spawn a new process")
+               : PXF_OK;
+}
+
+/* A compiler that is missing is looked for again, since it may have been installed meanwhile. */
+static bool start(maker *m)
+{
+    if (!m->tried && m->driver->open() != PXF_OK)
+        (void)snprintf(m->what_is_missing, sizeof m->what_is_missing, "%s", pxf_last_error());
+    m->tried = true;
+    if (m->what_is_missing[0]) {
+        (void)pxf_set_error(PXF_ERROR_NO_DEVICE, "%s", m->what_is_missing);
+        return false;
+    }
+    atomic_store(&is_in_use, true);
+    m->has_compiler = m->has_compiler || m->driver->compiler->find() == PXF_OK;
+    return m->has_compiler;
+}
+
+static maker *start_either(void)
+{
+    bool hip_first = pxf_hip.is_loaded() && !pxf_cuda.is_loaded();
+    maker *first = hip_first ? &hip : &cuda;
+    maker *second = hip_first ? &cuda : &hip;
+    if (start(first))
+        return first;
+    if (!second->driver->is_likely())
+        return NULL;
+    char reason[512];
+    (void)snprintf(reason, sizeof reason, "%s", pxf_last_error());
+    if (start(second))
+        return second;
+    (void)pxf_set_error(PXF_ERROR_NO_DEVICE, "%s; and %s", reason, pxf_last_error());
+    return NULL;
+}
+
+pxf_status pxf_start_driver(pxf_device device, const pxf_driver **driver)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, start_once);
-    *driver = &started_driver;
-    return what_is_missing[0] ? pxf_fail(PXF_ERROR_NO_DEVICE, "no usable GPU: %s", what_is_missing)
-                              : PXF_OK;
-}
-
-typedef int pointer_query(unsigned count, const int *attributes, void **values, uint64_t address);
-
-static int read_load_count(struct dl_phdr_info *info, size_t size, void *count)
-{
-    (void)size;
-    *(unsigned long long *)count = info->dlpi_adds;
-    return 1;
-}
-
-/* Looking for a library that is not loaded is slow, so look again only when some library has been.
- */
-static pointer_query *query_of_loaded_driver(void)
-{
-    static _Atomic(pointer_query *) found;
-    static atomic_ullong loads_when_missing;
-    pointer_query *query = atomic_load(&found);
-    if (query)
-        return query;
-    unsigned long long loads = 0;
-    dl_iterate_phdr(read_load_count, &loads);
-    if (loads == atomic_load(&loads_when_missing))
-        return NULL;
-    void *library = dlopen(driver_name, RTLD_NOW | RTLD_NOLOAD);
-    if (library &&
-        !pxf_find_symbols(library, (const char *[]){"cuPointerGetAttributes"}, 1, &query))
-        atomic_store(&found, query);
-    else
-        atomic_store(&loads_when_missing, loads);
-    return query;
+    PXF_TRY(pxf_gpu_check_process());
+    pthread_once(&once, watch_for_fork);
+    maker *named = device == PXF_DEVICE_CUDA ? &cuda : device == PXF_DEVICE_HIP ? &hip : NULL;
+    take_lock();
+    const maker *started = !named ? start_either() : start(named) ? named : NULL;
+    leave_lock();
+    if (!started)
+        return pxf_fail(PXF_ERROR_NO_DEVICE, "no usable GPU: %s", pxf_last_error());
+    *driver = started->driver;
+    return PXF_OK;
 }
 
 pxf_place pxf_locate(uintptr_t address)
 {
-    static const int attributes[] = {PXF_CU_POINTER_TYPE, PXF_CU_POINTER_IS_MANAGED,
-                                     PXF_CU_POINTER_DEVICE, PXF_CU_POINTER_START,
-                                     PXF_CU_POINTER_SIZE};
-    pointer_query *query = query_of_loaded_driver();
-    if (!query)
-        return (pxf_place){.kind = PXF_MEMORY_HOST, .high = UINTPTR_MAX};
-    unsigned type = 0;
-    unsigned managed = 0;
-    int device = 0;
-    uint64_t start = 0;
-    size_t size = 0;
-    void *values[] = {&type, &managed, &device, &start, &size};
-    if (query(sizeof values / sizeof *values, attributes, values, address) != 0 || type == 0)
-        return (pxf_place){.kind = PXF_MEMORY_HOST};
-    pxf_memory_kind kind = managed                    ? PXF_MEMORY_MANAGED
-                           : type == PXF_CU_TYPE_HOST ? PXF_MEMORY_PINNED
-                                                      : PXF_MEMORY_DEVICE;
-    return (pxf_place){kind, device, start, start + size};
+    pxf_place place = pxf_cuda.locate(address);
+    if (place.kind != PXF_MEMORY_HOST)
+        return place;
+    pxf_place other = pxf_hip.locate(address);
+    /* All memory is known to be the host's only if both say so. */
+    return other.kind == PXF_MEMORY_HOST && other.high ? place : other;
 }

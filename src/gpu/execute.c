@@ -21,7 +21,7 @@ typedef struct ready_pass {
 static pxf_status upload_kernel(const pxf_gpu_visit *visit, void **kernel)
 {
     pxf_kernel_form form = {.kernel = PXF_KERNEL_UPLOAD,
-                            .table_size_class = PXF_LARGEST_TABLE_CLASS,
+                            .table_size_class = visit->device->limits.largest_table_class,
                             .source.lanes = 1};
     return pxf_gpu_kernel(visit, &form, kernel);
 }
@@ -39,7 +39,8 @@ static pxf_status make_ready(const pxf_gpu_visit *visit, const pxf_plan *plan, c
 static pxf_status upload(const pxf_gpu_visit *visit, void *kernel, const char *table, size_t size,
                          uint64_t address, parameters *values)
 {
-    const size_t room = sizeof values->table - sizeof(pxf_upload_record);
+    size_t room = (size_t)pxf_table_bytes(visit->device->limits.largest_table_class) -
+                  sizeof(pxf_upload_record);
     values->header = (pxf_launch_header){0};
     for (size_t done = 0; done < size; done += room) {
         size_t bytes = size - done < room ? size - done : room;
@@ -101,7 +102,7 @@ static pxf_status launch_batch(const pxf_gpu_visit *visit, const ready_pass *rea
 static pxf_status clear_tallies(const pxf_gpu_visit *visit, const pxf_measure *measure)
 {
     size_t words = (measure->results - measure->tallies) / sizeof(uint32_t);
-    int result = visit->driver->fill_words(measure->tallies, 0, words, visit->stream);
+    int result = visit->driver->fill_words((void *)measure->tallies, 0, words, visit->stream);
     return pxf_driver_status(visit->driver, result, "clear a measure's tallies");
 }
 

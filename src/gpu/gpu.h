@@ -12,8 +12,12 @@
 
 struct pxf_replay_place;
 
-/* Neither loads nor starts the driver: if the process has not, all memory is the host's. */
+/* Neither loads nor starts a driver: if the process has not, all memory is the host's. */
 pxf_place pxf_locate(uintptr_t address);
+
+/* No GPU works in the child of a process that had started a driver. The second says so. */
+bool pxf_gpu_is_lost(void);
+pxf_status pxf_gpu_check_process(void);
 
 typedef struct pxf_gpu pxf_gpu;
 
@@ -23,11 +27,12 @@ void pxf_gpu_destroy(pxf_gpu *gpu);
 
 /* Starts the driver and finds the compiler, or says what is missing. */
 pxf_status pxf_gpu_require(pxf_gpu *gpu);
+/* The same, but it gives PXF_DEVICE_CUDA or PXF_DEVICE_HIP; or else PXF_DEVICE_CPU. */
+pxf_device pxf_gpu_maker(pxf_gpu *gpu);
 void pxf_gpu_describe(pxf_gpu *gpu, pxf_text *text);
 uint64_t pxf_gpu_count(const pxf_gpu *gpu, pxf_counter counter);
 
-/* An `ordinal` of -1 is the context's GPU, else that of the current CUDA context, else the first.
- */
+/* An `ordinal` of -1 is the context's GPU, else the thread's current one, else the first. */
 pxf_status pxf_gpu_prepare(pxf_gpu *gpu, int32_t ordinal, const pxf_plan *plan);
 /* Finds scratch memory itself if the plan needs some and has none. */
 pxf_status pxf_gpu_run(pxf_gpu *gpu, int32_t ordinal, pxf_arena *arena, pxf_plan *plan,

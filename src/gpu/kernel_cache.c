@@ -11,7 +11,8 @@ enum {
 
 typedef struct pxf_loaded_kernel {
     struct pxf_loaded_kernel *next;
-    void *library, *kernel;
+    pxf_code code;
+    void *module, *kernel;
     size_t form_size;
     uint8_t form[];
 } loaded_kernel;
@@ -24,24 +25,20 @@ static void *find_loaded(const loaded_kernel *entry, const pxf_kernel_form *form
     return NULL;
 }
 
-static int load_code(const pxf_gpu_visit *visit, const pxf_code *code, loaded_kernel *entry)
+static int load_code(const pxf_gpu_visit *visit, loaded_kernel *entry)
 {
     const pxf_driver *driver = visit->driver;
-    void *function;
-    int mode = PXF_CU_CAPTURE_RELAXED; /* so that loading spoils nobody's capture of a graph */
+    int mode = PXF_CAPTURE_RELAXED; /* so that loading spoils nobody's capture of a graph */
     driver->exchange_capture_mode(&mode);
-    int result = driver->load_library(&entry->library, code->bytes, NULL, NULL, 0, NULL, NULL, 0);
-    bool has_library = result == 0;
+    int result = driver->load(&entry->module, entry->code.bytes);
+    bool has_module = result == 0;
     if (result == 0)
-        result = driver->find_kernel(&entry->kernel, entry->library, "pxf_kernel_main");
-    if (result == 0)
-        result = driver->set_kernel_attribute(PXF_CU_KERNEL_SHARED_BYTES,
-                                              visit->device->limits.shared_bytes, entry->kernel,
-                                              visit->device->handle);
-    if (result == 0) /* the driver would otherwise put off the loading until the first launch */
-        result = driver->kernel_function(&function, entry->kernel);
-    if (result != 0 && has_library)
-        driver->unload_library(entry->library);
+        result = driver->find_kernel(&entry->kernel, entry->module, "pxf_kernel_main");
+    if (result == 0 && driver->set_up_kernel)
+        result =
+            driver->set_up_kernel(entry->kernel, visit->device->handle, &visit->device->limits);
+    if (result != 0 && has_module)
+        driver->unload(entry->module);
     driver->exchange_capture_mode(&mode);
     return result;
 }
@@ -50,20 +47,18 @@ static pxf_status load(const pxf_gpu_visit *visit, const pxf_kernel_form *form,
                        loaded_kernel *entry)
 {
     pxf_gpu *gpu = visit->gpu;
-    int architecture = visit->device->limits.architecture;
+    const pxf_compiler *compiler = visit->driver->compiler;
+    const char *architecture = visit->device->limits.architecture;
     uint64_t name[2];
-    pxf_name_code(form, architecture, name);
-    pxf_code code;
-    if (pxf_cache_read(gpu->cache_folder, name, &code)) {
+    pxf_name_code(compiler, form, architecture, name);
+    if (pxf_cache_read(gpu->cache_folder, name, &entry->code)) {
         atomic_fetch_add(&gpu->counters[PXF_COUNTER_CACHE_LOADS], 1);
     } else {
-        PXF_TRY(pxf_compile(form, architecture, &code));
+        PXF_TRY(pxf_compile(compiler, form, architecture, &entry->code));
         atomic_fetch_add(&gpu->counters[PXF_COUNTER_COMPILES], 1);
-        pxf_cache_write(gpu->cache_folder, name, &code, DISK_CACHE_BYTES);
+        pxf_cache_write(gpu->cache_folder, name, &entry->code, DISK_CACHE_BYTES);
     }
-    int result = load_code(visit, &code, entry);
-    free(code.bytes);
-    return pxf_driver_status(visit->driver, result, "load a kernel");
+    return pxf_driver_status(visit->driver, load_code(visit, entry), "load a kernel");
 }
 
 /* No lock is held while compiling. Threads that race for one form each add a copy, which is
@@ -84,6 +79,7 @@ pxf_status pxf_gpu_kernel(const pxf_gpu_visit *visit, const pxf_kernel_form *for
         return pxf_out_of_memory();
     pxf_status status = load(visit, form, entry);
     if (status != PXF_OK) {
+        free(entry->code.bytes);
         free(entry);
         return status;
     }
@@ -103,7 +99,9 @@ void pxf_gpu_unload_kernels(const pxf_driver *driver, pxf_gpu_device *device)
         while (device->kernels[i]) {
             loaded_kernel *entry = device->kernels[i];
             device->kernels[i] = entry->next;
-            driver->unload_library(entry->library);
+            if (!pxf_gpu_is_lost())
+                driver->unload(entry->module);
+            free(entry->code.bytes);
             free(entry);
         }
     }

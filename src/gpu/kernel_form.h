@@ -1,6 +1,6 @@
 /*
  * What the host and the kernels agree on: the form that a kernel is compiled for, and the table
- * that a launch passes. Compiles as C and as CUDA.
+ * that a launch passes. Compiles as C, CUDA and HIP.
  */
 #ifndef PXF_GPU_KERNEL_FORM_H
 #define PXF_GPU_KERNEL_FORM_H
@@ -90,7 +90,7 @@ enum {
     PXF_TABLE_IN_MEMORY = 5
 };
 
-/* A launch takes longer the more it passes. CUDA's limit is 32764 bytes. */
+/* A launch takes longer the more it passes. CUDA's limit is 32764 bytes, and HIP's 4096. */
 PXF_CONSTANT int32_t pxf_table_bytes(int size_class)
 {
     return size_class == 0   ? 216

@@ -1,10 +1,6 @@
 /* Launching a kernel, and taking the launch down so that it can be made again. */
 #include "gpu/device.h"
 
-enum {
-    FIRST_WITH_EARLY_LAUNCH = 90 /* as in wait_for_earlier_kernels */
-};
-
 static _Thread_local pxf_gpu_recording *under_way;
 
 void pxf_gpu_record(pxf_gpu_recording *recording)
@@ -26,17 +22,6 @@ void pxf_gpu_record_form(const pxf_kernel_form *form)
     under_way->parameter_bytes = suits ? bytes : 0;
 }
 
-/*
- * A kernel that waits for its predecessor itself costs the host a sixth less to launch. A graph
- * gets plain edges, since older calls that read a graph refuse any other kind.
- */
-static bool may_launch_early(const pxf_gpu_visit *visit)
-{
-    int capture = 0;
-    return visit->device->limits.architecture >= FIRST_WITH_EARLY_LAUNCH &&
-           visit->driver->is_capturing(visit->stream, &capture) == 0 && !capture;
-}
-
 pxf_status pxf_gpu_launch(const pxf_gpu_visit *visit, void *kernel, const uint32_t grid[3],
                           uint32_t warps, const void *parameters)
 {
@@ -51,14 +36,12 @@ pxf_status pxf_gpu_launch(const pxf_gpu_visit *visit, void *kernel, const uint32
     }
     const pxf_launch_header *header = parameters;
     atomic_fetch_add_explicit(&visit->gpu->counters[PXF_COUNTER_LAUNCHES], 1, memory_order_relaxed);
-    static const pxf_cu_launch_attribute early = {PXF_CU_LAUNCH_EARLY, .value = {1}};
-    pxf_cu_launch how = {.grid = {grid[0], grid[1], grid[2]},
-                         .block = {PXF_WARP_SIZE, warps, 1},
-                         .shared_bytes = (unsigned)header->shared_bytes,
-                         .stream = visit->stream,
-                         .attributes = &early,
-                         .attribute_count = may_launch_early(visit)};
-    int result = visit->driver->launch(&how, kernel, (void *[]){(void *)parameters}, NULL);
+    pxf_grid shape = {{grid[0], grid[1], grid[2]},
+                      {PXF_WARP_SIZE, warps, 1},
+                      (unsigned)header->shared_bytes,
+                      visit->stream};
+    int result = visit->driver->launch(kernel, &shape, &visit->device->limits,
+                                       (void *[]){(void *)parameters});
     return pxf_driver_status(visit->driver, result, "launch a kernel");
 }
 

@@ -2,7 +2,6 @@
 #include "gpu/driver.h"
 #include "support/twins.h"
 
-#include <dlfcn.h>
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -150,7 +149,9 @@ static void test_a_long_batch_keeps_the_values_of_the_call(void)
     CHECK_OK(pxf_copy(gpu, result, pixels, COUNT, NULL));
     for (int i = 0; i < COUNT; i++)
         CHECK(result[i] == 1 + i % 251, "image %d is %d", i, result[i]);
-    CHECK(pxf_context_count(gpu, PXF_COUNTER_LAUNCHES) == 2, "the batch takes two launches");
+    uint64_t launches = pxf_context_count(gpu, PXF_COUNTER_LAUNCHES);
+    CHECK(launches == (device_of_gpu() == PXF_DEVICE_HIP ? 10 : 2), "it took %d launches",
+          (int)launches);
     pxf_free(gpu, pixels);
     pxf_context_destroy(gpu);
 }
@@ -247,33 +248,32 @@ static void test_an_image_does_not_depend_on_its_batch(void)
 }
 
 /* The driver's calls that only the tests make. */
-#define TEST_CALLS(CALL)                                                     \
-    CALL(set_context, "cuCtxSetCurrent", (void *context))                    \
-    CALL(create_stream, "cuStreamCreate", (void **stream, unsigned flags))   \
-    CALL(destroy_stream, "cuStreamDestroy_v2", (void *stream))               \
-    CALL(begin_capture, "cuStreamBeginCapture_v2", (void *stream, int mode)) \
-    CALL(end_capture, "cuStreamEndCapture", (void *stream, void **graph))    \
-    CALL(instantiate, "cuGraphInstantiateWithFlags",                         \
-         (void **runnable, void *graph, unsigned long long flags))           \
-    CALL(launch_graph, "cuGraphLaunch", (void *runnable, void *stream))      \
-    CALL(destroy_runnable, "cuGraphExecDestroy", (void *runnable))           \
-    CALL(destroy_graph, "cuGraphDestroy", (void *graph))
+#define TEST_CALLS(PAIR)                                                                           \
+    PAIR(create_stream, cuStreamCreate, hipStreamCreateWithFlags, (void **stream, unsigned flags)) \
+    PAIR(destroy_stream, cuStreamDestroy_v2, hipStreamDestroy, (void *stream))                     \
+    PAIR(begin_capture, cuStreamBeginCapture_v2, hipStreamBeginCapture, (void *stream, int mode))  \
+    PAIR(end_capture, cuStreamEndCapture, hipStreamEndCapture, (void *stream, void **graph))       \
+    PAIR(instantiate, cuGraphInstantiateWithFlags, hipGraphInstantiateWithFlags,                   \
+         (void **runnable, void *graph, unsigned long long flags))                                 \
+    PAIR(launch_graph, cuGraphLaunch, hipGraphLaunch, (void *runnable, void *stream))              \
+    PAIR(destroy_runnable, cuGraphExecDestroy, hipGraphExecDestroy, (void *runnable))              \
+    PAIR(destroy_graph, cuGraphDestroy, hipGraphDestroy, (void *graph))
 
 static struct {
-    TEST_CALLS(PXF_DECLARE_CALL)
-} cuda;
+    TEST_CALLS(PXF_DECLARE_PAIR)
+} calls;
 
 static pxf_context *open_real_gpu(void)
 {
-    static const char *const symbols[] = {TEST_CALLS(PXF_SYMBOL_OF_CALL)};
+    static const char *const of_cuda[] = {TEST_CALLS(PXF_CUDA_SYMBOL) NULL};
+    static const char *const of_hip[] = {TEST_CALLS(PXF_HIP_SYMBOL) NULL};
     if (kind_of_gpu() != GPU_REAL) {
         skip_test("it needs a real GPU");
         return NULL;
     }
     pxf_context *gpu = open_gpu(NULL);
-    if (gpu && !CHECK(!pxf_find_symbols(dlopen("libcuda.so.1", RTLD_NOW), symbols,
-                                        COUNT_OF(symbols), &cuda),
-                      "an old driver"))
+    const char *const *symbols = device_of_gpu() == PXF_DEVICE_HIP ? of_hip : of_cuda;
+    if (gpu && !CHECK(!pxf_find_symbols(driver_library(), symbols, &calls), "an old driver"))
         exit(1);
     return gpu;
 }
@@ -283,8 +283,9 @@ static void *new_stream(void)
     const pxf_driver *driver;
     void *context = NULL;
     void *stream = NULL;
-    CHECK(pxf_start_driver(&driver) == PXF_OK && driver->retain_primary(&context, 0) == 0 &&
-              cuda.set_context(context) == 0 && cuda.create_stream(&stream, 1) == 0,
+    CHECK(pxf_start_driver(device_of_gpu(), &driver) == PXF_OK &&
+              (!driver->retain || driver->retain(&context, 0) == 0) &&
+              driver->enter(context, 0) == 0 && calls.create_stream(&stream, 1) == 0,
           "no stream");
     return stream;
 }
@@ -312,7 +313,7 @@ static void *work(void *argument)
         pxf_batch dst = gray(w->pixels[!(round % 2)], 1, SIDE, SIDE);
         CHECK_OK(pxf_run(w->gpu, &src, &dst, ops, COUNT_OF(ops), stream));
     }
-    cuda.destroy_stream(stream);
+    calls.destroy_stream(stream);
     return NULL;
 }
 
@@ -355,14 +356,14 @@ static void *capture(pxf_context *gpu, const pxf_batch *src, const pxf_batch *ds
         .gpu = gpu, .number = 3, .pixels = {filled(gpu, 0, AREA), filled(gpu, 0, AREA)}};
     void *graph = NULL;
     void *runnable = NULL;
-    CHECK(cuda.begin_capture(stream, 0) == 0, "no capture");
+    CHECK(calls.begin_capture(stream, 0) == 0, "no capture");
     if (pthread_create(&other.thread, NULL, work, &other) != 0)
         exit(1);
     CHECK_OK(pxf_run(gpu, src, dst, ops, op_count, stream));
     pthread_join(other.thread, NULL);
-    CHECK(cuda.end_capture(stream, &graph) == 0 && cuda.instantiate(&runnable, graph, 0) == 0,
+    CHECK(calls.end_capture(stream, &graph) == 0 && calls.instantiate(&runnable, graph, 0) == 0,
           "the capture was spoilt");
-    cuda.destroy_graph(graph);
+    calls.destroy_graph(graph);
     check_worker(&other);
     return runnable;
 }
@@ -414,12 +415,12 @@ static void test_a_graph_replays_with_new_pixels_and_boxes(void)
             pixels[i] = (uint8_t)(row + i / SIDE * 10);
         CHECK_OK(pxf_copy(gpu, source, pixels, AREA, stream));
         CHECK_OK(pxf_copy(gpu, box, &(pxf_box){2, row, 11, 1}, sizeof *box, stream));
-        CHECK(cuda.launch_graph(runnable, stream) == 0, "no replay");
+        CHECK(calls.launch_graph(runnable, stream) == 0, "no replay");
         CHECK(byte_at(gpu, target, 15, stream) == 11 * row + 5, "the replay for row %d is wrong",
               row);
     }
-    cuda.destroy_runnable(runnable);
-    cuda.destroy_stream(stream);
+    calls.destroy_runnable(runnable);
+    calls.destroy_stream(stream);
     pxf_free(gpu, source);
     pxf_free(gpu, target);
     pxf_free(gpu, box);

@@ -1,7 +1,8 @@
 /*
- * The shim's NVRTC. It gives the generated source to the host's C++ compiler, which finds the
- * kernels in the source tree. The build defines SHIM_COMMAND, that compiler's words.
+ * The shim's NVRTC and hipRTC. It gives the generated source to the host's C++ compiler, which
+ * finds the kernels in the source tree. The build defines SHIM_COMMAND, that compiler's words.
  */
+#include "gpu/compiler.h"
 #include "shim.h"
 
 #include <spawn.h>
@@ -22,7 +23,8 @@ typedef struct program {
 
 SHIM_API int nvrtcVersion(int *major, int *minor)
 {
-    *major = 12;
+    const char *chosen = getenv("SHIM_NVRTC_MAJOR");
+    *major = chosen ? (int)strtol(chosen, NULL, 10) : 12;
     *minor = SHIM_VERSION; /* no real one's, and one for each kind of build, so caches never mix */
     return 0;
 }
@@ -82,7 +84,8 @@ static int read_library(program *p)
 
 SHIM_API int nvrtcCompileProgram(program *p, int option_count, const char *const *options)
 {
-    char *words[] = {SHIM_COMMAND, p->source, "-o", p->library, NULL};
+    char *maker = strstr(options[0], "=gfx") ? "-DSHIM_HIP" : "-DSHIM_CUDA";
+    char *words[] = {SHIM_COMMAND, maker, p->source, "-o", p->library, NULL};
     pid_t child;
     int status = 0;
     if (posix_spawnp(&child, words[0], NULL, NULL, words, environ) != 0 ||
@@ -117,5 +120,11 @@ SHIM_API int nvrtcGetCUBIN(program *p, char *code)
     return 0;
 }
 
-SHIM_API int nvrtcGetPTXSize(program *p, size_t *size) __attribute__((alias("nvrtcGetCUBINSize")));
-SHIM_API int nvrtcGetPTX(program *p, char *code) __attribute__((alias("nvrtcGetCUBIN")));
+#define ALSO(name, other) SHIM_API __typeof__(name)(other) __attribute__((alias(#name)));
+#define ALSO_IN_HIP(name, cuda, hip, parameters) ALSO(cuda, hip)
+
+/* clang-format off */
+ALSO(nvrtcGetCUBINSize, nvrtcGetPTXSize)
+ALSO(nvrtcGetCUBIN, nvrtcGetPTX)
+PXF_COMPILER_CALLS(ALSO_IN_HIP)
+/* clang-format on */

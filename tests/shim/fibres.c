@@ -1,5 +1,5 @@
-/* Runs a grid a block at a time. A warp runs as far as it can, so a missing barrier shows. */
-#include "shim.h"
+/* Runs a grid a block at a time. A wavefront runs as far as it can, so a missing barrier shows. */
+#include "machine.h"
 
 #include <pthread.h>
 #include <stdbool.h>
@@ -9,8 +9,7 @@
 #include <ucontext.h>
 
 enum {
-    WARP = 32,
-    MOST_THREADS = SHIM_MOST_WARPS * WARP,
+    WARP = SHIM_WARP,
     STACK_BYTES = 128 << 10
 };
 
@@ -24,8 +23,9 @@ typedef enum fibre_state {
 static struct {
     ucontext_t context;
     fibre_state state;
+    size_t site; /* of the block's barrier */
     _Alignas(16) char stack[STACK_BYTES];
-} fibres[MOST_THREADS];
+} fibres[SHIM_MOST_THREADS];
 
 static ucontext_t scheduler;
 static shim_thread running;
@@ -45,9 +45,18 @@ static void leave_fibre(fibre_state state)
     }
 }
 
-static void wait_at_barrier(int for_whole_block)
+static void wait_for_warp(void)
 {
-    leave_fibre(for_whole_block ? AT_BLOCK_BARRIER : AT_WARP_BARRIER);
+    leave_fibre(AT_WARP_BARRIER);
+}
+
+/* The depth of the stack tells apart most of the ways to one call. */
+static void wait_for_block(size_t site)
+{
+    unsigned index = running.thread.y * WARP + running.thread.x;
+    fibres[index].site = site ^ (size_t)((char *)__builtin_frame_address(0) - fibres[index].stack)
+                                    << 40;
+    leave_fibre(AT_BLOCK_BARRIER);
 }
 
 static void fibre_main(void)
@@ -67,24 +76,52 @@ static void resume(unsigned index)
     }
 }
 
-/* Gives whether the warp waits for the block, rather than having finished. */
-static bool run_warp(unsigned warp, bool backwards)
+static void require(bool holds, const char *mistake)
 {
-    for (;;) {
-        unsigned in_state[DONE + 1] = {0};
-        for (unsigned k = 0; k < WARP; k++) {
-            unsigned index = warp * WARP + (backwards ? WARP - 1 - k : k);
-            if (fibres[index].state != DONE)
-                resume(index);
-            in_state[fibres[index].state]++;
-        }
-        if (in_state[AT_WARP_BARRIER] == 0)
-            return in_state[AT_BLOCK_BARRIER] > 0;
-        if (in_state[AT_WARP_BARRIER] != WARP) {
-            (void)fputs("a part of a warp waits at a barrier that the rest passed by\n", stderr);
-            abort();
-        }
+    if (!holds) {
+        (void)fprintf(stderr, "%s\n", mistake);
+        abort();
     }
+}
+
+/* Takes a warp to its next barrier; true if that is the warp's own. */
+static bool step_warp(unsigned first, bool backwards)
+{
+    unsigned waiting = 0;
+    for (unsigned k = 0; k < WARP; k++) {
+        unsigned index = first + (backwards ? WARP - 1 - k : k);
+        if (fibres[index].state == READY || fibres[index].state == AT_WARP_BARRIER)
+            resume(index);
+        waiting += fibres[index].state == AT_WARP_BARRIER;
+    }
+    require(waiting % WARP == 0, "a part of a warp waits at a barrier that the rest passed by");
+    return waiting;
+}
+
+/* A wavefront comes to the block's barrier as one. Gives whether it has, rather than finished. */
+static bool pass_block_barrier(unsigned first, unsigned end)
+{
+    size_t site = 0;
+    for (unsigned i = first; i < end; i++) {
+        if (fibres[i].state != AT_BLOCK_BARRIER)
+            continue;
+        require(!site || site == fibres[i].site,
+                "the parts of a wavefront wait at different barriers");
+        site = fibres[i].site;
+        fibres[i].state = READY;
+    }
+    return site;
+}
+
+/* Its warps go in step, as far as each goes. */
+static bool run_wavefront(unsigned first, unsigned end, bool backwards)
+{
+    for (bool moving = true; moving;) {
+        moving = false;
+        for (unsigned k = 0; k < end - first; k += WARP)
+            moving |= step_warp(backwards ? end - WARP - k : first + k, backwards);
+    }
+    return pass_block_barrier(first, end);
 }
 
 static void start_fibre(unsigned index)
@@ -97,31 +134,38 @@ static void start_fibre(unsigned index)
     fibres[index].state = READY;
 }
 
-static void run_block(unsigned warps, bool backwards)
+static void run_block(unsigned threads, bool backwards)
 {
-    for (unsigned i = 0; i < warps * WARP; i++)
+    unsigned width = running.width;
+    unsigned wavefronts = (threads + width - 1) / width;
+    for (unsigned i = 0; i < threads; i++)
         start_fibre(i);
     for (bool waiting = true; waiting;) {
         waiting = false;
-        for (unsigned w = 0; w < warps; w++)
-            waiting |= run_warp(backwards ? warps - 1 - w : w, backwards);
+        for (unsigned w = 0; w < wavefronts; w++) {
+            unsigned first = (backwards ? wavefronts - 1 - w : w) * width;
+            waiting |=
+                run_wavefront(first, first + width < threads ? first + width : threads, backwards);
+        }
     }
 }
 
-void shim_launch(shim_kernel *kernel, const void *parameters, shim_index grid, unsigned warps,
-                 size_t shared_bytes)
+void run_grid(shim_kernel *kernel, const pxf_grid *shape, unsigned width, const void *parameters)
 {
+    shim_index grid = {shape->blocks[0], shape->blocks[1], shape->blocks[2]};
+    size_t shared_bytes = shape->shared_bytes;
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     pthread_mutex_lock(&lock);
     kernel_to_run = kernel;
     its_parameters = parameters;
-    running.wait = wait_at_barrier;
+    running = (shim_thread){
+        .width = width, .wait_for_warp = wait_for_warp, .wait_for_block = wait_for_block};
     running.shared = malloc(shared_bytes + (shared_bytes == 0));
     for (size_t i = 0; running.shared && i < (size_t)grid.x * grid.y * grid.z; i++) {
         running.block = (shim_index){i % grid.x, i / grid.x % grid.y, i / grid.x / grid.y};
         memset(running.shared, 0xFF,
                shared_bytes); /* NaN, for whatever is read before it is written */
-        run_block(warps, i % 2);
+        run_block(shape->threads[1] * WARP, i % 2);
     }
     free(running.shared);
     pthread_mutex_unlock(&lock);

@@ -1,7 +1,7 @@
 /*
- * A stand-in for CUDA on machines with no GPU. Its compiler builds the kernels' own source for the
- * host, and its driver runs each thread of a block as a fibre, so that the sanitizers see every
- * index and barrier. It is a test aid, and no substitute for a run on a GPU.
+ * A stand-in for CUDA and for HIP on machines with no GPU. Its compiler builds the kernels' own
+ * source for the host, and its driver runs each thread of a block as a fibre, so that the
+ * sanitizers see every index and barrier. It is a test aid, and no substitute for a run on a GPU.
  */
 #ifndef PXF_TESTS_SHIM_H
 #define PXF_TESTS_SHIM_H
@@ -11,7 +11,8 @@
 #define SHIM_API __attribute__((visibility("default")))
 
 enum {
-    SHIM_MOST_WARPS = 8
+    SHIM_WARP = 32,
+    SHIM_MOST_THREADS = 256
 };
 
 typedef struct shim_index {
@@ -21,13 +22,21 @@ typedef struct shim_index {
 /* What the thread that is running sees. */
 typedef struct shim_thread {
     shim_index thread, block;
+    unsigned width; /* of a wavefront: one warp, or two */
     char *shared;
-    void (*wait)(int for_whole_block);
+    void (*wait_for_warp)(void);
+    void (*wait_for_block)(size_t site); /* which tells one barrier from another */
 } shim_thread;
 
 typedef void shim_kernel(const shim_thread *thread, const void *parameters);
 
-/* The shim's machine code is this, and then a shared library that exports `shim_run`. */
+typedef struct shim_export {
+    shim_kernel *run;
+    size_t parameter_bytes;
+    unsigned most_threads;
+} shim_export;
+
+/* The shim's machine code is this, and then a shared library that has `shim_exported`. */
 typedef struct shim_code {
     char magic[8];
     size_t size;
@@ -35,7 +44,9 @@ typedef struct shim_code {
 
 #define SHIM_MAGIC "pxfshim"
 
-void shim_launch(shim_kernel *kernel, const void *parameters, shim_index grid, unsigned warps,
-                 size_t shared_bytes);
+/* For tests, in either driver. One allocation, pool or module fails for want of memory; none for
+ * -1. */
+SHIM_API void shim_fail_after(int successes);
+SHIM_API int shim_things_held(void);
 
 #endif

@@ -10,6 +10,17 @@ static rppStatus_t refuse(const char *function, const char *mistake)
     return rppStatusBadParm;
 }
 
+/* An automatic context chooses between AMD and NVIDIA, but would let host pointers through. */
+static pxf_status open_gpu(pxf_context **gpu)
+{
+    pxf_context *any;
+    if (pxf_context_create(&any, PXF_DEVICE_AUTO) != PXF_OK)
+        return PXF_ERROR_MEMORY;
+    pxf_device device = pxf_context_device(any); /* which leaves the reason, if it finds no GPU */
+    pxf_context_destroy(any);
+    return device == PXF_DEVICE_CPU ? PXF_ERROR_NO_DEVICE : pxf_context_create(gpu, device);
+}
+
 /*
  * One context serves all handles and is never destroyed. So its kernels load only once, and a
  * handle may be destroyed with its work still queued, or after its stream.
@@ -19,7 +30,7 @@ static pxf_status share_gpu(pxf_context **gpu)
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     static pxf_context *shared;
     pthread_mutex_lock(&lock);
-    pxf_status status = shared ? PXF_OK : pxf_context_create(&shared, PXF_DEVICE_CUDA);
+    pxf_status status = shared ? PXF_OK : open_gpu(&shared);
     *gpu = shared;
     pthread_mutex_unlock(&lock);
     return status;

@@ -6,8 +6,8 @@
 #include "plan/shared/sample.h"
 
 enum {
-    PXF_WARP_SIZE = 32,
-    PXF_RUN_CELLS = 4 /* what one thread loads at a time */
+    PXF_WARP_SIZE = 32, /* on any GPU; see kernels/intrinsics.cuh */
+    PXF_RUN_CELLS = 4   /* what one thread loads at a time */
 };
 
 /* A `column` below is an index into the table's directory; 0, the geometry's, means none. */

@@ -66,7 +66,7 @@ PXF_INLINE void add_window(const job &j, const tile &t, const float *numbers,
     }
 }
 
-KERNEL(WARPS *WARP, 0)(BY_VALUE launch l)
+KERNEL(WARPS *WARP, 0)(LAUNCH l)
 {
     job j;
     read_job(l, j);

@@ -26,7 +26,7 @@ PXF_INLINE void demosaic_run(const float rows[ROWS][COLUMNS], bool is_blue, pixe
     }
 }
 
-KERNEL(WARPS *WARP, 0)(BY_VALUE launch l)
+KERNEL(WARPS *WARP, 0)(LAUNCH l)
 {
     job j;
     read_job(l, j);

@@ -7,7 +7,7 @@ constexpr int WARPS = PXF_GATHER_WARPS;
 constexpr int WIDTH = PXF_GATHER_WIDTH;
 constexpr int ROWS = PXF_GATHER_ROWS;
 
-KERNEL(WARPS *WARP, 0)(BY_VALUE launch l)
+KERNEL(WARPS *WARP, 0)(LAUNCH l)
 {
     constexpr int PATCH_WIDTH = 8;
     constexpr int PATCH_ROWS = WARP / PATCH_WIDTH;

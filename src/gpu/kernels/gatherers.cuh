@@ -4,7 +4,6 @@
  */
 #pragma once
 
-#include "gpu/kernels/atomics.cuh"
 #include "gpu/kernels/input.cuh"
 #include "plan/shared/tally.h"
 

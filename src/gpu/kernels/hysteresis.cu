@@ -61,7 +61,7 @@ PXF_INLINE void draw_rows(const job &j, const result_tile &r, int cell_row)
     }
 }
 
-KERNEL(WARPS *WARP, 0)(BY_VALUE launch l)
+KERNEL(WARPS *WARP, 0)(LAUNCH l)
 {
     job j;
     read_job(l, j);

@@ -1,48 +1,29 @@
-/* All that the kernels need of a particular GPU. Another GPU, or the host, replaces this file. */
+/*
+ * All that the kernels need of a GPU: first what is its maker's own, then what CUDA and HIP spell
+ * alike. A warp is always 32 threads, so a wavefront of 64 holds two. They may part ways, but they
+ * must come to each sync_block together, and neither may wait for the other anywhere else.
+ */
 #pragma once
 
-/* `blocks` is how many must fit a multiprocessor; 0 leaves the registers to the compiler. */
-#define KERNEL(threads, blocks) \
-    extern "C" __global__ void __launch_bounds__(threads, blocks) pxf_kernel_main
-#define BY_VALUE const __grid_constant__
+#ifdef __CUDACC_RTC__
+#include "gpu/kernels/cuda_intrinsics.cuh"
+#else
+#include "gpu/kernels/hip_intrinsics.cuh"
+#endif
+
 #define PXF_METHOD __device__ __forceinline__
 
+#ifdef PXF_ON_GPU
 PXF_INLINE char *shared_memory()
 {
     extern __shared__ __align__(16) char memory[];
     return memory;
 }
-
-/* Not __cvta_global_to_generic, on which NVRTC 13.0 can loop for ever. */
-PXF_INLINE char *global_memory(uint64_t address)
-{
-    char *memory = (char *)address;
-    __builtin_assume(__isGlobal(memory));
-    return memory;
-}
-
-/* Every thread starts with this, since a launch may begin before the stream's last has ended. */
-PXF_INLINE void wait_for_earlier_kernels()
-{
-#if __CUDA_ARCH__ >= 900
-    asm volatile("griddepcontrol.wait;" ::: "memory");
 #endif
-}
 
 PXF_INLINE void sync_block()
 {
     __syncthreads();
-}
-
-PXF_INLINE void sync_warp()
-{
-    __syncwarp();
-}
-
-/* For a whole warp: the word that the thread `lane`, modulo the warp's size, has passed. */
-PXF_INLINE uint32_t from_lane(uint32_t word, int lane)
-{
-    return __shfl_sync(~0U, word, lane);
 }
 
 PXF_INLINE void add_atomically(uint32_t *counter, uint32_t amount)
@@ -56,30 +37,26 @@ PXF_INLINE uint32_t swap_if_equal(uint32_t *word, uint32_t expected, uint32_t re
     return atomicCAS(word, expected, replacement);
 }
 
-PXF_INLINE void prefetch(const char *address)
+PXF_INLINE void pxf_tally_add(uint64_t *word, uint64_t amount)
 {
-    asm volatile("prefetch.global.L2 [%0];" ::"l"(__cvta_generic_to_global(address)));
+    atomicAdd(word, amount);
 }
 
-/* Has an address worked out here and kept, where the compiler would do so again at each use. */
-PXF_INLINE char *kept(char *address)
+PXF_INLINE void pxf_tally_raise(uint64_t *word, uint64_t value)
 {
-    asm volatile("" : "+l"(address));
-    return global_memory((uint64_t)address);
+    atomicMax(word, value);
 }
 
-/* address + count * stride, in one instruction. */
-PXF_INLINE char *advance(const char *address, int32_t count, int32_t stride)
+/*
+ * For one thread, after publish_writes and sync_block: gives how many blocks came here before this
+ * one. What those and this block wrote is then there for volatile reads.
+ */
+PXF_INLINE uint64_t check_in(uint64_t *arrivals)
 {
-    uint64_t sum;
-    asm("mad.wide.s32 %0, %1, %2, %3;" : "=l"(sum) : "r"(count), "r"(stride), "l"(address));
-    return global_memory(sum);
-}
-
-/* Byte k of the result is the byte of high:low that digit k of `selector` names. */
-PXF_INLINE uint32_t pick_bytes(uint32_t low, uint32_t high, uint32_t selector)
-{
-    return __byte_perm(low, high, selector);
+    __threadfence();
+    uint64_t earlier = atomicAdd(arrivals, (uint64_t)1);
+    __threadfence();
+    return earlier;
 }
 
 /* The word that starts `bits` modulo 32 into high:low. */
@@ -88,32 +65,12 @@ PXF_INLINE uint32_t shift_pair(uint32_t low, uint32_t high, uint32_t bits)
     return __funnelshift_r(low, high, bits);
 }
 
-/* `sum` plus the products of four unsigned bytes with four unsigned, or signed, weights. */
-PXF_INLINE int32_t dot_unsigned(uint32_t bytes, uint32_t weights, int32_t sum)
+PXF_INLINE uint32_t high_product(uint32_t a, uint32_t b)
 {
-    asm("dp4a.u32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(bytes), "r"(weights));
-    return sum;
+    return __umulhi(a, b);
 }
 
-PXF_INLINE int32_t dot_signed(uint32_t bytes, uint32_t weights, int32_t sum)
-{
-    asm("dp4a.u32.s32 %0, %1, %2, %0;" : "+r"(sum) : "r"(bytes), "r"(weights));
-    return sum;
-}
-
-/* `sum` plus the products of the low, or high, two unsigned bytes with two signed halves. */
-PXF_INLINE int32_t dot_low(uint32_t bytes, uint32_t weights, int32_t sum)
-{
-    asm("dp2a.lo.s32.u32 %0, %2, %1, %0;" : "+r"(sum) : "r"(bytes), "r"(weights));
-    return sum;
-}
-
-PXF_INLINE int32_t dot_high(uint32_t bytes, uint32_t weights, int32_t sum)
-{
-    asm("dp2a.hi.s32.u32 %0, %2, %1, %0;" : "+r"(sum) : "r"(bytes), "r"(weights));
-    return sum;
-}
-
+#ifndef PXF_HAS_MATRICES
 /*
  * For a whole warp: adds 16x32 weights times 32x8 unsigned bytes to 16x8 sums. Thread 4 g + t has
  * - in `weights`, the columns from 4 t of rows g and g + 8, then those from 16 + 4 t;
@@ -124,31 +81,6 @@ template <bool SIGNED_WEIGHTS>
 PXF_INLINE void multiply_matrices(const uint32_t weights[4], uint32_t low, uint32_t high,
                                   int32_t sums[4])
 {
-#if __CUDA_ARCH__ >= 800
-#define PXF_MULTIPLY(type)                                                                       \
-    asm volatile("mma.sync.aligned.m16n8k32.row.col.s32." type                                   \
-                 ".u8.s32 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"       \
-                 : "+r"(sums[0]), "+r"(sums[1]), "+r"(sums[2]), "+r"(sums[3])                    \
-                 : "r"(weights[0]), "r"(weights[1]), "r"(weights[2]), "r"(weights[3]), "r"(low), \
-                   "r"(high))
-    if (SIGNED_WEIGHTS)
-        PXF_MULTIPLY("s8");
-    else
-        PXF_MULTIPLY("u8");
-#elif __CUDA_ARCH__ >= 750
-#define PXF_MULTIPLY(type)                                          \
-    asm volatile("mma.sync.aligned.m8n8k16.row.col.s32." type       \
-                 ".u8.s32 {%0, %1}, {%2}, {%3}, {%0, %1};"          \
-                 : "+r"(sums[k % 2 * 2]), "+r"(sums[k % 2 * 2 + 1]) \
-                 : "r"(weights[k]), "r"(k < 2 ? low : high))
-#pragma unroll
-    for (int k = 0; k < 4; k++) {
-        if (SIGNED_WEIGHTS)
-            PXF_MULTIPLY("s8");
-        else
-            PXF_MULTIPLY("u8");
-    }
-#else
     int lane = threadIdx.x;
 #pragma unroll
     for (int k = 0; k < 32; k++) {
@@ -158,25 +90,5 @@ PXF_INLINE void multiply_matrices(const uint32_t weights[4], uint32_t low, uint3
         sums[sum] = SIGNED_WEIGHTS ? dot_signed(bytes, row, sums[sum])
                                    : dot_unsigned(bytes, row, sums[sum]);
     }
+}
 #endif
-}
-
-PXF_INLINE uint32_t min_halves(uint32_t a, uint32_t b)
-{
-    return __vminu2(a, b);
-}
-
-PXF_INLINE uint32_t max_halves(uint32_t a, uint32_t b)
-{
-    return __vmaxu2(a, b);
-}
-
-/* As pxf_encode gives them for u8: `first` and `second` in the low half, below that of `above`. */
-PXF_INLINE uint32_t encode_two_bytes(float first, float second, uint32_t above)
-{
-    uint32_t word;
-    asm("cvt.pack.sat.u8.s32.b32 %0, %1, %2, %3;"
-        : "=r"(word)
-        : "r"(__float2int_rn(second)), "r"(__float2int_rn(first)), "r"(above));
-    return word;
-}

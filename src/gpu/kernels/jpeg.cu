@@ -164,7 +164,7 @@ PXF_INLINE pixel decode_pixel(const job &j, const planes &p, int x, int y)
     return v;
 }
 
-KERNEL(THREADS, 2)(BY_VALUE launch l)
+KERNEL(THREADS, 2)(LAUNCH l)
 {
     job j;
     read_job(l, j);

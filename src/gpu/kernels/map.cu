@@ -74,7 +74,7 @@ PXF_INLINE void prefetch_segment(const job &j, int left, int y)
 constexpr int BLOCKS = !SUBSAMPLED || STAGES > PXF_FEW_STAGES ? 0 : CHROMA_COLUMNS == 1 ? 8 : 6;
 
 /* Here the header's tile_rows is the number of segments that each warp takes. */
-KERNEL(PXF_MAP_WARPS *WARP, BLOCKS)(BY_VALUE launch l)
+KERNEL(PXF_MAP_WARPS *WARP, BLOCKS)(LAUNCH l)
 {
     job j;
     read_job(l, j);

@@ -99,6 +99,7 @@ PXF_INLINE void add_tile(gatherer &g, const job &j, const span tile[2])
 PXF_INLINE bool is_last(uint64_t *arrivals, uint64_t blocks)
 {
     bool *last = (bool *)shared_memory();
+    publish_writes();
     sync_block();
     if (thread_index() == 0)
         *last = check_in(arrivals) == blocks - 1;
@@ -169,7 +170,7 @@ PXF_INLINE void store_results(const launch &l, const pxf_measure &m, pxf_tallies
 
 /* A plain loop over one lane needs few registers and many threads, whatever the results need. */
 KERNEL(THREADS, !OF_BYTES && STEP_LANES == 1 && STAGES == 0 && TALLY != PXF_TALLY_COUNTS ? 8 : 0)
-(BY_VALUE launch l)
+(LAUNCH l)
 {
     job j;
     read_job(l, j);

@@ -189,7 +189,7 @@ PXF_INLINE void link_tile(const job &j, const local_cells &local, int count, int
     }
 }
 
-KERNEL(WARPS *WARP, 0)(BY_VALUE launch l)
+KERNEL(WARPS *WARP, 0)(LAUNCH l)
 {
     job j;
     read_job(l, j);

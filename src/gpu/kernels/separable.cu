@@ -364,7 +364,7 @@ PXF_INLINE void filter_one_output(const job &j, const piece &p, const direction 
     store_result(j, p, result, p.outputs[0].begin, p.outputs[1].begin);
 }
 
-KERNEL(THREADS, pxf_separable_blocks(INTEGERS_ACROSS, STEP_LANES))(BY_VALUE launch l)
+KERNEL(THREADS, pxf_separable_blocks(INTEGERS_ACROSS, STEP_LANES))(LAUNCH l)
 {
     job j;
     read_job(l, j);

@@ -142,7 +142,7 @@ PXF_INLINE const void *find_weights(const launch &l)
     return weights;
 }
 
-KERNEL(WARP, 0)(BY_VALUE launch l)
+KERNEL(WARP, 0)(LAUNCH l)
 {
     job j;
     read_job(l, j);

@@ -168,7 +168,7 @@ PXF_INLINE void subsample_segment(const job &j, const float *matrix, span column
         subsample_square(j, pair, x);
 }
 
-KERNEL(PXF_SUBSAMPLE_WARPS *WARP, 0)(BY_VALUE launch l)
+KERNEL(PXF_SUBSAMPLE_WARPS *WARP, 0)(LAUNCH l)
 {
     job j;
     read_job(l, j);

@@ -5,7 +5,6 @@
 #pragma once
 
 #include "gpu/kernels/input.cuh"
-#include "gpu/kernels/warp_intrinsics.cuh"
 
 constexpr int THREADS = PXF_WARP_WARPS * WARP;
 constexpr int TEXEL_BYTES = pxf_texel_bytes(FORM.arithmetic, STEP_LANES);

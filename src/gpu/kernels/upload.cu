@@ -4,7 +4,7 @@
  */
 #include "gpu/kernels/job.cuh"
 
-KERNEL(WARP, 1)(BY_VALUE launch l)
+KERNEL(WARP, 1)(LAUNCH l)
 {
     wait_for_earlier_kernels();
     const pxf_upload_record *piece = (const pxf_upload_record *)l.table;

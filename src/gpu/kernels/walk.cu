@@ -261,7 +261,7 @@ PXF_INLINE void pick_rows(const job &j, const span tile[2], const walk_taps *row
 constexpr int BLOCKS =
     pxf_walk_blocks(FORM.walk, COLUMNS *TAPS *STEP_LANES, STAGES_BEFORE, FORM.after.stage_count);
 
-KERNEL(WARPS *WARP, BLOCKS)(BY_VALUE launch l)
+KERNEL(WARPS *WARP, BLOCKS)(LAUNCH l)
 {
     job j;
     read_job(l, j);

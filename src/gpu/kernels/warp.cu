@@ -284,7 +284,7 @@ PXF_INLINE pxf_clipping clipping_of(const job &j, const span taps[2])
 
 constexpr bool IS_HEAVY = TAPS >= 4 || STAGES > 0 || TEXEL_BYTES > 4;
 
-KERNEL(THREADS, IS_HEAVY ? 3 : BOX_IS_SURE &&SOURCE_WORDS < 4 ? 5 : 4)(BY_VALUE launch l)
+KERNEL(THREADS, IS_HEAVY ? 3 : BOX_IS_SURE &&SOURCE_WORDS < 4 ? 5 : 4)(LAUNCH l)
 {
     job j;
     read_job(l, j);

@@ -131,11 +131,11 @@ static void add_columns(pxf_launch *launch)
 }
 
 /* The smallest table that holds the batch; else several launches; else a table in memory. */
-static void choose_table_size(pxf_launch *launch)
+static void choose_table_size(pxf_launch *launch, const pxf_gpu_limits *limits)
 {
     size_t shared = pxf_table_size(launch, 0);
     size_t each = pxf_table_size(launch, 1) - shared;
-    size_t largest = PXF_LARGEST_TABLE_BYTES;
+    size_t largest = (size_t)pxf_table_bytes(limits->largest_table_class);
     int32_t images = pxf_min(launch->plan->count, MOST_GRID_IMAGES);
     if (shared + each > largest) {
         launch->form.table_size_class = PXF_TABLE_IN_MEMORY;
@@ -179,5 +179,5 @@ void pxf_describe_launch(const pxf_plan *plan, const pxf_pass *pass, pxf_kernel_
     form->resample = pass->step.resample;
     pxf_choose_tiles(launch, limits);
     add_columns(launch);
-    choose_table_size(launch);
+    choose_table_size(launch, limits);
 }

@@ -1,10 +1,11 @@
-/* The headers in this folder compile both as C11 and, inside the kernels, as CUDA. */
+/* The headers in this folder compile both as C11 and, inside the kernels, as CUDA or HIP. */
 #ifndef PXF_PLAN_SHARED_DIALECT_H
 #define PXF_PLAN_SHARED_DIALECT_H
 
 #include <pixfuse/enums.h>
 
-#ifdef __CUDACC_RTC__
+#if defined(__CUDACC_RTC__) || defined(__HIPCC_RTC__)
+#define PXF_ON_GPU
 typedef signed char int8_t;
 typedef unsigned char uint8_t;
 typedef short int16_t;
@@ -13,6 +14,9 @@ typedef int int32_t;
 typedef unsigned uint32_t;
 typedef long long int64_t;
 typedef unsigned long long uint64_t;
+#ifdef __HIPCC_RTC__
+#define memcpy __builtin_memcpy /* hipRTC's own is a loop */
+#endif
 #define PXF_INLINE static __device__ __forceinline__
 #define PXF_UNROLL _Pragma("unroll")
 #else
@@ -63,7 +67,7 @@ PXF_INLINE int32_t pxf_ceil_div(int32_t value, int32_t divisor)
 /* The number at `index` of a caller's array, which need not be aligned on the host. */
 PXF_INLINE double pxf_element_at(const void *array, int element, int32_t index)
 {
-#ifdef __CUDACC_RTC__
+#ifdef PXF_ON_GPU
 #define PXF_RETURN_ELEMENT(type) return (double)((const type *)array)[index]
 #else
 #define PXF_RETURN_ELEMENT(type)                                                     \

@@ -199,7 +199,7 @@ PXF_INLINE pxf_weight pxf_sinc(pxf_weight x)
     pxf_weight angle = x * (pxf_weight)3.14159265358979323846;
     if (x == 0)
         return 1;
-#ifdef __CUDACC_RTC__
+#ifdef PXF_ON_GPU
     return sinpi(x) / angle;
 #else
     return (pxf_weight)sin((double)angle) / angle;

@@ -1,4 +1,5 @@
-/* Bit casts and 16-bit floats in plain C. They give the bits that F16C gives. */
+/* Bit casts and 16-bit floats in plain C, for the CPU and for HIP. They give the bits that F16C
+ * gives. */
 #ifndef PXF_PLAN_SHARED_SOFT_FLOATS_H
 #define PXF_PLAN_SHARED_SOFT_FLOATS_H
 
@@ -29,6 +30,17 @@ PXF_INLINE float pxf_max_float(float a, float b)
     return a > b ? a : b;
 }
 
+#ifdef __HIPCC_RTC__
+PXF_INLINE float pxf_f16_to_float(uint32_t half)
+{
+    return __builtin_bit_cast(_Float16, (uint16_t)half);
+}
+
+PXF_INLINE uint32_t pxf_float_to_f16(float value)
+{
+    return __builtin_bit_cast(uint16_t, (_Float16)value);
+}
+#else
 PXF_INLINE float pxf_f16_to_float(uint32_t half)
 {
     uint32_t sign = (half & 0x8000U) << 16;
@@ -54,5 +66,6 @@ PXF_INLINE uint32_t pxf_float_to_f16(float value)
         return sign | (pxf_float_to_bits(pxf_bits_to_float(magnitude) + 0.5F) & 0x7FFU);
     return sign | (magnitude - (112U << 23) + 0xFFFU + (magnitude >> 13 & 1)) >> 13;
 }
+#endif
 
 #endif

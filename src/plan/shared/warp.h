@@ -123,7 +123,7 @@ PXF_INLINE void pxf_lanczos_weights(float t, float weights[6])
     PXF_UNROLL
     for (int k = 0; k < 6; k++) {
         float x = k == 2 ? fmaxf(t, 1e-12F) : t - (float)(k - 2);
-#ifdef __CUDACC_RTC__
+#ifdef PXF_ON_GPU
         float window = sinpif(x * (1 / 3.0F));
 #else
         float window = sinf(x * 1.04719755F);

@@ -1,5 +1,6 @@
 #include "support/twins.h"
 
+#include "gpu/library.h"
 #include "plan/shared/sample.h"
 
 #include <stdlib.h>
@@ -10,12 +11,24 @@ gpu_kind kind_of_gpu(void)
     return !kind ? GPU_REAL : strcmp(kind, "shim") == 0 ? GPU_SHIM : GPU_COMPILE_ONLY;
 }
 
+pxf_device device_of_gpu(void)
+{
+    const char *name = getenv("PIXFUSE_TEST_DEVICE");
+    return name && strcmp(name, "hip") == 0 ? PXF_DEVICE_HIP : PXF_DEVICE_CUDA;
+}
+
+void *driver_library(void)
+{
+    return pxf_loaded_library(
+        &(pxf_lookout){.name = device_of_gpu() == PXF_DEVICE_HIP ? "libamdhip64" : "libcuda.so"});
+}
+
 pxf_context *open_gpu(const pxf_context_options *options)
 {
-    pxf_context_options cuda = options ? *options : pxf_context_defaults();
-    cuda.device = PXF_DEVICE_CUDA;
+    pxf_context_options chosen = options ? *options : pxf_context_defaults();
+    chosen.device = device_of_gpu();
     pxf_context *ctx;
-    if (pxf_context_create_with(&ctx, &cuda) == PXF_OK)
+    if (pxf_context_create_with(&ctx, &chosen) == PXF_OK)
         return ctx;
     CHECK(!getenv("PIXFUSE_REQUIRE_GPU") && kind_of_gpu() != GPU_SHIM, "%s", pxf_last_error());
     skip_test(pxf_last_error());

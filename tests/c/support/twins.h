@@ -12,6 +12,10 @@ typedef enum gpu_kind {
 } gpu_kind;
 
 gpu_kind kind_of_gpu(void);
+/* PIXFUSE_TEST_DEVICE: hip, or else cuda. */
+pxf_device device_of_gpu(void);
+/* As dlopen gives it, once a GPU has been opened. */
+void *driver_library(void);
 
 /* Null where there is no GPU, with the test skipped; or failed, if PIXFUSE_REQUIRE_GPU is set. */
 pxf_context *open_gpu(const pxf_context_options *options);

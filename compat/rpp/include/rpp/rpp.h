@@ -12,7 +12,7 @@ typedef void (*rppDeallocatorFunction)(void *context, void *memory);
 
 /*
  * A handle serves one thread at a time. With 0 threads, the CPU's work may use every core.
- * RPP_HIP_BACKEND needs an NVIDIA GPU, and gives a handle that serves both backends.
+ * RPP_HIP_BACKEND needs a GPU of AMD or NVIDIA, and gives a handle that serves both backends.
  */
 PIXFUSE_RPP_API rppStatus_t rppCreate(rppHandle_t *handle, size_t nBatchSize,
                                       Rpp32u numThreads PIXFUSE_RPP_DEFAULT(0),

@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 #endif
 #endif
 
-#ifdef __HIP_PLATFORM_NVIDIA__
+#if defined(__HIP_PLATFORM_NVIDIA__) || defined(__HIP_PLATFORM_AMD__)
 #include <hip/hip_runtime_api.h>
 #endif
 
@@ -60,8 +60,12 @@ typedef size_t RppSize_t;
 
 typedef struct rppHandle *rppHandle_t;
 typedef rppHandle_t RppHandle_t;
-/* A cudaStream_t, which is also what hipStream_t is on NVIDIA's GPUs. */
+/* A hipStream_t, which on NVIDIA's GPUs is a cudaStream_t. */
+#ifdef __HIP_PLATFORM_AMD__
+typedef struct ihipStream_t *rppAcceleratorQueue_t;
+#else
 typedef struct CUstream_st *rppAcceleratorQueue_t;
+#endif
 
 /* Statuses. After a failure, pxf_last_error of <pixfuse/pixfuse.h> gives the reason in words. */
 

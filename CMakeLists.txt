@@ -16,7 +16,7 @@ option(PIXFUSE_BUILD_COMPAT "Build the drop-in libraries for NPP and RPP program
 option(PIXFUSE_BUILD_EXAMPLES "Build the examples" ON)
 option(PIXFUSE_BUILD_TESTS "Build the tests" OFF)
 option(PIXFUSE_WERROR "Treat warnings as errors" OFF)
-set(PIXFUSE_BEST_ISA avx512 CACHE STRING "On x86, the last of c, avx2 and avx512 to build")
+set(PIXFUSE_BEST_ISA "" CACHE STRING "The last to build of c, avx2 and avx512, or of c and neon; empty for all")
 set(PIXFUSE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 set(CMAKE_C_STANDARD 11)

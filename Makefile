@@ -7,6 +7,7 @@
 #   make test-gpu    the tests on a GPU, then its kernels under compute-sanitizer
 #   make check-hip   the kernels for AMD's GPUs, with none: compiled by hipRTC, and run on the shim
 #   make test-hip    the tests on an AMD GPU
+#   make test-arm64  the C tests for Arm under qemu-user, and their results against those here
 #   make test-ecosystem   the Python package with pip, Ray and Hugging Face; it downloads a model
 #   make fuzz        libFuzzer on each parser of ours, for SECONDS_EACH
 #   make bench       the benchmarks on the CPU, with ARGS=...; bench-gpu likewise
@@ -55,7 +56,7 @@ summary = $(PYTHON) scripts/summarize_tests.py $(REPORTS)
 
 .NOTPARALLEL:
 .PHONY: all demo install clean docs interface gallery lint fuzz bench bench-gpu bench-files
-.PHONY: check-hip test-hip
+.PHONY: check-hip test-hip test-arm64
 .PHONY: test test-all test-gpu test-ecosystem test-programs python-for-all suites
 
 all:
@@ -131,6 +132,22 @@ check-hip: test-programs
 
 test-hip: test-programs
 	PIXFUSE_REQUIRE_GPU=1 PIXFUSE_TEST_DEVICE=hip $(call ctest,hip,$(BUILD),-R test_gpu_ -LE shim)
+	@$(summary)
+
+ARM := $(BUILD)/arm64
+FOR_ARM := -DCMAKE_TOOLCHAIN_FILE=cmake/arm64.cmake -DPIXFUSE_BUILD_TESTS=ON -DPIXFUSE_CODECS= \
+	-DPIXFUSE_BUILD_COMPAT=OFF -DPIXFUSE_BUILD_EXAMPLES=OFF
+print-digests = tests/test_cpu_digests --print 50
+
+# A Cortex-A57 has nothing newer than Armv8.0.
+test-arm64: export QEMU_CPU = cortex-a57
+test-arm64: test-programs
+	@scripts/setup-system.sh arm64
+	$(call cmake-build,$(ARM),$(FOR_ARM))
+	$(call ctest,arm64,$(ARM))
+	$(BUILD)/$(print-digests) >$(ARM)/digests-here.txt
+	qemu-aarch64 -L /usr/aarch64-linux-gnu $(ARM)/$(print-digests) >$(ARM)/digests.txt
+	diff $(ARM)/digests-here.txt $(ARM)/digests.txt && touch $(REPORTS)/digests.passed $(call record,digests)
 	@$(summary)
 
 test-ecosystem: all

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import platform
 from argparse import Namespace
 from unittest import mock
 
@@ -15,7 +16,7 @@ from .rows import ROWS, selector
 from .runner import Runner
 from .workloads import Crops, Letterbox, Resize, Rotate, Stencil, Workload
 
-_LEVELS = ("c", "avx2", "avx512")
+_LEVELS = ("c", "neon") if platform.machine() == "aarch64" else ("c", "avx2", "avx512")
 _ONE_4K = Frames(1, 3840, 2160)
 _THREADED: dict[str, Workload] = {
     "4K, antialiased cubic to 720p": Resize(_ONE_4K, 1280, 720, "cubic", antialias=True),

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs, with apt, those tools and libraries of the named groups that this machine lacks.
-# Usage: setup-system.sh build|python|venv|test|pkg-config|lint|fuzz|hip|bench|thumbnails...
+# Usage: setup-system.sh build|python|venv|test|pkg-config|lint|fuzz|hip|arm64|bench|thumbnails...
 set -eu
 
 python=${PYTHON:-python3}
@@ -55,6 +55,10 @@ for group in "$@"; do
     hip)
         need hipcc command -v hipcc
         need libamdhip64-dev has_header hip/hip_version.h
+        ;;
+    arm64)
+        need "gcc-aarch64-linux-gnu libc6-dev-arm64-cross" command -v aarch64-linux-gnu-gcc
+        need qemu-user command -v qemu-aarch64
         ;;
     venv)
         need python3-venv "$python" -c 'import ensurepip'

@@ -24,4 +24,6 @@ endforeach()
 set_tests_properties(test_endurance PROPERTIES RUN_SERIAL ON)
 
 add_subdirectory(fuzz)
-add_subdirectory(shim)
+if(NOT CMAKE_CROSSCOMPILING) # the shim compiles kernels as it runs
+  add_subdirectory(shim)
+endif()

@@ -88,7 +88,8 @@ static pxf_status choose_isa(pxf_isa *isa)
             return PXF_OK;
         }
     }
-    return pxf_set_error(PXF_ERROR_ARGUMENT, "PIXFUSE_ISA is \"%s\"; use c, avx2 or avx512", cap);
+    return pxf_set_error(PXF_ERROR_ARGUMENT, "PIXFUSE_ISA is \"%s\"; use %s", cap,
+                         pxf_isa_choices());
 }
 
 pxf_status pxf_cpu_create(pxf_cpu **cpu, const pxf_context_options *options)
@@ -275,7 +276,8 @@ static bool run_pass(pxf_cpu *cpu, const pxf_plan *plan, const pxf_pass *pass)
     }
     /* A filter's rows are quicker straight into the target, which it prefetches. */
     work.streams =
-        pass->step.kind != PXF_STEP_STENCIL && pass->step.kind != PXF_STEP_MEDIAN &&
+        cpu->slots.stream && pass->step.kind != PXF_STEP_STENCIL &&
+        pass->step.kind != PXF_STEP_MEDIAN &&
         pixels * pass->target_lanes * PXF_SAMPLE_SIZE(pass->target.dtype) >= MIN_STREAMED;
     count_tasks(&work);
     if (work.tasks > 1)

@@ -4,13 +4,25 @@
 #include <cpuid.h>
 #endif
 
+#ifdef __aarch64__
+static const char *const names[PXF_ISAS] = {"c", "neon"};
+static const char choices[] = "c or neon";
+#else
+static const char *const names[PXF_ISAS] = {"c", "avx2", "avx512"};
+static const char choices[] = "c, avx2 or avx512";
+#endif
+
 const char *pxf_isa_name(pxf_isa isa)
 {
-    static const char *const names[PXF_ISAS] = {"c", "avx2", "avx512"};
     return names[isa];
 }
 
-#ifdef PXF_HAVE_AVX2
+const char *pxf_isa_choices(void)
+{
+    return choices;
+}
+
+#if defined(PXF_HAVE_AVX2)
 static bool has_f16c(void)
 {
     unsigned a, b, c, d;
@@ -32,6 +44,12 @@ pxf_isa pxf_best_isa(void)
     return PXF_ISA_AVX2;
 #endif
 }
+#elif defined(PXF_HAVE_NEON)
+/* Every 64-bit Arm processor has it. */
+pxf_isa pxf_best_isa(void)
+{
+    return PXF_ISA_NEON;
+}
 #else
 pxf_isa pxf_best_isa(void)
 {
@@ -41,20 +59,21 @@ pxf_isa pxf_best_isa(void)
 
 void pxf_slots_init(pxf_slots *slots, pxf_isa isa)
 {
-#define FILL_PORTABLE(name) pxf_fill_##name##_c(slots);
-#define FILL_AVX2(name) pxf_fill_##name##_avx2(slots);
-#define FILL_AVX512(name) pxf_fill_##name##_avx512(slots);
-    *slots = (pxf_slots){0};
-    PXF_EACH_SLOT_FAMILY(FILL_PORTABLE)
-#ifdef PXF_HAVE_AVX2
-    if (isa >= PXF_ISA_AVX2) {
-        PXF_EACH_SLOT_FAMILY(FILL_AVX2)
+#define FILL(family, set) pxf_fill_##family##_##set(slots);
+#define FILL_SET(level, set)            \
+    if (isa >= (level)) {               \
+        PXF_EACH_SLOT_FAMILY(FILL, set) \
     }
+    *slots = (pxf_slots){0};
+    PXF_EACH_SLOT_FAMILY(FILL, c)
+#ifdef PXF_HAVE_AVX2
+    FILL_SET(PXF_ISA_AVX2, avx2)
 #endif
 #ifdef PXF_HAVE_AVX512
-    if (isa >= PXF_ISA_AVX512) {
-        PXF_EACH_SLOT_FAMILY(FILL_AVX512)
-    }
+    FILL_SET(PXF_ISA_AVX512, avx512)
+#endif
+#ifdef PXF_HAVE_NEON
+    FILL_SET(PXF_ISA_NEON, neon)
 #endif
     (void)isa;
 }

@@ -102,9 +102,6 @@ typedef struct pxf_slots {
     /* Pixels of any type and lanes, last first. */
     void (*reverse)(uint8_t *out, const uint8_t *in, int size, size_t count);
 
-    /* Copies whole, aligned cache lines past the caches. A last call, with none, is a fence. */
-    void (*stream)(uint8_t *out, const uint8_t *in, size_t size);
-
     /* Decode, affine stage and encode in one, where no result reaches 2^31. */
     void (*affine_bytes)(uint8_t *out, const uint8_t *in, float a, float b, size_t count);
     void (*spread)(uint8_t *const *planes, const uint8_t *pixels, const pxf_spread *spread,
@@ -143,43 +140,43 @@ typedef struct pxf_slots {
     pxf_warp_slots warp;
 
     bool sweeps_wide; /* whether a sweep may be given wide windows, and is quicker for it */
+    /*
+     * Copies whole, aligned cache lines past the caches. A last call, with none, is a fence.
+     * Null where the instruction set has no such stores.
+     */
+    void (*stream)(uint8_t *out, const uint8_t *in, size_t size);
 } pxf_slots;
 
+/* The instruction sets of this kind of processor. Each presumes those before it. */
 typedef enum pxf_isa {
     PXF_ISA_C,
+#ifdef __aarch64__
+    PXF_ISA_NEON,
+#else
     PXF_ISA_AVX2,
     PXF_ISA_AVX512,
+#endif
     PXF_ISAS
 } pxf_isa;
 
 const char *pxf_isa_name(pxf_isa isa);
+/* Every name, as a message lists them. */
+const char *pxf_isa_choices(void);
 /* The best that this build has and this processor runs. */
 pxf_isa pxf_best_isa(void);
 void pxf_slots_init(pxf_slots *slots, pxf_isa isa);
 
-/* The families of slots. Each is a file in portable/, and one in vector/ that is built for each
- * set. */
+/* The families of slots. Each is a file in portable/, and one in vector/ for every set. */
 /* clang-format off */
-#define PXF_EACH_SLOT_FAMILY(f) \
-    f(bilateral) \
-    f(canny) \
-    f(demosaic) \
-    f(detail) \
-    f(jpeg) \
-    f(layout) \
-    f(sums) \
-    f(measure) \
-    f(median) \
-    f(roll) \
-    f(shortcuts) \
-    f(stages) \
-    f(subsample) \
-    f(warp)
-#define PXF_DECLARE_SLOT_FAMILY(name) \
-    void pxf_fill_##name##_c(pxf_slots *slots); \
-    void pxf_fill_##name##_avx2(pxf_slots *slots); \
-    void pxf_fill_##name##_avx512(pxf_slots *slots);
-PXF_EACH_SLOT_FAMILY(PXF_DECLARE_SLOT_FAMILY)
+#define PXF_EACH_SLOT_FAMILY(f, set) \
+    f(bilateral, set) f(canny, set) f(demosaic, set) f(detail, set) f(effects, set) \
+    f(jpeg, set) f(layout, set) f(measure, set) f(median, set) f(roll, set) \
+    f(shortcuts, set) f(stages, set) f(subsample, set) f(sums, set) f(warp, set)
+#define PXF_DECLARE_SLOT_FAMILY(family, set) void pxf_fill_##family##_##set(pxf_slots *slots);
+PXF_EACH_SLOT_FAMILY(PXF_DECLARE_SLOT_FAMILY, c)
+PXF_EACH_SLOT_FAMILY(PXF_DECLARE_SLOT_FAMILY, avx2)
+PXF_EACH_SLOT_FAMILY(PXF_DECLARE_SLOT_FAMILY, avx512)
+PXF_EACH_SLOT_FAMILY(PXF_DECLARE_SLOT_FAMILY, neon)
 /* clang-format on */
 
 void pxf_split_portably(uint8_t *const *planes, const uint8_t *pixels, int lanes, int size,

@@ -54,6 +54,16 @@ static void make_stream(trial *t)
     make_conversion(t, PXF_U8, PXF_U8);
 }
 
+static void stream_or_copy(const pxf_slots *s, const trial *t)
+{
+    if (!s->stream) {
+        memcpy(*t->out, *t->in, t->count);
+        return;
+    }
+    s->stream(*t->out, *t->in, t->count);
+    s->stream(NULL, NULL, 0);
+}
+
 static void make_affine(trial *t)
 {
     add_numbers(t);
@@ -381,7 +391,7 @@ static void make_pick(trial *t)
     f(split, 9, s->split(t->out, *t->in, t->lanes, t->size, t->count)) \
     f(merge, 9, s->merge(*t->out, t->in, t->lanes, t->size, t->count)) \
     f(reverse, 8, s->reverse(*t->out, *t->in, t->size, t->count)) \
-    f(stream, 1, (s->stream(*t->out, *t->in, t->count), s->stream(NULL, NULL, 0))) \
+    f(stream, 1, stream_or_copy(s, t)) \
     f(affine, 1, s->affine_bytes(*t->out, *t->in, t->numbers[0], t->numbers[1], t->count)) \
     f(spread, 8, s->spread(t->out, *t->in, &t->spread, t->count)) \
     f(look_up, 1, s->look_up_bytes(*t->out, *t->in, t->in[1], t->count)) \

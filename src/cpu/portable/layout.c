@@ -72,12 +72,6 @@ static void pick(uint8_t *out, ptrdiff_t stride, int32_t copies, const uint8_t *
                     row[table->offsets[window] + table->shuffles[window * PXF_WINDOW + i]];
 }
 
-static void stream(uint8_t *out, const uint8_t *in, size_t size)
-{
-    if (size)
-        memcpy(out, in, size);
-}
-
 /* Stages. */
 
 static void affine_bytes(uint8_t *out, const uint8_t *in, float a, float b, size_t count)
@@ -139,7 +133,6 @@ void pxf_fill_layout_c(pxf_slots *slots)
     slots->split = pxf_split_portably;
     slots->merge = pxf_merge_portably;
     slots->reverse = reverse;
-    slots->stream = stream;
     slots->affine_bytes = affine_bytes;
     slots->spread = spread;
     slots->look_up_bytes = look_up_bytes;

@@ -63,5 +63,4 @@ void pxf_fill_stages_c(pxf_slots *slots)
     slots->stages.rule_bytes = rule_bytes;
     slots->stages.affine_pixels = affine_pixels;
     slots->stages.copy_bytes = copy_bytes;
-    pxf_fill_effects_c(slots);
 }

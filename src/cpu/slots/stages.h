@@ -46,12 +46,6 @@ typedef struct pxf_stage_slots {
     void (*copy_bytes)(uint8_t *out, const uint8_t *in, ptrdiff_t ahead, size_t count);
 } pxf_stage_slots;
 
-/* Effects take long to compile, so they have files of their own. */
-struct pxf_slots;
-void pxf_fill_effects_c(struct pxf_slots *slots);
-void pxf_fill_effects_avx2(struct pxf_slots *slots);
-void pxf_fill_effects_avx512(struct pxf_slots *slots);
-
 /* The lanes that a matrix, a colour function or an alpha stage changes. */
 PXF_INLINE int pxf_mixed_lanes(pxf_stage_form form)
 {

@@ -2,7 +2,7 @@
 #ifndef PXF_CPU_VECTOR_LANES_H
 #define PXF_CPU_VECTOR_LANES_H
 
-#include "cpu/x86/lanes.h"
+#include "cpu/vector/vocabulary.h"
 
 typedef uint32_t lane_int __attribute__((vector_size(VEC_BYTES)));
 typedef int32_t lane_signed __attribute__((vector_size(VEC_BYTES)));

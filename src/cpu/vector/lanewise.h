@@ -3,7 +3,6 @@
 #define PXF_CPU_VECTOR_LANEWISE_H
 
 #include "cpu/vector/lanes.h"
-#include "cpu/x86/lanewise.h"
 
 #define FOR_UNROLLED UNROLLED for
 

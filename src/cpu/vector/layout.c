@@ -172,6 +172,7 @@ static void pick(uint8_t *out, ptrdiff_t stride, int32_t copies, const uint8_t *
         pick_as(copies, out, stride, row, *table);
 }
 
+#ifdef HAS_V_STREAM
 static void stream(uint8_t *out, const uint8_t *in, size_t size)
 {
     for (size_t i = 0; i < size; i += VEC_BYTES)
@@ -179,6 +180,7 @@ static void stream(uint8_t *out, const uint8_t *in, size_t size)
     if (!size)
         v_stream_end();
 }
+#endif
 
 void FILL_SLOTS(layout)(pxf_slots *slots)
 {
@@ -189,7 +191,9 @@ void FILL_SLOTS(layout)(pxf_slots *slots)
     slots->merge = merge;
     slots->reverse = reverse;
     slots->pick = pick;
+#ifdef HAS_V_STREAM
     if (VEC_BYTES == 32) /* memory is no quicker in a wider vector */
         slots->stream = stream;
+#endif
     fill_front_slots(slots);
 }

@@ -1,14 +1,16 @@
 /*
- * Ranges, sums and bins. A step is a vector for each lane. Integers have their top bit flipped
+ * Ranges, sums and bins. A step is a run of each lane. Integers have their top bit flipped
  * where that gives them the sign that the instructions take, and the bias is undone at the end.
  */
 #include "cpu/vector/vocabulary.h"
 
-#include "cpu/x86/doubles.h"
-
 enum {
+    /* A run reaches every partial sum, and the longest row has no more of them than 16 bits hold.
+     */
+    RUN_VECTORS = VEC_BYTES < 32 ? 32 / VEC_BYTES : 1,
+    RUN_BYTES = RUN_VECTORS * VEC_BYTES,
     SUM_VECTORS = PXF_PARTIAL_SUMS * sizeof(double) / VEC_BYTES,
-    MOST_STEP = PXF_MAX_LANES * VEC_BYTES,
+    MOST_STEP = PXF_MAX_LANES * RUN_BYTES,
     STEPS_IN_16_BITS = 256
 };
 
@@ -21,13 +23,13 @@ typedef struct steps {
     size_t whole, rest;
     bool overlaps, is_range;
     int32_t bias;
-    uint8_t kept[MOST_STEP], kept_of_lane[VEC_BYTES], padded[MOST_STEP];
+    uint8_t kept[MOST_STEP], kept_of_lane[RUN_BYTES], padded[MOST_STEP];
 } steps;
 
 /* A range is padded with repeats. */
 static __attribute__((noinline)) const uint8_t *pad_step(steps *s, const uint8_t *rest)
 {
-    size_t step = (size_t)s->stretch.lanes * VEC_BYTES;
+    size_t step = (size_t)s->stretch.lanes * RUN_BYTES;
     memcpy(s->padded, rest, s->rest);
     for (size_t size = s->rest; s->is_range && size < step; size *= 2)
         memcpy(s->padded + size, s->padded, size < step - size ? size : step - size);
@@ -36,7 +38,7 @@ static __attribute__((noinline)) const uint8_t *pad_step(steps *s, const uint8_t
 
 /* Runs `body(step, is_last, s, lanes, ...)`. */
 #define FOR_EACH_STEP(s, top, bottom, lanes, body, ...)                                      \
-    for (size_t y_ = (top), step_ = (size_t)(lanes)*VEC_BYTES; y_ < (bottom); y_++) {        \
+    for (size_t y_ = (top), step_ = (size_t)(lanes)*RUN_BYTES; y_ < (bottom); y_++) {        \
         const uint8_t *at_ = (s)->stretch.pixels + (ptrdiff_t)y_ * (s)->stretch.row_stride;  \
         for (size_t left_ = (s)->whole; left_ > 0; left_--, at_ += step_) {                  \
             prefetch(at_, READ_AHEAD, step_);                                                \
@@ -118,9 +120,9 @@ PXF_INLINE void widen_ranges(const uint8_t *step, bool is_last, const steps *s, 
                              vec least[2][PXF_MAX_LANES])
 {
     (void)is_last;
-    foreach(k, lanes)
+    foreach(part, RUN_VECTORS) foreach(k, lanes)
     {
-        vec keys = keys_of(size, v_load(step + k * VEC_BYTES), s->bias);
+        vec keys = keys_of(size, v_load(step + (part * lanes + k) * VEC_BYTES), s->bias);
         least[0][k] = lesser(size, least[0][k], keys);
         least[1][k] = lesser(size, least[1][k], ~keys);
     }
@@ -139,7 +141,7 @@ PXF_INLINE void find_ranges(int lanes, int size, double (*parts)[2], steps *s)
 /* The sums of one lane. Squares of 16 bits are added in two halves. */
 typedef struct sums {
     vec whole, squares[2];
-    doubles floats[2][SUM_VECTORS];
+    real floats[2][SUM_VECTORS];
 } sums;
 
 PXF_INLINE vec sum_of_bytes(vec v)
@@ -162,38 +164,41 @@ PXF_INLINE void add_integers(bool squares, int size, sums *to, vec v)
 }
 
 /* A float's square is exact in a double, so fusing it into the sum changes nothing. */
-PXF_INLINE void add_floats(bool squares, sums *to, vec v)
+PXF_INLINE void add_floats(bool squares, sums *to, int part, vec v)
 {
     foreach(half, 2)
     {
-        doubles wide = doubles_of(lane_of_bits(v), half);
-        int k = half % SUM_VECTORS;
+        real wide = real_of_floats(v, half);
+        int k = (2 * part + half) % SUM_VECTORS;
         to->floats[0][k] += wide;
         if (squares)
-            to->floats[1][k] = doubles_fma(wide, wide, to->floats[1][k]);
+            to->floats[1][k] = real_fma(wide, wide, to->floats[1][k]);
     }
 }
 
 PXF_INLINE void add_step(const uint8_t *step, bool is_last, const steps *s, int lanes, bool squares,
                          int size, sums *to)
 {
-    vec planes[PXF_MAX_LANES];
-    load_lanes(lanes, planes, step, size);
-    foreach(c, lanes)
+    foreach(part, RUN_VECTORS)
     {
-        vec v = size == 4 ? planes[c] : v_xor(planes[c], splat_samples(size, s->bias));
-        v = is_last ? v_and(v, v_load(s->kept_of_lane)) : v;
-        if (size == 4)
-            add_floats(squares, &to[c], v);
-        else
-            add_integers(squares, size, &to[c], v);
+        vec planes[PXF_MAX_LANES];
+        load_lanes(lanes, planes, step + part * lanes * VEC_BYTES, size);
+        foreach(c, lanes)
+        {
+            vec v = size == 4 ? planes[c] : v_xor(planes[c], splat_samples(size, s->bias));
+            v = is_last ? v_and(v, v_load(s->kept_of_lane + part * VEC_BYTES)) : v;
+            if (size == 4)
+                add_floats(squares, &to[c], part, v);
+            else
+                add_integers(squares, size, &to[c], v);
+        }
     }
 }
 
 PXF_INLINE void add_bytes(const uint8_t *step, bool is_last, const steps *s, int lanes, vec *pairs,
                           vec *odd)
 {
-    foreach(k, lanes)
+    foreach(k, RUN_VECTORS * lanes)
     {
         vec v = v_xor(v_load(step + k * VEC_BYTES), v_splat8(s->bias));
         v = is_last ? v_and(v, v_load(s->kept + k * VEC_BYTES)) : v;
@@ -202,16 +207,9 @@ PXF_INLINE void add_bytes(const uint8_t *step, bool is_last, const steps *s, int
     }
 }
 
-/*
- * Plain sums of bytes are kept for each place, in 16 bits. They come to a step of low bytes and one
- * of high bytes, which are all that must be sorted into lanes.
- */
-PXF_INLINE void add_rows_of_bytes(steps *s, size_t top, size_t bottom, int lanes, sums *to)
+/* The sums come to low bytes and high bytes, which are all that must be sorted into lanes. */
+PXF_INLINE void add_places(int lanes, sums *to, const vec *pairs, const vec *odd)
 {
-    vec pairs[PXF_MAX_LANES];
-    vec odd[PXF_MAX_LANES];
-    foreach(k, lanes) pairs[k] = odd[k] = v_zero();
-    FOR_EACH_STEP(s, top, bottom, lanes, add_bytes, pairs, odd)
     vec low[PXF_MAX_LANES];
     vec high[PXF_MAX_LANES];
     foreach(k, lanes)
@@ -224,6 +222,16 @@ PXF_INLINE void add_rows_of_bytes(steps *s, size_t top, size_t bottom, int lanes
     sort_into_lanes(high, lanes, 1);
     foreach(c, lanes) to[c].whole =
         v_add32(to[c].whole, v_add32(sum_of_bytes(low[c]), v_shl32(sum_of_bytes(high[c]), 8)));
+}
+
+/* Plain sums of bytes are kept for each place in a step, in 16 bits. */
+PXF_INLINE void add_rows_of_bytes(steps *s, size_t top, size_t bottom, int lanes, sums *to)
+{
+    vec pairs[RUN_VECTORS * PXF_MAX_LANES];
+    vec odd[RUN_VECTORS * PXF_MAX_LANES];
+    foreach(k, RUN_VECTORS * lanes) pairs[k] = odd[k] = v_zero();
+    FOR_EACH_STEP(s, top, bottom, lanes, add_bytes, pairs, odd)
+    foreach(part, RUN_VECTORS) add_places(lanes, to, pairs + part * lanes, odd + part * lanes);
 }
 
 static __attribute__((noinline)) int64_t total_of(vec v)
@@ -249,11 +257,10 @@ PXF_INLINE void finish_integers(bool squares, int size, double parts[2], const s
                      s->bias * (biased + sum));
 }
 
-static __attribute__((noinline)) double total_of_doubles(doubles first, doubles last)
+static __attribute__((noinline)) double total_of_reals(const real parts[SUM_VECTORS])
 {
     double partial[PXF_PARTIAL_SUMS];
-    memcpy(partial, &first, sizeof first);
-    memcpy(partial + PXF_PARTIAL_SUMS - sizeof last / sizeof *partial, &last, sizeof last);
+    memcpy(partial, parts, sizeof partial);
     return pxf_add_partial_sums(partial);
 }
 
@@ -261,8 +268,12 @@ PXF_INLINE void finish_sums(bool squares, int size, double parts[2], const sums 
 {
     if (size != 4)
         finish_integers(squares, size, parts, of, s);
-    foreach(k, size == 4 ? 2 : 0) parts[k] =
-        total_of_doubles(of->floats[k][0], of->floats[k][SUM_VECTORS - 1]);
+    foreach(k, size == 4 ? 2 : 0)
+    {
+        real copy[SUM_VECTORS]; /* so that the sums can stay in registers */
+        foreach(j, SUM_VECTORS) copy[j] = of->floats[k][j];
+        parts[k] = total_of_reals(copy);
+    }
 }
 
 PXF_INLINE void find_sums(int lanes, bool squares, int size, double (*parts)[2], steps *s)
@@ -271,7 +282,7 @@ PXF_INLINE void find_sums(int lanes, bool squares, int size, double (*parts)[2],
     foreach(c, lanes) /* field by field, or GCC keeps them in memory */
     {
         found[c].whole = found[c].squares[0] = found[c].squares[1] = v_zero();
-        foreach(k, 2 * SUM_VECTORS) found[c].floats[k % 2][k / 2] = (doubles){0};
+        foreach(k, 2 * SUM_VECTORS) found[c].floats[k % 2][k / 2] = (real){0};
     }
     size_t rows = s->stretch.rows;
     if (size == 1 && !squares) {
@@ -292,13 +303,13 @@ static void mark_kept(uint8_t *mask, size_t size, size_t kept, bool at_end)
 /* Floats that are summed must keep their places, so their last step does not overlap. */
 static void cut_into_steps(steps *s, const pxf_stretch *stretch, bool is_range)
 {
-    size_t step = (size_t)stretch->lanes * VEC_BYTES;
+    size_t step = (size_t)stretch->lanes * RUN_BYTES;
     size_t size = stretch->count * stretch->lanes * PXF_SAMPLE_SIZE(stretch->dtype);
     *s = (steps){
         .stretch = *stretch, .whole = size / step, .rest = size % step, .is_range = is_range};
     s->overlaps = s->whole > 0 && (is_range || stretch->dtype != PXF_F32);
     mark_kept(s->kept, step, s->rest, s->overlaps);
-    mark_kept(s->kept_of_lane, VEC_BYTES, s->rest / stretch->lanes, s->overlaps);
+    mark_kept(s->kept_of_lane, RUN_BYTES, s->rest / stretch->lanes, s->overlaps);
 }
 
 PXF_INLINE void gather_sized(int size, double (*parts)[2], int kind, int lanes, steps *s)
@@ -329,12 +340,13 @@ static void gather(double (*parts)[2], pxf_tally_kind kind, const pxf_stretch *s
 PXF_INLINE void bin_step(size_t i, size_t n, void *bins, const void *floats, pxf_measure m)
 {
     typedef int64_t mask __attribute__((vector_size(VEC_BYTES)));
-    doubles places[2];
+    vec samples = v_bits(load_floats(floats, i, n));
+    real places[2];
     foreach(half, 2)
     {
-        doubles value = doubles_of(load_floats(floats, i, n), half);
+        real value = real_of_floats(samples, half);
         mask outside = ~((value >= m.low) & (value <= m.high));
-        places[half] = (doubles)((mask)((value - m.low) * m.density) | outside); /* NaN there */
+        places[half] = (real)((mask)((value - m.low) * m.density) | outside); /* NaN there */
     }
     vec found = v_min_i32(v_truncate(places[0], places[1]), v_splat32(m.bins - 1));
     vec none = v_keep_less_i32(v_splat32(m.bins), found, v_zero());

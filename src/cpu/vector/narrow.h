@@ -30,8 +30,8 @@ PXF_INLINE void narrow_step(size_t i, size_t n, pxf_sum_kind kind, uint8_t *out,
         foreach(part, parts)
         {
             vec weights = splat_term(fir->terms + term * parts + part);
-            sums[part][0] = v_add16(sums[part][0], v_dot_u8(v_zip_low8(a, b), weights));
-            sums[part][1] = v_add16(sums[part][1], v_dot_u8(v_zip_high8(a, b), weights));
+            foreach(half, 2) sums[part][half] =
+                v_add_weighed_u8(sums[part][half], a, b, half, weights);
         }
     }
     if (kind == PXF_SUM_SPLIT) {

@@ -64,11 +64,6 @@ PXF_INLINE void give_extremes(pxf_roll_kind kind, vec extremes[2], held_row *row
 
 /* Weighted sums of bytes, as the two vectors of words that unpacking gives. */
 
-PXF_INLINE vec zip_bytes(int half, vec a, vec b)
-{
-    return half ? v_zip_high8(a, b) : v_zip_low8(a, b);
-}
-
 PXF_INLINE vec add_excess(vec sum, vec mean, vec middle, int16_t weight)
 {
     return v_add16(sum, v_mul_round_i16(v_sub16(mean, middle), v_splat16(weight)));
@@ -79,11 +74,11 @@ PXF_INLINE void take_for_smooth(held_row row, const vec *taps, int side, const p
     foreach(half, 2)
     {
         vec middle = row[half] =
-            v_shr_u16(zip_bytes(half, v_zero(), taps[side / 2]), 8 - PXF_SMOOTH_FRACTION);
+            v_shr_u16(v_zip8(v_zero(), taps[side / 2], half), 8 - PXF_SMOOTH_FRACTION);
         foreach(k, side / 2)
         {
-            vec mean = v_dot_u8(zip_bytes(half, taps[k], taps[side - 1 - k]),
-                                v_splat8(1 << (PXF_SMOOTH_FRACTION - 1)));
+            vec mean = v_add_weighed_u8(v_zero(), taps[k], taps[side - 1 - k], half,
+                                        v_splat8(1 << (PXF_SMOOTH_FRACTION - 1)));
             row[half] = add_excess(row[half], mean, middle, terms[k].pair[PXF_X]);
         }
         row[half] = v_settled(row[half]);
@@ -125,11 +120,9 @@ PXF_INLINE void take_for_small(held_row *sums, const vec *taps, int side, const 
     foreach(k, pairs) foreach(j, side)
     {
         vec weights = splat_term(terms + (side - 1 - j) * pairs + k);
-        foreach(half, 2)
-        {
-            vec pair = zip_bytes(half, taps[2 * k], taps[pxf_min(2 * k + 1, side - 1)]);
-            sums[j][half] = v_settled(v_add16(sums[j][half], v_dot_u8(pair, weights)));
-        }
+        vec second = taps[pxf_min(2 * k + 1, side - 1)];
+        foreach(half, 2) sums[j][half] =
+            v_settled(v_add_weighed_u8(sums[j][half], taps[2 * k], second, half, weights));
     }
 }
 
@@ -297,7 +290,7 @@ PXF_INLINE void roll_step(pxf_roll_kind kind, const pxf_roll *roll, const pxf_ro
     foreach(j, PXF_ROLL_ROWS)
     {
         /* Half a line's step fetches for the rows and for the outs by turns. */
-        foreach(k, VEC_BYTES / 32) prefetch(roll->ahead[(i / 32 + k) % 2][j], i, 1);
+        foreach(k, VEC_HALF_LINES) prefetch(roll->ahead[(i / 32 + k) % 2][j], i, 1);
         take(kind, held + j, roll->rows[j] + i, local);
         if (j % 2)
             give_two(kind, roll->outs + j - 1, i, held + j - 1, local);

@@ -35,6 +35,13 @@ PXF_INLINE size_t encoded_at_once(pxf_dtype dtype)
     return dtype == PXF_F16 ? VEC_FLOATS : VEC_BYTES / PXF_SAMPLE_SIZE(dtype);
 }
 
+PXF_INLINE vec pack_words(pxf_dtype dtype, const lane v[2])
+{
+    if (dtype == PXF_U8)
+        return v_pack_i16(round_for_pack(v[0]), round_for_pack(v[1]));
+    return v_pack_i16(round_for_signed_pack(v[0]), round_for_signed_pack(v[1]));
+}
+
 PXF_INLINE vec encode_vectors(pxf_dtype dtype, const lane *v)
 {
     if (dtype == PXF_F32)
@@ -45,10 +52,10 @@ PXF_INLINE vec encode_vectors(pxf_dtype dtype, const lane *v)
         return v_order_pack(v_pack_u16(v_bf16(v[0]), v_bf16(v[1])));
     if (dtype == PXF_U16)
         return v_order_pack(v_pack_u16(round_for_pack(v[0]), round_for_pack(v[1])));
-    vec low = v_pack_i16(round_for_pack(v[0]), round_for_pack(v[1]));
+    vec low = pack_words(dtype, v);
     if (dtype == PXF_I16)
         return v_order_pack(low);
-    vec high = v_pack_i16(round_for_pack(v[2]), round_for_pack(v[3]));
+    vec high = pack_words(dtype, v + 2);
     return v_order_double_pack(dtype == PXF_U8 ? v_pack_u8(low, high) : v_pack_i8(low, high));
 }
 

@@ -249,10 +249,8 @@ PXF_INLINE void interpolate_chroma(vec words[2][2], const pxf_video_row *row, pt
         {
             int16_t weights;
             memcpy(&weights, row->weights[j][p], sizeof weights);
-            vec pairs =
-                half ? v_zip_high8(around[p], around[p + 1]) : v_zip_low8(around[p], around[p + 1]);
-            vec sums = v_dot_u8(pairs, v_splat16(weights));
-            words[half][p] = j ? v_add16(words[half][p], sums) : sums;
+            words[half][p] = v_add_weighed_u8(j ? words[half][p] : v_zero(), around[p],
+                                              around[p + 1], half, v_splat16(weights));
         }
     }
 }

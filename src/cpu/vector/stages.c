@@ -291,5 +291,4 @@ void FILL_SLOTS(stages)(pxf_slots *slots)
     slots->stages.rule_bytes = rule_bytes;
     slots->stages.affine_pixels = affine_pixels;
     slots->stages.copy_bytes = copy_bytes;
-    FILL_SLOTS(effects)(slots);
 }

@@ -48,42 +48,26 @@ PXF_INLINE vec add_products(pxf_sum_kind kind, bool first, vec sum, vec samples,
 
 /* Sums of rows. */
 
-/* The samples of one term, from sample `i` of its rows. */
-PXF_INLINE void load_term(vec v[4], pxf_sum_kind kind, const uint8_t *const *rows, size_t i,
-                          size_t n)
-{
-    size_t size = pxf_sum_sample_size(kind);
-    if (kind == PXF_SUM_FLOATS) {
-        foreach(k, 4) v[k] = load_nth(rows[0] + i * size, n * size, k);
-    } else if (kind == PXF_SUM_WORDS) {
-        foreach(k, 2)
-        {
-            vec a = load_nth(rows[0] + i * size, n * size, k);
-            vec b = load_nth(rows[1] + i * size, n * size, k);
-            v[2 * k] = v_zip_low16(a, b);
-            v[2 * k + 1] = v_zip_high16(a, b);
-        }
-    } else {
-        vec a = v_load_part(rows[0] + i, n);
-        vec b = v_load_part(rows[1] + i, n);
-        vec pairs[2] = {v_zip_low8(a, b), v_zip_high8(a, b)};
-        foreach(k, 2)
-        {
-            v[2 * k] = v_zip_low8(pairs[k], v_zero());
-            v[2 * k + 1] = v_zip_high8(pairs[k], v_zero());
-        }
-    }
-}
-
+/* A term has one row of floats, or two of integers. Its samples start at number `i`. */
 PXF_INLINE void add_term(vec sums[2][4], pxf_sum_kind kind, bool first, const pxf_fir *fir,
                          int32_t term, size_t i, size_t n)
 {
-    vec samples[4];
-    load_term(samples, kind, fir->rows + term * pxf_term_taps(kind), i, n);
+    int size = pxf_sum_sample_size(kind);
+    const uint8_t **rows = fir->rows + term * pxf_term_taps(kind);
+    vec samples[4][2];
+    foreach(k, size) foreach(j, pxf_term_taps(kind)) samples[k][j] =
+        load_nth(rows[j] + i * size, n * size, k);
     foreach(part, pxf_term_parts(kind))
     {
         vec weights = splat_term(fir->terms + term * pxf_term_parts(kind) + part);
-        foreach(k, 4) sums[part][k] = add_products(kind, first, sums[part][k], samples[k], weights);
+        foreach(k, 4)
+        {
+            const vec *own = samples[k * size / 4];
+            sums[part][k] = kind == PXF_SUM_FLOATS
+                                ? add_products(kind, first, sums[part][k], *own, weights)
+                                : v_add_weighed(first ? NULL : &sums[part][k], own, size,
+                                                k % (4 / size), weights);
+        }
     }
 }
 
@@ -102,7 +86,7 @@ PXF_INLINE void fir_step(size_t i, size_t n, pxf_finish_kind finish, pxf_sum_kin
         /* The processor's own prefetcher loses track of many rows. Half a line's steps take turns.
          */
         foreach(k,
-                pxf_sum_sample_size(kind) == 1 && !__builtin_constant_p(terms) ? VEC_BYTES / 32 : 0)
+                pxf_sum_sample_size(kind) == 1 && !__builtin_constant_p(terms) ? VEC_HALF_LINES : 0)
             prefetch(fir->rows[2 * term + (i / 32 + k) % 2], i + 192, 1);
         add_term(sums, kind, false, fir, term, i, n);
     }
@@ -153,6 +137,7 @@ static void opencv_down(void *out, const pxf_fir *fir, size_t count)
 
 enum {
     GROUP_VECTORS = PXF_GROUP / VEC_WINDOWS,
+    SWEPT_VECTORS = GROUP_VECTORS < 4 ? 4 : GROUP_VECTORS, /* whole groups, and whole fours */
     GROUP_TERMS = PXF_GROUP * PXF_WINDOW_SUMS
 };
 
@@ -265,7 +250,7 @@ PXF_INLINE int dropping(int i, int outputs, int size)
 typedef struct row_end {
     uint8_t *out;
     size_t size;
-    _Alignas(VEC_BYTES) uint8_t buffer[8 * VEC_BYTES];
+    _Alignas(VEC_BYTES) uint8_t buffer[2 * SWEPT_VECTORS * VEC_BYTES];
 } row_end;
 
 /* Where the next `vectors` go, when `left` bytes of results are still to come at `out`. */
@@ -289,16 +274,17 @@ PXF_INLINE void sweep_as(pxf_finish_kind finish, pxf_sum_kind kind, uint8_t *out
 {
     finisher f = finisher_of(at.finish);
     int size = pxf_finish_size(finish);
+    int stores = size * SWEPT_VECTORS / 4;
     size_t piece = (size_t)at.outputs * VEC_FLOATS; /* the bytes of results in a vector */
     vec drop = at.outputs == 3   ? V_PATTERN(dropping, 3, size)
                : at.outputs == 2 ? V_PATTERN(dropping, 2, size)
                                  : V_PATTERN(dropping, 1, size);
     row_end end;
     end.size = 0;
-    for (ptrdiff_t left = count * size; left > 0; left -= size * piece) {
-        out = room_for(&end, out, left, size);
-        vec sums[4] = {0};
-        foreach(group, 4 / GROUP_VECTORS)
+    for (ptrdiff_t left = count * size; left > 0; left -= stores * piece) {
+        out = room_for(&end, out, left, stores);
+        vec sums[SWEPT_VECTORS] = {0};
+        foreach(group, SWEPT_VECTORS / GROUP_VECTORS)
         {
             foreach(k, kind == PXF_SUM_WORDS ? 0 : PXF_GROUP / 4)
                 prefetch(row, at.ahead + at.offsets[4 * k], 2 * 64);
@@ -308,10 +294,11 @@ PXF_INLINE void sweep_as(pxf_finish_kind finish, pxf_sum_kind kind, uint8_t *out
                 sweep_integer_group(sums + group * GROUP_VECTORS, kind, row, &at);
             pxf_sweep_skip(&at, kind, PXF_GROUP);
         }
-        finish_sums(sums, kind == PXF_SUM_FLOATS, IN_ORDER, finish, &f);
-        foreach(k, size)
+        foreach(four, SWEPT_VECTORS / 4)
+            finish_sums(sums + 4 * four, kind == PXF_SUM_FLOATS, IN_ORDER, finish, &f);
+        foreach(k, stores)
         {
-            vec v = sums[k];
+            vec v = sums[k / size * 4 + k % size];
             if (at.outputs < PXF_WINDOW_SUMS)
                 v = v_compact(size < 4 ? v_shuffle(v, drop) : v, at.outputs);
             v_store(out, v);

@@ -3,7 +3,13 @@
 #define PXF_CPU_VECTOR_SURVEY_H
 
 #include "cpu/vector/lanes.h"
-#include "cpu/x86/reals.h"
+
+typedef uint64_t real_bits __attribute__((vector_size(VEC_BYTES)));
+
+/* clang-format off */
+PXF_INLINE real real_reciprocal(real a) { return 1.0 / a; }
+PXF_INLINE real_bits bits_of_real(real a) { return (real_bits)a; }
+/* clang-format on */
 
 #include "plan/shared/jitter.h"
 #include "plan/shared/mappings.h"

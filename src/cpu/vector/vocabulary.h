@@ -1,31 +1,60 @@
 /*
  * The slots in this folder are written once, for any width of vector. Each file is built once for
- * each instruction set, whose header defines the words below. A `vec` holds integers and a `lane`
- * floats, VEC_BYTES of them, in windows of 16 bytes. Besides plain arithmetic and the words of
- * lane_scalar.h:
+ * each instruction set, whose header defines the words below. A `vec` holds integers, a `lane`
+ * floats and a `real` doubles, VEC_BYTES of them, in windows of 16 bytes. Besides plain arithmetic
+ * and the words of lane_scalar.h and real_scalar.h:
  *
+ * Memory
  *   v_load_part, v_store_part     the first `size` bytes alone; a load gives zeros for the rest
  *   v_load_windows                window w from base + offsets[w * stride]
  *   v_load_half_windows           likewise, but only each window's first 8 bytes
  *   v_store_windows               window w to `to` + w * stride, in order
  *   v_load_pixels, v_store_pixels a vector for each lane, from or to packed pixels
  *   v_load_byte_pixels            likewise, but only VEC_FLOATS pixels, and each byte to a dword
+ *   v_stream, where HAS_V_STREAM  aligned, past the caches; other threads see it after v_stream_end
+ *
+ * Within each window
  *   V_PATTERN                     every window alike, with byte i as f(i, ...)
+ *   v_shuffle                     a byte for each index below 16; zero where its top bit is set
+ *   v_zip_low, v_zip_high         interleaves the low or the high halves
+ *   v_pack                        narrows two vectors of signed numbers, and saturates
+ *   v_swap32, v_swap64            dword i trades places with dword i ^ 1, or i ^ 2
+ *   V_EVERY_OTHER                 every other dword of `a` and then of `b`, from the one each names
+ *
+ * Across windows
  *   v_order_pack                  puts what packing two vectors gave in their order
  *   v_order_double_pack           likewise for four vectors and two rounds of packing
  *   v_zip_windows2 and 4          the first window of each vector, then the second of each, ...
  *   v_previous16                  each word's predecessor; for the first, the last of `before`
- *   v_compact                     the first `dwords` of each window, side by side
+ *   v_compact                     the first `dwords` of each window, side by side, and then rubbish
+ *   v_shuffle_wide, BYTES_OF      with 64 bytes only: a shuffle and a pattern of the whole vector
+ *   v_look_up                     each byte's entry in a table of 256
+ *   v_widen                       the first samples, each to 32 bits
+ *   real_of_floats, real_of_i32   the first or the second half of a vector's numbers
+ *   lane_mask_bits                a bit for each lane, with the first lowest
+ *
+ * Arithmetic
+ *   v_mul_high, v_mul_round_i16   a * b >> 16; and a * b >> 15, rounded
+ *   v_dot_u8                      sums of two neighbouring products, u8 by i8, which fit an i16
+ *   v_dot_i16, v_add_dot_i16      likewise, i16 by i16 to an i32
+ *   v_add_weighed_u8              adds a half of `a` and of `b`, times a repeated pair of i8
+ *   v_add_weighed                 likewise to dwords, of a quarter of two rows of bytes or a half
+ *                                 of two of words, times a pair of i16; a null sum is zero
+ *   v_mean_u16                    (a + b + 1) / 2
  *   v_count_less, v_keep_less     n + 1 where a < b; v where a < b, and 0 elsewhere
  *   v_other, where HAS_V_OTHER    of a and b, the one that c is not, in one instruction
- *   v_look_up                     each byte's entry in a table of 256
- *   v_shuffle_wide, BYTES_OF      with 64 bytes only: a shuffle and a pattern of the whole vector
- *   v_widen                       the first samples, each to 32 bits
+ *   v_round                       half to even, of numbers below 2^31; NaN gives 0 or less
+ *   round_for_pack                likewise of any number, for a pack to an unsigned type
+ *   round_for_signed_pack         for any pack: NaN gives its type's least value
+ *   v_truncate                    two vectors of doubles that fit an i32; NaN gives the least
+ *   v_settled                     keeps GCC from regrouping a sum's terms, which makes it spill
  */
 #ifndef PXF_CPU_VECTOR_VOCABULARY_H
 #define PXF_CPU_VECTOR_VOCABULARY_H
 
-#ifdef __AVX512F__
+#if defined(__aarch64__)
+#include "cpu/arm/neon.h"
+#elif defined(__AVX512F__)
 #include "cpu/x86/avx512.h"
 #else
 #include "cpu/x86/avx2.h"
@@ -34,6 +63,7 @@
 enum {
     VEC_FLOATS = VEC_BYTES / 4,
     VEC_WINDOWS = VEC_BYTES / PXF_WINDOW,
+    VEC_HALF_LINES = (VEC_BYTES + 31) / 32,
     /* In bytes. While a block is in its stages, nothing else asks for the source. */
     READ_AHEAD = 3072,
     WRITE_AHEAD = 1024
@@ -116,6 +146,17 @@ PXF_INLINE void store_floats(void *floats, size_t i, size_t count, lane v)
     v_store_part((uint8_t *)floats + 4 * i, v_bits(v), 4 * count);
 }
 
+/* Each window as a matrix of 4 by 4 dwords. */
+PXF_INLINE void v_transpose(vec v[4])
+{
+    vec low[2] = {v_zip_low32(v[0], v[1]), v_zip_low32(v[2], v[3])};
+    vec high[2] = {v_zip_high32(v[0], v[1]), v_zip_high32(v[2], v[3])};
+    v[0] = v_zip_low64(low[0], low[1]);
+    v[1] = v_zip_high64(low[0], low[1]);
+    v[2] = v_zip_low64(high[0], high[1]);
+    v[3] = v_zip_high64(high[0], high[1]);
+}
+
 /* A bfloat16 in the low half of each dword. */
 PXF_INLINE vec v_bf16(lane a)
 {
@@ -148,22 +189,10 @@ PXF_INLINE vec v_float_order(vec v)
      : (lanes) == 3 ? f(3, __VA_ARGS__) \
                     : f(4, __VA_ARGS__))
 
-/* Ready for a saturating pack. NaN and large negative numbers give the least i32 by themselves. */
-PXF_INLINE vec round_for_pack(lane a)
-{
-    return v_round(lane_min(lane_splat(0x1p20F), a));
-}
-
 /* Four vectors of i32 as bytes, window by window. */
 PXF_INLINE vec pack_bytes(const vec v[4])
 {
     return v_pack_u8(v_pack_i16(v[0], v[1]), v_pack_i16(v[2], v[3]));
-}
-
-/* Byte `i` of a shuffle that makes dwords of the bytes at first, first + stride and so on. */
-PXF_INLINE int widening(int i, int first, int stride)
-{
-    return i % 4 ? -1 : first + i / 4 * stride;
 }
 
 #include "plan/shared/stage_math.h"

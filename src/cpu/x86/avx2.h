@@ -26,7 +26,6 @@ PXF_INLINE vec of_half(__m128i half) { return _mm256_zextsi128_si256(half); }
 
 PXF_INLINE vec v_indices(void) { return _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7); }
 PXF_INLINE vec splat_window(const void *from) { return X(broadcastsi128_si256)(load_window(from)); }
-PXF_INLINE vec v_add_dot_i16(vec sum, vec a, vec b) { return v_add32(sum, v_dot_i16(a, b)); }
 PXF_INLINE vec v_count_less_i32(vec n, vec a, vec b) { return v_sub32(n, X(cmpgt_epi32)(b, a)); }
 PXF_INLINE vec v_count_less_i8(vec n, vec a, vec b) { return X(sub_epi8)(n, X(cmpgt_epi8)(b, a)); }
 PXF_INLINE vec v_keep_less_i32(vec v, vec a, vec b) { return v_and(v, X(cmpgt_epi32)(b, a)); }
@@ -42,10 +41,24 @@ PXF_INLINE vec v_f16(lane a) { return of_half(_mm256_cvtps_ph(a, _MM_FROUND_TO_N
 
 PXF_INLINE lane lane_floor(lane a) { return _mm256_floor_ps(a); }
 PXF_INLINE lane_mask lane_greater(lane a, lane b) { return _mm256_cmp_ps(a, b, _CMP_GT_OQ); }
+PXF_INLINE lane_mask lane_at_least(lane a, lane b) { return _mm256_cmp_ps(a, b, _CMP_GE_OQ); }
+PXF_INLINE lane_mask lane_equal(lane a, lane b) { return _mm256_cmp_ps(a, b, _CMP_EQ_OQ); }
 PXF_INLINE lane_mask lane_differs(lane a, lane b) { return _mm256_cmp_ps(a, b, _CMP_NEQ_UQ); }
 PXF_INLINE lane lane_select(lane_mask m, lane yes, lane no) { return X(blendv_ps)(no, yes, m); }
 PXF_INLINE lane lane_keep(lane_mask m, lane a) { return _mm256_and_ps(m, a); }
+PXF_INLINE uint32_t lane_mask_bits(lane_mask m) { return (uint32_t)_mm256_movemask_ps(m); }
+PXF_INLINE bool lane_any(lane_mask m) { return lane_mask_bits(m) != 0; }
+PXF_INLINE bool v_any_of(vec v, vec bits) { return !_mm256_testz_si256(v, bits); }
+
+PXF_INLINE __m128i half_of(vec v, int half) { return half ? high_half(v) : low_half(v); }
+PXF_INLINE real real_of_floats(vec v, int half) { return X(cvtps_pd)((__m128)half_of(v, half)); }
+PXF_INLINE real real_of_i32(vec v, int half) { return X(cvtepi32_pd)(half_of(v, half)); }
 /* clang-format on */
+
+PXF_INLINE vec v_truncate(real first, real second)
+{
+    return _mm256_set_m128i(_mm256_cvttpd_epi32(second), _mm256_cvttpd_epi32(first));
+}
 
 PXF_INLINE lane lane_gather(const float *table, lane index)
 {
@@ -208,6 +221,8 @@ PXF_INLINE int sample_at_place(int i, int c, int size)
     return ((i / size + PXF_WINDOW - c) * 11 * size + i % size) % PXF_WINDOW;
 }
 
+PXF_INLINE void v_transpose(vec v[4]);
+
 PXF_INLINE void transpose_sorted(vec *v, int lanes)
 {
     if (lanes == 4) {
@@ -237,18 +252,13 @@ PXF_INLINE void v_load_pixels(vec *planes, const uint8_t *from, int lanes, int s
         transpose_sorted(planes, lanes);
 }
 
-PXF_INLINE int byte_of_lane(int i, int skipped, int c, int lanes)
-{
-    return i % 4 ? -1 : skipped + i / 4 * lanes + c;
-}
-
 PXF_INLINE void v_load_byte_pixels(vec *planes, const uint8_t *from, int lanes)
 {
     /* The second window ends where the pixels do. */
     vec v = load_halves(from, from + 8 * lanes - PXF_WINDOW);
-    foreach(c, lanes) planes[c] = v_shuffle(
-        v, _mm256_setr_epi8(SIXTEEN_OF(byte_of_lane, 0, 0, c, lanes),
-                            SIXTEEN_OF(byte_of_lane, 0, PXF_WINDOW - 4 * lanes, c, lanes)));
+    foreach(c, lanes) planes[c] =
+        v_shuffle(v, _mm256_setr_epi8(SIXTEEN_OF(widening, 0, c, lanes),
+                                      SIXTEEN_OF(widening, 0, PXF_WINDOW - 4 * lanes + c, lanes)));
 }
 
 PXF_INLINE void v_store_pixels(uint8_t *to, const vec *planes, int lanes, int size)

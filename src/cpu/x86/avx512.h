@@ -24,9 +24,9 @@ typedef __mmask16 lane_mask;
 /* clang-format off */
 PXF_INLINE __m128i low_window(vec v) { return _mm512_castsi512_si128(v); }
 PXF_INLINE __m256i low_half(vec v) { return _mm512_castsi512_si256(v); }
+PXF_INLINE __m256i high_half(vec v) { return _mm512_extracti64x4_epi64(v, 1); }
 PXF_INLINE vec of_half(__m256i half) { return _mm512_zextsi256_si512(half); }
 
-PXF_INLINE vec v_add_dot_i16(vec sum, vec a, vec b) { return _mm512_dpwssd_epi32(sum, a, b); }
 #define HAS_V_OTHER
 PXF_INLINE vec v_other(vec a, vec b, vec c) { return X(ternarylogic_epi32)(a, b, c, 0x96); }
 
@@ -40,10 +40,36 @@ PXF_INLINE vec v_f16(lane a) { return of_half(_mm512_cvtps_ph(a, _MM_FROUND_TO_N
 
 PXF_INLINE lane lane_floor(lane a) { return _mm512_roundscale_ps(a, _MM_FROUND_TO_NEG_INF); }
 PXF_INLINE lane_mask lane_greater(lane a, lane b) { return X(cmp_ps_mask)(a, b, _CMP_GT_OQ); }
+PXF_INLINE lane_mask lane_at_least(lane a, lane b) { return X(cmp_ps_mask)(a, b, _CMP_GE_OQ); }
+PXF_INLINE lane_mask lane_equal(lane a, lane b) { return X(cmp_ps_mask)(a, b, _CMP_EQ_OQ); }
 PXF_INLINE lane_mask lane_differs(lane a, lane b) { return X(cmp_ps_mask)(a, b, _CMP_NEQ_UQ); }
 PXF_INLINE lane lane_select(lane_mask m, lane yes, lane no) { return X(mask_blend_ps)(m, no, yes); }
 PXF_INLINE lane lane_keep(lane_mask m, lane a) { return _mm512_maskz_mov_ps(m, a); }
+PXF_INLINE uint32_t lane_mask_bits(lane_mask m) { return m; }
+PXF_INLINE bool lane_any(lane_mask m) { return m != 0; }
+PXF_INLINE bool v_any_of(vec v, vec bits) { return _mm512_test_epi32_mask(v, bits); }
+
+PXF_INLINE __m256i half_of(vec v, int half) { return half ? high_half(v) : low_half(v); }
+PXF_INLINE real real_of_floats(vec v, int half) { return X(cvtps_pd)((__m256)half_of(v, half)); }
+PXF_INLINE real real_of_i32(vec v, int half) { return X(cvtepi32_pd)(half_of(v, half)); }
 /* clang-format on */
+
+PXF_INLINE vec v_truncate(real first, real second)
+{
+    return _mm512_inserti64x4(_mm512_castsi256_si512(_mm512_cvttpd_epi32(first)),
+                              _mm512_cvttpd_epi32(second), 1);
+}
+
+#define PXF_HAS_EXPONENT_WORDS /* see lanewise/bilateral.h */
+PXF_INLINE lane past_nearest(lane a)
+{
+    return _mm512_reduce_ps(a, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC);
+}
+
+PXF_INLINE lane times_two_to_nearest(lane a, lane power)
+{
+    return _mm512_scalef_ps(a, power - past_nearest(power));
+}
 
 PXF_INLINE vec of_windows(__m128i a, __m128i b, __m128i c, __m128i d)
 {

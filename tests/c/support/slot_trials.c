@@ -115,6 +115,14 @@ static void compare_with_portable(pxf_isa isa)
     }
 }
 
+#ifdef __aarch64__
+static void neon_equals_portable(void)
+{
+    compare_with_portable(PXF_ISA_NEON);
+}
+
+static const test_case tests[] = {TEST(neon_equals_portable)};
+#else
 static void avx2_equals_portable(void)
 {
     compare_with_portable(PXF_ISA_AVX2);
@@ -124,6 +132,9 @@ static void avx512_equals_portable(void)
 {
     compare_with_portable(PXF_ISA_AVX512);
 }
+
+static const test_case tests[] = {TEST(avx2_equals_portable), TEST(avx512_equals_portable)};
+#endif
 
 static double least_nanoseconds(const slot_test *slot, int variant, pxf_isa isa)
 {
@@ -168,7 +179,6 @@ static void bench(const char *prefix)
 
 int test_slots(const slot_test *slots, size_t count, int argc, char **argv)
 {
-    static const test_case tests[] = {TEST(avx2_equals_portable), TEST(avx512_equals_portable)};
     all_slots = slots;
     slot_count = count;
     areas = map_guarded(AREAS, AREA_SIZE);

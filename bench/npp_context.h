@@ -1,4 +1,5 @@
-/* NPP's description of the current GPU and its default stream. CUDA 13 has no call that makes it.
+/*
+ * NPP's description of the current GPU and its default stream. CUDA 13 has no call that makes it.
  */
 #ifndef BENCH_NPP_CONTEXT_H
 #define BENCH_NPP_CONTEXT_H

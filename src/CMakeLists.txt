@@ -1,6 +1,6 @@
 find_package(Threads REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS core/*.c ops/*.c plan/*.c)
+file(GLOB sources CONFIGURE_DEPENDS api/*.c core/*.c ops/*.c plan/*.c)
 add_library(pixfuse_objects OBJECT ${sources})
 target_include_directories(pixfuse_objects PUBLIC ${PROJECT_SOURCE_DIR}/include .)
 target_compile_definitions(pixfuse_objects PUBLIC _GNU_SOURCE)

@@ -1,7 +1,5 @@
 #include "core/names.h"
 
-#include "plan/shared/sample.h"
-
 const char *const pxf_dtype_names[] = {"u8", "i8", "u16", "i16", "f16", "bf16", "f32", NULL};
 const char *const pxf_layout_names[] = {"hwc", "chw", "nv12", "i420", "yuyv", "uyvy", NULL};
 const char *const pxf_color_names[] = {"any", "gray", "gray_alpha", "rgb",
@@ -30,11 +28,6 @@ const char *pxf_layout_name(pxf_layout layout)
 const char *pxf_color_name(pxf_color color)
 {
     return (unsigned)color <= PXF_COLOR_BGRA ? pxf_color_names[color] : NULL;
-}
-
-size_t pxf_dtype_size(pxf_dtype dtype)
-{
-    return pxf_dtype_name(dtype) ? PXF_SAMPLE_SIZE(dtype) : 0;
 }
 
 int32_t pxf_color_channels(pxf_color color)

@@ -8,7 +8,8 @@
 
 #include "plan/shared/canny.h"
 
-/* PXF_STRETCH pixels of a row. Those of an image lie in the memory of its cells, which is enough.
+/*
+ * PXF_STRETCH pixels of a row. Those of an image lie in the memory of its cells, which is enough.
  */
 typedef struct stretch {
     uint64_t edges, weak;

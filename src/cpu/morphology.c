@@ -42,7 +42,8 @@ static uint8_t *row_of(const level *of, int32_t y)
     return pxf_ring_row(&of->ring, y, &stale);
 }
 
-/* Memory works meanwhile: on the next row of the input, or else on the one at `stride` from `out`.
+/*
+ * Memory works meanwhile: on the next row of the input, or else on the one at `stride` from `out`.
  */
 static void compare(morphology *self, const level *made, int32_t y, uint8_t *out, ptrdiff_t stride)
 {
@@ -94,7 +95,8 @@ static level *add_level(morphology *self, const int32_t span[2], size_t most_tap
     return added->taps ? added : NULL;
 }
 
-/* Taps on the level `first.level` that cover `length` pixels along an axis. The last may overlap.
+/*
+ * Taps on the level `first.level` that cover `length` pixels along an axis. The last may overlap.
  */
 static void cover(morphology *self, level *made, tap first, int axis, int32_t length)
 {

@@ -1,4 +1,5 @@
-/* Compiled kernels on disk. Nothing here can fail a call: a cache that is no use only costs time.
+/*
+ * Compiled kernels on disk. Nothing here can fail a call: a cache that is no use only costs time.
  */
 #ifndef PXF_GPU_DISK_CACHE_H
 #define PXF_GPU_DISK_CACHE_H

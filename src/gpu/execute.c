@@ -4,7 +4,8 @@
 
 #include <stdlib.h>
 
-/* A launch's parameters, with room for the largest table. The kernel takes only what it declares.
+/*
+ * A launch's parameters, with room for the largest table. The kernel takes only what it declares.
  */
 typedef struct parameters {
     pxf_launch_header header;

@@ -1,4 +1,5 @@
-/* How a pass is launched: its kernel, that kernel's form and tiles, and the columns of its table.
+/*
+ * How a pass is launched: its kernel, that kernel's form and tiles, and the columns of its table.
  */
 #ifndef PXF_GPU_LAUNCH_H
 #define PXF_GPU_LAUNCH_H
@@ -61,7 +62,8 @@ void pxf_choose_tiles(pxf_launch *launch, const pxf_gpu_limits *limits);
 void pxf_describe_launch(const pxf_plan *plan, const pxf_pass *pass, pxf_kernel_choice choice,
                          const pxf_gpu_limits *limits, pxf_launch *launch);
 
-/* How many of `images` from `first_image` on the pass takes. A table has records for those alone.
+/*
+ * How many of `images` from `first_image` on the pass takes. A table has records for those alone.
  */
 int32_t pxf_images_taken(const pxf_launch *launch, int32_t first_image, int32_t images);
 size_t pxf_table_size(const pxf_launch *launch, int32_t images);

@@ -1,4 +1,5 @@
-/* PNG through libpng, whose errors arrive by longjmp. Samples are as stored: no gamma is applied.
+/*
+ * PNG through libpng, whose errors arrive by longjmp. Samples are as stored: no gamma is applied.
  */
 #include "codec.h"
 

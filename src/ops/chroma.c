@@ -19,7 +19,8 @@ static bool is_gray(const pxf_builder *b)
     return b->channels == 1 || b->color == PXF_COLOR_GRAY_ALPHA;
 }
 
-/* A colour function, or with PXF_COLOR_FUNCTIONS a matrix, whose numbers are yet to be filled in.
+/*
+ * A colour function, or with PXF_COLOR_FUNCTIONS a matrix, whose numbers are yet to be filled in.
  */
 static pxf_status add_color_stage(pxf_builder *b, pxf_color_function function, bool each,
                                   float **values, int32_t *images)

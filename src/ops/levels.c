@@ -117,7 +117,8 @@ static pxf_status lower_equalize(pxf_builder *b, const pxf_argument *args)
     return (luma ? equalize_luma : equalize_channels)(b, &probe, pxf_int(&args[1], 0));
 }
 
-/* Samples with a fraction are measured as they are, since that is how the pass goes on with them.
+/*
+ * Samples with a fraction are measured as they are, since that is how the pass goes on with them.
  */
 static pxf_status probe_unrounded(pxf_builder *b, pxf_builder *probe)
 {

@@ -117,7 +117,8 @@ static inline pxf_stage pxf_function_stage(const pxf_builder *b, pxf_function fu
 
 /* The argument as it is, on the host or on the device. */
 pxf_status pxf_operand_from(pxf_builder *b, const pxf_argument *arg, pxf_operand *operand);
-/* What `formula` gives for the two arguments' numbers, for each image and channel that either has.
+/*
+ * What `formula` gives for the two arguments' numbers, for each image and channel that either has.
  */
 pxf_status pxf_operand_of(pxf_builder *b, double (*formula)(const pxf_builder *, double, double),
                           const pxf_argument *first, const pxf_argument *second,

@@ -1,4 +1,5 @@
-/* The random crops, flips and colour changes of training recipes, each a chain of other operations.
+/*
+ * The random crops, flips and colour changes of training recipes, each a chain of other operations.
  */
 #include "ops/op.h"
 

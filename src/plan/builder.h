@@ -5,7 +5,7 @@
 #ifndef PXF_PLAN_BUILDER_H
 #define PXF_PLAN_BUILDER_H
 
-#include "core/pixels.h"
+#include "plan/pixels.h"
 
 #include <pixfuse/pixfuse.h>
 
@@ -168,15 +168,18 @@ pxf_status pxf_build_round(pxf_builder *b);
 pxf_status pxf_build_convert(pxf_builder *b, pxf_dtype dtype, bool scaled);
 /* Scales, clamps and rounds to whole numbers below PXF_LEVELS. The builder's type stays. */
 pxf_status pxf_build_levels(pxf_builder *b, pxf_reach reach);
-/* A surface that is read at the coordinates under the frame, and shows `pixels` at its positions.
+/*
+ * A surface that is read at the coordinates under the frame, and shows `pixels` at its positions.
  */
 pxf_status pxf_build_second(pxf_builder *b, const pxf_pixels *pixels, pxf_surface *second);
 /* Before the stage's other parts: ends the pass if it cannot tell a stage where its pixels are. */
 pxf_status pxf_build_room_for_places(pxf_builder *b);
-/* Gives a stage sites whose windows are the whole image: one for each image if `each`, with keys.
+/*
+ * Gives a stage sites whose windows are the whole image: one for each image if `each`, with keys.
  */
 pxf_status pxf_build_sites(pxf_builder *b, bool each, pxf_stage *stage);
-/* Narrows a site's window to the positions from `begin` up to `end`, as far as the image has them.
+/*
+ * Narrows a site's window to the positions from `begin` up to `end`, as far as the image has them.
  */
 void pxf_site_limit(pxf_site *site, int axis, int32_t begin, int32_t end);
 

@@ -1,5 +1,4 @@
 /* A million calls of changing sizes take no more memory or kernels than the first few. */
-* /
 #include "support/twins.h"
 
 #include <dlfcn.h>

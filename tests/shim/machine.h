@@ -1,4 +1,5 @@
-/* The GPUs behind both of the shim's drivers. Their memory is the host's, and streams run at once.
+/*
+ * The GPUs behind both of the shim's drivers. Their memory is the host's, and streams run at once.
  */
 #ifndef PXF_TESTS_MACHINE_H
 #define PXF_TESTS_MACHINE_H

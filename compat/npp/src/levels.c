@@ -94,7 +94,8 @@ NppStatus npp_with_image(const npp_call *call, npp_image src, npp_image dst, Npp
 
 /* Comparison. */
 
-/* Each test is a range of floats: beside a constant, the next float is as good as the next level.
+/*
+ * Each test is a range of floats: beside a constant, the next float is as good as the next level.
  */
 static pxf_op range_of_test(NppCmpOp test, float *values, int count)
 {

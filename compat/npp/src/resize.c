@@ -1,4 +1,5 @@
-/* The three kinds of resize differ only in where they put their samples, and in which they write.
+/*
+ * The three kinds of resize differ only in where they put their samples, and in which they write.
  */
 #include "geometry.h"
 
@@ -157,7 +158,8 @@ static NppStatus run_one(const npp_call *call, npp_image src, npp_image dst, con
     return run_jobs(call, &parts[0], &parts[1], &j, mode);
 }
 
-/* nppiResize sees nothing before its region. The batch calls do, and always start a quarter early.
+/*
+ * nppiResize sees nothing before its region. The batch calls do, and always start a quarter early.
  */
 static grid grid_between(const npp_region *src, const npp_region *dst, int axis, int mode,
                          bool in_batch)

@@ -94,7 +94,8 @@ NppStatus npp_remap(const npp_call *call, const npp_region *src, npp_image map_x
     return npp_run(call, &w.src, &to, w.chain.ops, w.chain.count);
 }
 
-/* To the engine's fixed point, so that a position halfway between two pixels is never short of it.
+/*
+ * To the engine's fixed point, so that a position halfway between two pixels is never short of it.
  */
 static double rounded_up(double coefficient)
 {

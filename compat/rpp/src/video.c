@@ -123,7 +123,8 @@ static void open_frame(rpp_call *c, const rpp_request *request)
     c->count = c->status == RPP_SUCCESS;
 }
 
-/* An even row weighs the rows of chroma from two above its own to one below; or, if null, repeats.
+/*
+ * An even row weighs the rows of chroma from two above its own to one below; or, if null, repeats.
  */
 static RppStatus convert(rpp_call *c, const frame *f, const double *even_weights)
 {

@@ -15,7 +15,8 @@ typedef struct pxf_comparison {
 } pxf_comparison;
 
 typedef struct pxf_detail_slots {
-    /* Of `size` bytes, not in place. Where floats are equal or unordered, the later row's stands.
+    /*
+     * Of `size` bytes, not in place. Where floats are equal or unordered, the later row's stands.
      */
     void (*extreme)(uint8_t *out, const pxf_comparison *of, size_t size);
     /* scale * sqrt(fma(x, x, y * y)) from floats, as `dtype`: f32, or u8. */

@@ -14,7 +14,8 @@ enum {
     PXF_WARP_SLACK = 16 /* bytes after a tap that a warp may read */
 };
 
-/* The positions of a rectangle of pixels in 32.32 fixed point, whose whole part is the first tap.
+/*
+ * The positions of a rectangle of pixels in 32.32 fixed point, whose whole part is the first tap.
  */
 typedef struct pxf_spots {
     /* The spare row keeps the four planes from aliasing in the cache. */

@@ -5,7 +5,8 @@
 #include "cpu/vector/vocabulary.h"
 
 enum {
-    /* A run reaches every partial sum, and the longest row has no more of them than 16 bits hold.
+    /*
+     * A run reaches every partial sum, and the longest row has no more of them than 16 bits hold.
      */
     RUN_VECTORS = VEC_BYTES < 32 ? 32 / VEC_BYTES : 1,
     RUN_BYTES = RUN_VECTORS * VEC_BYTES,

@@ -83,7 +83,8 @@ PXF_INLINE void fir_step(size_t i, size_t n, pxf_finish_kind finish, pxf_sum_kin
     prefetch(fir->ahead, i * pxf_sum_sample_size(kind), VEC_BYTES * pxf_sum_sample_size(kind));
     add_term(sums, kind, true, fir, 0, i, n);
     for (int32_t term = 1; term < terms; term++) {
-        /* The processor's own prefetcher loses track of many rows. Half a line's steps take turns.
+        /*
+         * The processor's own prefetcher loses track of many rows. Half a line's steps take turns.
          */
         foreach(k,
                 pxf_sum_sample_size(kind) == 1 && !__builtin_constant_p(terms) ? VEC_HALF_LINES : 0)

@@ -1,4 +1,5 @@
-/* Rows into columns. Each window transposes a square of pixels, which 3, 6 or 12 bytes do not fill.
+/*
+ * Rows into columns. Each window transposes a square of pixels, which 3, 6 or 12 bytes do not fill.
  */
 #ifndef PXF_CPU_VECTOR_TURN_H
 #define PXF_CPU_VECTOR_TURN_H

@@ -22,7 +22,8 @@ typedef struct pxf_warp_form {
     pxf_surface_form tables[2];
 } pxf_warp_form;
 
-/* A texel is a pixel of the input in shared memory. Bytes share a word, unless there is just one.
+/*
+ * A texel is a pixel of the input in shared memory. Bytes share a word, unless there is just one.
  */
 PXF_CONSTANT int32_t pxf_texel_bytes(int arithmetic, int32_t lanes)
 {
@@ -41,7 +42,8 @@ PXF_CONSTANT int32_t pxf_warp_tile_side(int32_t texel_bytes, pxf_surface_form ta
     return narrow ? 128 : texel_bytes <= 4 ? 64 : 32;
 }
 
-/* One plane of one row of a band, with room for its skew. A band's rows start in different banks.
+/*
+ * One plane of one row of a band, with room for its skew. A band's rows start in different banks.
  */
 PXF_CONSTANT int32_t pxf_band_row_bytes(pxf_surface_form target, int32_t pixels)
 {

@@ -113,7 +113,8 @@ PXF_INLINE uint32_t load_bits(const surface &s, int x, int y, int lane, int beyo
     return bits;
 }
 
-/* Under the bits of 2^23 a small whole number is a float already, which is faster than converting.
+/*
+ * Under the bits of 2^23 a small whole number is a float already, which is faster than converting.
  */
 constexpr uint32_t TWO_TO_23_BITS = 0x4B000000;
 

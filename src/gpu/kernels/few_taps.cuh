@@ -147,7 +147,8 @@ struct taps_in_words {
         return asked;
     }
 
-    /* Taps 2 k and 2 k + 1 of the lane `c` in the low half, and of the next lane in the high half.
+    /*
+     * Taps 2 k and 2 k + 1 of the lane `c` in the low half, and of the next lane in the high half.
      */
     static PXF_METHOD uint32_t pair_of(const uint32_t words[WORDS], int k, int c)
     {

@@ -80,7 +80,8 @@ PXF_INLINE int32_t dot_unsigned(uint32_t bytes, uint32_t weights, int32_t sum)
 #endif
 }
 
-/* Few of these GPUs can mix signs, so the weights are raised by 128, and that is taken off again.
+/*
+ * Few of these GPUs can mix signs, so the weights are raised by 128, and that is taken off again.
  */
 PXF_INLINE int32_t dot_signed(uint32_t bytes, uint32_t weights, int32_t sum)
 {

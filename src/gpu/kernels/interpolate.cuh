@@ -202,7 +202,8 @@ PXF_INLINE pixel sample_box(const texel_box &box, spot at)
                        at);
 }
 
-/* Whether taps that are all fill give just that. Otherwise a shortcut would show where tiles lie.
+/*
+ * Whether taps that are all fill give just that. Otherwise a shortcut would show where tiles lie.
  */
 PXF_INLINE bool sees_only_fill(const job &j, span columns, span rows)
 {

@@ -83,7 +83,8 @@ PXF_INLINE void store_columns_directly(const job &j, span columns, int y, const 
     }
 }
 
-/* Each aligned word of such a row starts in one pixel and ends in the next, whose thread lends it.
+/*
+ * Each aligned word of such a row starts in one pixel and ends in the next, whose thread lends it.
  */
 template <int N>
 PXF_INLINE void store_columns_of_three_bytes(char *row, int count, const pixel v[N])

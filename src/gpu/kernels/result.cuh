@@ -28,7 +28,8 @@ PXF_INLINE void finish_runs(const job &j, const result_tile &r, int y, pixel v[R
     store_runs<RUN>(j, r.positions, position_of(j, PXF_Y, y), v, j.geometry.after[PXF_X].step < 0);
 }
 
-/* The column of a thread's pixel `k`, where its pixels are a warp apart. The last one is repeated.
+/*
+ * The column of a thread's pixel `k`, where its pixels are a warp apart. The last one is repeated.
  */
 PXF_INLINE int spread_column(const job &j, const result_tile &r, int k)
 {

@@ -317,7 +317,8 @@ PXF_INLINE pxf_weight sum_of_weights(const direction &d, const pxf_taps &taps)
     return (pxf_weight)sum;
 }
 
-/* So many taps would lose too much in 22 bits or in a float, so only Pillow's sums stay integers.
+/*
+ * So many taps would lose too much in 22 bits or in a float, so only Pillow's sums stay integers.
  */
 typedef either<AS_PILLOW, int, double>::type long_sum_t;
 

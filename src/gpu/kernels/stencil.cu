@@ -102,7 +102,8 @@ PXF_INLINE void finish_row(const job &j, const arrival &row, const results &made
     }
 }
 
-/* Such as round or offset a result. They read no memory, so they can take rows that are not wanted.
+/*
+ * Such as round or offset a result. They read no memory, so they can take rows that are not wanted.
  */
 static constexpr bool has_light_stages()
 {

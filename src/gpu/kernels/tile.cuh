@@ -68,7 +68,8 @@ PXF_INLINE void read_cells(const job &j, const raw_run<SOURCE, TILE_RUN> &run, i
     }
 }
 
-/* The runs of a row that hold its `real` columns and can be read whole, by their index in the tile.
+/*
+ * The runs of a row that hold its `real` columns and can be read whole, by their index in the tile.
  */
 PXF_INLINE span whole_runs(const job &j, const tile &t, span real, int source_row)
 {

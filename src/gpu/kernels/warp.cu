@@ -92,7 +92,8 @@ PXF_INLINE void flush_band_plane(const char *from, char *to, int bytes)
     }
 }
 
-/* A row with all of its taps in the box. Past the end of one that is not FULL, a thread stays put.
+/*
+ * A row with all of its taps in the box. Past the end of one that is not FULL, a thread stays put.
  */
 template <bool FULL>
 PXF_INLINE void make_affine_row(const job &j, const mapper &m, const texel_box &box,

@@ -35,7 +35,8 @@ PXF_INLINE void pxf_add_fog(const pxf_effect *e, pxf_spot_row row, pxf_spot *spo
     pxf_tint(e, row, spot, 1.0F - lane_quick_exp2(thickness * depth));
 }
 
-/* A word that names the cell about the nearest whole number, and the way from there to `position`.
+/*
+ * A word that names the cell about the nearest whole number, and the way from there to `position`.
  */
 PXF_INLINE lane_int pxf_find_cell(lane position, lane *from_middle)
 {

@@ -98,7 +98,8 @@ enum {
     PXF_FOG_NUMBERS
 };
 
-/* The `list` of fog and spatter: for each wave, its turns for a step in x and in y, and its phase.
+/*
+ * The `list` of fog and spatter: for each wave, its turns for a step in x and in y, and its phase.
  */
 enum {
     PXF_WAVES = 8,

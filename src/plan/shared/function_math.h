@@ -1,4 +1,5 @@
-/* The arithmetic of function, table and colour stages, against the vocabulary included before it.
+/*
+ * The arithmetic of function, table and colour stages, against the vocabulary included before it.
  */
 #ifndef PXF_PLAN_SHARED_FUNCTION_MATH_H
 #define PXF_PLAN_SHARED_FUNCTION_MATH_H

@@ -35,7 +35,7 @@ PXF_INLINE float pxf_lowest(int dtype)
 }
 
 #ifdef __CUDACC_RTC__
-#include "gpu/kernels/cuda_floats.h"
+#include "plan/shared/gpu_floats.h"
 #else
 #include "plan/shared/soft_floats.h"
 #endif

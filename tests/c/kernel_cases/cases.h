@@ -17,7 +17,8 @@
 #define RGB HWC(U8, 3)
 #define GRAY HWC(U8, 1)
 
-/* Tolerances, as fractions of the target's white. Each device may be 1/16 of a level off on bytes.
+/*
+ * Tolerances, as fractions of the target's white. Each device may be 1/16 of a level off on bytes.
  */
 #define EXACT 0.0
 #define LEVEL (1.001 / 255)

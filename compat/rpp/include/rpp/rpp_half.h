@@ -61,7 +61,8 @@ __extension__ typedef _Float16 Rpp16f;
 
 #else
 
-/* This C compiler has no such type. A cast then fails to compile, and does not give wrong pixels.
+/*
+ * This C compiler has no such type. A cast then fails to compile, and does not give wrong pixels.
  */
 typedef struct {
     unsigned short bits;

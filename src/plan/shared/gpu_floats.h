@@ -1,6 +1,6 @@
 /* What soft_floats.h does on the host, with the GPU's own instructions. */
-#ifndef PXF_GPU_KERNELS_CUDA_FLOATS_H
-#define PXF_GPU_KERNELS_CUDA_FLOATS_H
+#ifndef PXF_PLAN_SHARED_GPU_FLOATS_H
+#define PXF_PLAN_SHARED_GPU_FLOATS_H
 
 PXF_INLINE float pxf_bits_to_float(uint32_t bits)
 {

@@ -1,4 +1,4 @@
-#include "core/call.h"
+#include "api/call.h"
 
 #include "ops/lower.h"
 

@@ -1,4 +1,4 @@
-#include "core/replay.h"
+#include "api/replay.h"
 
 #include "gpu/hash.h"
 #include "ops/args.h"

@@ -1,5 +1,5 @@
 /* Whether a target shares bytes with anything. Tiles of one canvas interleave, yet do not. */
-#include "core/pixels.h"
+#include "plan/pixels.h"
 
 #include <stdlib.h>
 

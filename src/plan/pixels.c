@@ -1,9 +1,14 @@
-#include "core/pixels.h"
+#include "plan/pixels.h"
 
 #include "core/names.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
+
+size_t pxf_dtype_size(pxf_dtype dtype)
+{
+    return pxf_dtype_name(dtype) ? PXF_SAMPLE_SIZE(dtype) : 0;
+}
 
 static int64_t given_or(int64_t given, int64_t dense)
 {

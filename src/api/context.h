@@ -1,5 +1,5 @@
-#ifndef PXF_CORE_CONTEXT_H
-#define PXF_CORE_CONTEXT_H
+#ifndef PXF_API_CONTEXT_H
+#define PXF_API_CONTEXT_H
 
 #include "cpu/cpu.h"
 #include "gpu/gpu.h"

@@ -1,9 +1,9 @@
 /* What the entry points that take a chain share: each reads its batches, lowers the chain, and goes
  * on. */
-#ifndef PXF_CORE_CALL_H
-#define PXF_CORE_CALL_H
+#ifndef PXF_API_CALL_H
+#define PXF_API_CALL_H
 
-#include "core/placement.h"
+#include "api/placement.h"
 #include "plan/builder.h"
 
 /* All that one call works with. */

@@ -1,6 +1,6 @@
 /* A caller's batch, checked, and with every default filled in. */
-#ifndef PXF_CORE_PIXELS_H
-#define PXF_CORE_PIXELS_H
+#ifndef PXF_PLAN_PIXELS_H
+#define PXF_PLAN_PIXELS_H
 
 #include "core/arena.h"
 #include "plan/plan.h"

@@ -1,5 +1,5 @@
 /* Questions about a chain, which need no context and touch no pixel. */
-#include "core/call.h"
+#include "api/call.h"
 #include "plan/explain.h"
 
 pxf_status pxf_output_shapes(const pxf_batch *src, const pxf_op *ops, size_t op_count,

@@ -1,4 +1,4 @@
-#include "core/placement.h"
+#include "api/placement.h"
 
 #include <inttypes.h>
 

@@ -1,9 +1,9 @@
 /* Which device a call runs on, and whether that device can reach all of the call's memory. */
-#ifndef PXF_CORE_PLACEMENT_H
-#define PXF_CORE_PLACEMENT_H
+#ifndef PXF_API_PLACEMENT_H
+#define PXF_API_PLACEMENT_H
 
-#include "core/context.h"
-#include "core/pixels.h"
+#include "api/context.h"
+#include "plan/pixels.h"
 
 typedef struct pxf_placement {
     bool on_gpu;

@@ -1,5 +1,5 @@
 /* Points and boxes that follow a picture through a chain's geometry, either way. */
-#include "core/call.h"
+#include "api/call.h"
 #include "plan/shared/warp.h"
 
 enum {

@@ -1,6 +1,6 @@
 /* Running a chain, and preparing to. */
-#include "core/call.h"
-#include "core/replay.h"
+#include "api/call.h"
+#include "api/replay.h"
 
 #include <stdlib.h>
 

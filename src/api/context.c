@@ -1,4 +1,4 @@
-#include "core/context.h"
+#include "api/context.h"
 
 #include <stdlib.h>
 

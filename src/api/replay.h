@@ -3,10 +3,10 @@
  * a context remembers recent calls that came to one launch on a GPU. The same call again only has
  * its memory checked, which may have been freed since, and is launched as before.
  */
-#ifndef PXF_CORE_REPLAY_H
-#define PXF_CORE_REPLAY_H
+#ifndef PXF_API_REPLAY_H
+#define PXF_API_REPLAY_H
 
-#include "core/call.h"
+#include "api/call.h"
 
 /* All that a call's plan depends on, with no pointers but those to the device's memory. */
 typedef struct pxf_call_key {

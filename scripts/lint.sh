@@ -21,11 +21,13 @@ check_format() {
     sources 'c|h|cpp|hpp|cu|cuh' | xargs clang-format --dry-run --Werror
 }
 
-# The extension module is not in this build, so clang-tidy borrows a neighbour's flags for it.
+# The extension module and the tests' client programs are not in this build, so clang-tidy borrows
+# a neighbour's flags for them.
 check_tidy() {
     headers=$("$python" -c 'import sysconfig; print(sysconfig.get_path("include"))')
     { sources c; ls integrations/tensorrt/*.cpp; } | xargs -n 1 -P "${CMAKE_BUILD_PARALLEL_LEVEL:-1}" clang-tidy --quiet -p "$build" \
         --extra-arg=-isystem"$headers" --extra-arg=-I"$PWD/include" \
+        --extra-arg=-I"$PWD/compat/npp/include" --extra-arg=-I"$build/compat/npp/generated/include" \
         --extra-arg=-Wno-unknown-warning-option --extra-arg=-fno-caret-diagnostics
 }
 

@@ -108,10 +108,12 @@ static pxf_status convert(const job *work, item *file, const pxf_batch *from)
 static pxf_status decode_on_cpu(const job *work, item *file)
 {
     forget_pixels(file);
-    pxf_status status = pxf_read(&file->picture, file->path, &file->read);
+    pxf_picture *picture;
+    pxf_status status = pxf_read(&picture, file->path, &file->read);
     if (status != PXF_OK)
         return status;
-    pxf_batch decoded = pxf_picture_batch(file->picture);
+    file->picture = picture;
+    pxf_batch decoded = pxf_picture_batch(picture);
     file->source = decoded.first;
     status = check_fit(work, file);
     return status == PXF_OK && decoded.dtype != work->dtype ? convert(work, file, &decoded)

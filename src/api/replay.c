@@ -175,7 +175,8 @@ static void add_pixels(remembered *call, const pxf_pixels *pixels)
 static bool list_blocks(remembered *call, const pxf_call *c)
 {
     call->block_count = 0;
-    for (const pxf_pixels *input = &c->src; input; input = input->next)
+    add_pixels(call, &c->src);
+    for (const pxf_pixels *input = c->src.next; input; input = input->next)
         add_pixels(call, input);
     add_pixels(call, &c->dst);
     for (const pxf_device_array *array = c->builder.device_arrays; array; array = array->next)

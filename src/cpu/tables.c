@@ -208,7 +208,7 @@ const pxf_tables *pxf_tables_for(pxf_table_cache *cache, const pxf_table_key *ke
                                  pxf_slab *temporary)
 {
     for (int i = 0; i < PXF_CACHED_TABLES; i++)
-        if (memcmp(&cache->tables[i].key, key, sizeof *key) == 0)
+        if (memcmp((const char *)&cache->tables[i].key, (const char *)key, sizeof *key) == 0)
             return &cache->tables[i];
 
     pxf_tables *tables = &cache->tables[cache->oldest];

@@ -3,7 +3,7 @@
 
 #include <dlfcn.h>
 
-    enum {
+enum {
     CALLS = 1000000,
     FIRST_CALLS = 20000,
     SIDE = 24,

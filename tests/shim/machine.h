@@ -44,11 +44,11 @@ extern _Thread_local int current_gpu; /* or -1 */
 bool is_started(void);
 /* The allocation that holds an address; of no size if there is none. */
 pxf_place find_allocation(const void *address);
-int load_code(void **module, const void *code);
-int launch_kernel(void *module, const pxf_grid *grid, unsigned width, size_t most_parameter_bytes,
+int load_code(void **loaded, const void *code);
+int launch_kernel(void *loaded, const pxf_grid *grid, unsigned width, size_t most_parameter_bytes,
                   const void *parameters);
 
 /* In fibres.c. */
-void run_grid(shim_kernel *kernel, const pxf_grid *grid, unsigned width, const void *parameters);
+void run_grid(shim_kernel *kernel, const pxf_grid *shape, unsigned width, const void *parameters);
 
 #endif

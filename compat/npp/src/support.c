@@ -67,7 +67,11 @@ static bool remember(void *memory, size_t size)
     pxf_place *place = malloc(sizeof *place);
     if (!place)
         return false;
-    *place = (pxf_place){PXF_MEMORY_HOST, -1, (uintptr_t)memory, (uintptr_t)memory + size};
+    *place = (pxf_place){.kind = PXF_MEMORY_HOST,
+                         .device = PXF_DEVICE_CPU,
+                         .gpu = -1,
+                         .low = (uintptr_t)memory,
+                         .high = (uintptr_t)memory + size};
     pthread_rwlock_wrlock(&host_lock);
     bool added = tsearch(place, &host_allocations, compare_places) != NULL;
     pthread_rwlock_unlock(&host_lock);

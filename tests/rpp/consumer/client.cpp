@@ -4,7 +4,8 @@
 #include <cstdio>
 #include <type_traits>
 
-static_assert(RpptLayout::NHWC == NHWC && RppBackend::RPP_HIP_BACKEND == 1 && RpptDataType::I8 == 3);
+static_assert(RpptLayout::NHWC == NHWC && RppBackend::RPP_HIP_BACKEND == 1 &&
+              RpptDataType::I8 == 3);
 static_assert(std::is_enum_v<RppStatus> && !std::is_same_v<RppStatus, rppStatus_t>);
 static_assert(std::is_same_v<decltype(RpptRoiXywh::roiWidth), int>);
 static_assert(std::is_same_v<decltype(RpptPoint2D::x), int>);

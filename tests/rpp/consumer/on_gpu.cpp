@@ -42,10 +42,12 @@ int main()
         HIP(hipMemsetAsync(pixels, first, SIDE * SIDE, stream));
         for (int k = 1; k <= 20; k++) { /* each call keeps the values that it was given */
             *host = {whole, 1, static_cast<Rpp32f>(k), -1, -1};
-            RPP(rppt_brightness(pixels, &desc, pixels, &desc, &host->alpha, &host->beta, &host->roi, XYWH, handle, RPP_HIP_BACKEND));
+            RPP(rppt_brightness(pixels, &desc, pixels, &desc, &host->alpha, &host->beta, &host->roi,
+                                XYWH, handle, RPP_HIP_BACKEND));
         }
         RPP(rppt_tensor_mean(pixels, &desc, &host->mean, 1, &whole, XYWH, handle, RPP_HIP_BACKEND));
-        RPP(rppt_tensor_stddev(pixels, &desc, &host->deviation, 1, &host->mean, &whole, XYWH, handle, RPP_HIP_BACKEND));
+        RPP(rppt_tensor_stddev(pixels, &desc, &host->deviation, 1, &host->mean, &whole, XYWH,
+                               handle, RPP_HIP_BACKEND));
         HIP(hipStreamSynchronize(stream));
         CHECK(host->mean == 210 + first && host->deviation == 0);
     }

@@ -245,10 +245,11 @@ def test_a_gradient_gives_only_what_is_asked_for(memory):
 
 def test_a_region_of_a_mosaic_is_a_part_of_the_whole(memory):
     src, colours = Draw("mosaic", 0).image(BYTES, (12, 10)), []
-    for roi in (0, 0, 12, 10), (3, 2, 7, 5):
+    # The grid is that at the region's corner, and RGGB is GRBG from an odd column on.
+    for roi, grid in ((0, 0, 12, 10), 1), ((3, 2, 7, 5), 3):
         dst = Image.of(np.zeros((roi[3], roi[2], 3), np.uint8))
         colours.append(
-            dst.inside(call(memory, "CFAToRGB_8u_C1C3R", src, src.size, roi, dst, 1, 0)[1])
+            dst.inside(call(memory, "CFAToRGB_8u_C1C3R", src, src.size, roi, dst, grid, 0)[1])
         )
     assert (colours[0][2:7, 3:10] == colours[1]).all()
 

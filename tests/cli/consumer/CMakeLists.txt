@@ -4,7 +4,7 @@ project(consumer C CXX)
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_CXX_STANDARD 17)
-find_package(pixfuse 0.1 REQUIRED COMPONENTS io)
+find_package(pixfuse 1.0 REQUIRED COMPONENTS io)
 
 configure_file(main.c main.cpp COPYONLY)
 foreach(kind "" _static)

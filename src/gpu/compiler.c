@@ -77,8 +77,8 @@ static pxf_status compile_program(const pxf_compiler *compiler, void *program,
     return PXF_ERROR_DEVICE;
 }
 
-pxf_status pxf_compile(const pxf_compiler *compiler, const pxf_kernel_form *form,
-                       const char *architecture, pxf_code *code)
+static pxf_status compile_source(const pxf_compiler *compiler, const char *source,
+                                 const char *architecture, pxf_code *code)
 {
     const char *names[MAX_SOURCES];
     const char *texts[MAX_SOURCES];
@@ -87,15 +87,26 @@ pxf_status pxf_compile(const pxf_compiler *compiler, const pxf_kernel_form *form
         names[count] = pxf_kernel_sources[count].name;
         texts[count] = pxf_kernel_sources[count].text;
     }
-    char *source;
-    PXF_TRY(write_source(form, &source));
     void *program;
     int result = compiler->create(&program, source, "pixfuse.cu", count, texts, names);
-    free(source);
     if (result != 0)
         return pxf_fail(PXF_ERROR_DEVICE, "%s failed to take a kernel's source (error %d)",
                         compiler->title, result);
     pxf_status status = compile_program(compiler, program, architecture, code);
     compiler->destroy(&program);
+    return status;
+}
+
+pxf_status pxf_compile(const pxf_compiler *compiler, const pxf_kernel_form *form,
+                       const char *architecture, pxf_code *code)
+{
+    char *source;
+    PXF_TRY(write_source(form, &source));
+    if (compiler->turn)
+        pthread_mutex_lock(compiler->turn);
+    pxf_status status = compile_source(compiler, source, architecture, code);
+    if (compiler->turn)
+        pthread_mutex_unlock(compiler->turn);
+    free(source);
     return status;
 }

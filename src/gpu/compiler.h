@@ -6,6 +6,8 @@
 #include "gpu/kernel_form.h"
 #include "gpu/library.h"
 
+#include <pthread.h>
+
 typedef struct pxf_code {
     char *bytes; /* to be freed */
     size_t size;
@@ -49,6 +51,7 @@ typedef struct pxf_compiler {
      * CPU's. */
     const char *options[PXF_COMPILER_OPTIONS];
     /* Once the driver has started: fills the calls and the identity, or says what is missing. */
+    pthread_mutex_t *turn; /* null if threads may compile side by side */
     pxf_status (*find)(void);
     char identity[128]; /* a line of "key: value" that tells its versions apart */
     /* May be null. It may change a target that is the GPU's own. */

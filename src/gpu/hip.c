@@ -256,9 +256,13 @@ static pxf_status find_compiler(void)
         name);
 }
 
+/* hipRTC 5.2 crashes if a thread that its own runtime has not met must wait for its lock. */
+static pthread_mutex_t turn_to_compile = PTHREAD_MUTEX_INITIALIZER;
+
 static pxf_compiler hiprtc = {
     .title = "hipRTC",
     .options = {"-std=c++17", "-ffp-contract=off", "-fno-strict-aliasing", "-w"},
+    .turn = &turn_to_compile,
     .find = find_compiler,
 };
 

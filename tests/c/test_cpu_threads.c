@@ -114,6 +114,10 @@ static void gather_threads(pxf_pool *pool)
 
 static void a_forked_child_has_threads_again(void)
 {
+    if (is_emulated()) {
+        skip_test("qemu-user 7.2 aborts when a forked child starts a thread");
+        return;
+    }
 #ifdef SANITIZES_THREADS
     skip_test("ThreadSanitizer allows no threads after a fork");
     return;

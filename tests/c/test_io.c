@@ -47,6 +47,13 @@ static int files_here(void)
     return count;
 }
 
+static bool skipped_for_want_of(pxf_file_format format)
+{
+    if (pxf_file_format_lacks(format))
+        skip_test("a codec was absent from the build");
+    return pxf_file_format_lacks(format);
+}
+
 static void check_round_trip(const char *path, int32_t channels, pxf_dtype dtype)
 {
     uint8_t *last_row = noise + (HEIGHT - 1) * STRIDE;
@@ -67,6 +74,8 @@ static void check_round_trip(const char *path, int32_t channels, pxf_dtype dtype
 
 static void lossless_formats_keep_bottom_up_rows(void)
 {
+    if (skipped_for_want_of(PXF_FILE_PNG))
+        return;
     for (int32_t channels = 1; channels <= 4; channels++) {
         check_round_trip("a.png", channels, PXF_U8);
         check_round_trip("a.PNG", channels, PXF_U16);
@@ -103,6 +112,8 @@ static void check_damage(const char *path)
 
 static void a_file_cut_or_changed_anywhere_is_survived(void)
 {
+    if (skipped_for_want_of(PXF_FILE_JPEG) || skipped_for_want_of(PXF_FILE_PNG))
+        return;
     check_damage("a.jpg");
     check_damage("a.png");
     check_damage("a.pnm");
@@ -210,6 +221,8 @@ static size_t make_turned_jpeg(uint8_t *file, int orientation)
 
 static void flags_choose_the_header_or_the_stored_rows(void)
 {
+    if (skipped_for_want_of(PXF_FILE_JPEG))
+        return;
     uint8_t file[2 * MAX_FILE];
     size_t size = make_turned_jpeg(file, 6);
     pxf_read_options options = pxf_read_defaults();
@@ -247,6 +260,8 @@ static void check_part_of(const pxf_picture *whole, const pxf_picture *part, pxf
 
 static void a_region_has_the_pixels_of_the_whole(void)
 {
+    if (skipped_for_want_of(PXF_FILE_JPEG))
+        return;
     uint8_t file[2 * MAX_FILE];
     uint64_t seed = 2;
     for (int trial = 0; trial < 8 * 4; trial++) {
@@ -307,6 +322,8 @@ static void wrong_reads_are_refused(void)
 
 static void wrong_writes_are_refused_and_leave_nothing(void)
 {
+    if (skipped_for_want_of(PXF_FILE_JPEG) || skipped_for_want_of(PXF_FILE_PNG))
+        return;
     static uint8_t long_row[70000];
     CHECK_UNWRITTEN("a.png", image.count = 2, "holds one image");
     CHECK_UNWRITTEN("a.npy", image.count = 0, "empty");

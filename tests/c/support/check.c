@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/resource.h>
 
 enum {
@@ -82,11 +83,17 @@ int32_t random_between(uint64_t *state, int32_t low, int32_t high)
 /* NOLINTNEXTLINE(bugprone-reserved-identifier) */
 void __sanitizer_print_stack_trace(void) __attribute__((weak));
 
+bool is_emulated(void)
+{
+    return getenv("PIXFUSE_TEST_EMULATED");
+}
+
 bool can_measure_memory(void)
 {
-    if (__sanitizer_print_stack_trace)
-        skip_test("a sanitizer takes memory of its own");
-    return !__sanitizer_print_stack_trace;
+    bool has_company = __sanitizer_print_stack_trace || is_emulated();
+    if (has_company)
+        skip_test("a sanitizer or an emulator takes memory of its own");
+    return !has_company;
 }
 
 long peak_bytes(void)

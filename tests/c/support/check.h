@@ -30,7 +30,8 @@ void skip_test(const char *reason);
 bool fail_check(const char *file, int line, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
-/* False under a sanitizer, which takes memory of its own. The test is then skipped. */
+bool is_emulated(void);
+/* False under a sanitizer or an emulator, and the test is then skipped. */
 bool can_measure_memory(void);
 /* The most that this process has had in memory. */
 long peak_bytes(void);

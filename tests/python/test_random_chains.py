@@ -76,7 +76,9 @@ def color_after(step, color, channels):
         return "rgba"[:channels]
     if name in ("rgb_to_hsv", "rgb_to_yuv", "in_range", "canny"):
         return None
-    return None if name == "permute_channels" and channels != 3 else args.get("to", color)
+    if name == "permute_channels":
+        return color if channels == 3 and color in ("rgb", "bgr") else None
+    return args.get("to", color)
 
 
 @dataclasses.dataclass
@@ -123,11 +125,13 @@ def random_chain(rng, device, images):
     if rng.random() < 0.25:
         chain.add(*random_region(rng, images))
     length = len(chain.steps) + rng.integers(1, 6)
-    while len(chain.steps) < length and chain.can_grow():
+    for _ in range(1000):
+        if len(chain.steps) == length or not chain.can_grow():
+            return chain
         own, step = random_step(rng, chain.results)
         if chain.takes(step):
             chain.add(own, step)
-    return chain
+    raise AssertionError(f"no operation can follow {chain.steps}")
 
 
 class Canvas:

@@ -9,9 +9,8 @@ enum {
     REACH = 4 /* of any filter but super, past the last position */
 };
 
-#define SLACK                                                                           \
-    1e-3 /* of a footprint, by which one in floats may miss an edge that it should meet \
-          */
+/* Of a footprint, by which one in floats may miss an edge that it should meet. */
+#define SLACK 1e-3
 
 /* Along one axis, output i reads the position first + i ratio, which NPP works out in float. */
 typedef struct grid {
@@ -214,7 +213,7 @@ static grid grid_by(const npp_region *src, npp_span to, int axis, double factor,
 {
     npp_span from = npp_real_span(src, axis);
     bool is_super = mode == NPPI_INTER_SUPER;
-    double ratio = 1 / factor;
+    double ratio = (float)(1 / factor);
     grid g = {
         (float)-(shift * ratio + (1 - ratio) / 2), (float)ratio,
         npp_within((npp_span){0, from.end + (is_super ? 0 : REACH)}, npp_side_of(src->size, axis)),
@@ -224,9 +223,10 @@ static grid grid_by(const npp_region *src, npp_span to, int axis, double factor,
                                          : factor < 1 ? -0.5 - SLACK
                                                       : -0.75);
     int64_t count = npp_clamp(to.end, 0, PXF_MAX_SIDE);
-    g.written =
-        (npp_span){npp_clamp(first_at(&g, count, begin), to.begin, INT32_MAX),
-                   first_at(&g, count, (double)from.end + (is_super ? half - SLACK * ratio : 0))};
+    /* A footprint that should start just at the end may start a few bits before it. */
+    double end = is_super ? (double)from.end * (1 - 0x1p-21) + half : (double)from.end;
+    g.written = (npp_span){npp_clamp(first_at(&g, count, begin), to.begin, INT32_MAX),
+                           first_at(&g, count, end)};
     return g;
 }
 

@@ -25,9 +25,9 @@ def filtering(f, draw, is_whole=False):
     }
 
 
-def scratch():
-    """As the last buffer of a call, it has the rest of the Memory behind it."""
-    return Buffer(np.zeros(1, np.uint8), compared=False)
+def scratch(size=1):
+    """As the last buffer of a call, it has the rest of the Memory behind its zeros."""
+    return Buffer(np.zeros(size, np.uint8), compared=False)
 
 
 def window(draw, is_centred=False):
@@ -73,15 +73,22 @@ def fixed(f, draw):
     return summed(f, f.arguments(**filtering(f, draw), eMaskSize=200 + draw.trial // 2 % 2))
 
 
+def with_top_row_repeated(image, rows_above):
+    """Under a tall mask, NPP reads the second row of all in place of the first."""
+    image.array[image.top - rows_above] = image.array[image.top - rows_above + 1]
+    return image
+
+
 @cases("Erode|Dilate")
 def morphology(f, draw):
     # Without Border, NPP gives stray values for any other anchor.
     size, anchor = window(draw, is_centred="Border" not in f.name)
     mask = draw.rng.integers(0, 3, size[::-1], np.uint8)
     mask.flat[draw.integer(0, mask.size - 1)] = 200
-    return Case(
-        f.arguments(**filtering(f, draw), pMask=Buffer(mask), oMaskSize=size, oAnchor=anchor)
-    )
+    shared = filtering(f, draw)
+    if "Border" not in f.name and size[1] > size[0]:
+        shared["pSrc"] = with_top_row_repeated(shared["pSrc"], anchor[1])
+    return Case(f.arguments(**shared, pMask=Buffer(mask), oMaskSize=size, oAnchor=anchor))
 
 
 @cases("GradientVectorPrewitt")
@@ -106,7 +113,9 @@ def canny(f, draw):
     low = gain * draw.integer(20, 400)
     own = {"eFilterType": kernel, "eMaskSize": mask, "eNorm": draw.integer(1, 2)}
     own |= {"nLowThreshold": low, "nHighThreshold": low + gain * draw.integer(0, 300)}
-    return Case(f.arguments(**filtering(f, draw, is_whole=True), **own, pDeviceBuffer=scratch()))
+    # NPP keeps or drops each weak ridge by what this buffer held before.
+    own["pDeviceBuffer"] = scratch(8 << 20)
+    return Case(f.arguments(**filtering(f, draw, is_whole=True), **own))
 
 
 @cases("CFAToRGB")

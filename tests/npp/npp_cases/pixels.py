@@ -31,7 +31,9 @@ def copy(f, draw):
 def fill(f, draw):
     size = draw.size()
     value = draw.values(f.dst if f.takes("[") else f.dst._replace(channels=1))
-    return Case([value, draw.image(f.dst, size), size])
+    spills = f.name == "nppiSet_16s_C2R" and draw.aligned and value[0] < 0
+    defect = "the first value's sign may cover the second" * bool(spills)
+    return Case([value, draw.image(f.dst, size), size], defect=defect)
 
 
 @cases("Convert_")

@@ -104,14 +104,11 @@ enum {
     GRADIENT_EDGES
 };
 
-#define GRADIENT_PARAMS                                                                            \
-    PXF_CHOICE("direction", 0, PXF_WORDS("x", "y", "magnitude"), MAGNITUDE,                        \
-               "The slope to the right, the slope downwards, or the length of the two."),          \
-        PXF_FLOATS("scale", EACH, 1, -FLT_MAX, FLT_MAX, 1, "What the result is multiplied by."),   \
-        PXF_CHOICE("result_dtype", 0, pxf_dtype_names, PXF_UNSET,                                  \
-                   "The type that holds the result, which stays in the input's units; by "         \
-                   "default the input's. `i16` or `f32` keeps the negative slopes of u8 pixels."), \
-        PXF_EDGE_PARAMS(PXF_BORDER_REFLECT_101)
+#define GRADIENT_PARAMS                                                                          \
+    PXF_CHOICE("direction", 0, PXF_WORDS("x", "y", "magnitude"), MAGNITUDE,                      \
+               "The slope to the right, the slope downwards, or the length of the two."),        \
+        PXF_FLOATS("scale", EACH, 1, -FLT_MAX, FLT_MAX, 1, "What the result is multiplied by."), \
+        PXF_RESULT_DTYPE, PXF_EDGE_PARAMS(PXF_BORDER_REFLECT_101)
 
 typedef struct gradient {
     int32_t side;
@@ -148,8 +145,7 @@ static pxf_status lower_gradient(pxf_builder *b, const gradient *filter, const p
         PXF_TRY(pxf_operand_from(b, &args[GRADIENT_SCALE], &stencil.scale));
     PXF_TRY(pxf_filter_step(b, direction == MAGNITUDE ? PXF_STEP_GRADIENT : PXF_STEP_STENCIL,
                             &stencil, &args[GRADIENT_EDGES]));
-    b->dtype = (pxf_dtype)pxf_int_or(&args[GRADIENT_DTYPE], 0, (int32_t)b->dtype);
-    return pxf_build_settle(b);
+    return pxf_settle_as(b, &args[GRADIENT_DTYPE]);
 }
 
 static const pxf_param_info sobel_params[] = {

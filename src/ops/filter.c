@@ -43,7 +43,7 @@ static bool sums_exactly(double sum_of_magnitudes)
     return sum_of_magnitudes * 255 < 0x1p24;
 }
 
-pxf_status pxf_filter_grid(pxf_builder *b, pxf_stencil *stencil, const pxf_argument *edge_args)
+static void find_if_whole(const pxf_builder *b, pxf_stencil *stencil)
 {
     stencil->whole = !stencil->weights.on_device;
     for (int32_t i = 0; stencil->whole && i < pxf_values_in(b, &stencil->weights); i++) {
@@ -54,7 +54,18 @@ pxf_status pxf_filter_grid(pxf_builder *b, pxf_stencil *stencil, const pxf_argum
             stencil->whole = weights[k] == floorf(weights[k]) && sums_exactly(magnitudes);
         }
     }
+}
+
+pxf_status pxf_filter_grid(pxf_builder *b, pxf_stencil *stencil, const pxf_argument *edge_args)
+{
+    find_if_whole(b, stencil);
     return add_sum(b, stencil, edge_args);
+}
+
+pxf_status pxf_settle_as(pxf_builder *b, const pxf_argument *result_dtype)
+{
+    b->dtype = (pxf_dtype)pxf_int_or(result_dtype, 0, (int32_t)b->dtype);
+    return pxf_build_settle(b);
 }
 
 enum {
@@ -65,6 +76,7 @@ enum {
     ANCHOR_Y,
     DIVISOR,
     CORRELATE,
+    CONVOLVE_DTYPE,
     CONVOLVE_EDGES
 };
 
@@ -81,6 +93,7 @@ static const pxf_param_info convolve_params[] = {
     PXF_FLOATS("divisor", EACH, 1, -FLT_MAX, FLT_MAX, 1, "What the sum is divided by."),
     PXF_BOOL("correlate", 0, false,
              "Do not mirror the kernel, as in OpenCV's `filter2D` and PyTorch's `conv2d`."),
+    PXF_RESULT_DTYPE,
     PXF_EDGE_PARAMS(PXF_BORDER_REFLECT_101),
 };
 
@@ -147,7 +160,9 @@ static pxf_status lower_convolve(pxf_builder *b, const pxf_argument *args)
             return pxf_refuse("divisor must not be zero");
         values[i] = (float)(1 / pxf_number(&args[DIVISOR], i, 0));
     }
-    return pxf_filter_grid(b, &stencil, &args[CONVOLVE_EDGES]);
+    find_if_whole(b, &stencil);
+    PXF_TRY(pxf_filter_step(b, PXF_STEP_STENCIL, &stencil, &args[CONVOLVE_EDGES]));
+    return pxf_settle_as(b, &args[CONVOLVE_DTYPE]);
 }
 
 /* The blurs start with the same parameters. */

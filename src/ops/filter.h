@@ -24,6 +24,13 @@ pxf_status pxf_filter_step(pxf_builder *b, pxf_step_kind kind, const pxf_stencil
 /* The same for a weighted sum that is not separable, and then settles. It sets `whole`. */
 pxf_status pxf_filter_grid(pxf_builder *b, pxf_stencil *stencil, const pxf_argument *edge_args);
 
+#define PXF_RESULT_DTYPE                                                                           \
+    PXF_CHOICE("result_dtype", 0, pxf_dtype_names, PXF_UNSET,                                      \
+               "The type that holds the result, which stays in the input's units; by default the " \
+               "input's. `i16` or `f32` keeps the negative results of u8 pixels.")
+/* Ends a filter that has that parameter. */
+pxf_status pxf_settle_as(pxf_builder *b, const pxf_argument *result_dtype);
+
 /* From the arguments kernel, width and height. */
 pxf_status pxf_kernel_size(const pxf_argument *args, int32_t size[2]);
 /* From the arguments anchor_x and anchor_y, or the middle. */

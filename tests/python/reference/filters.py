@@ -25,6 +25,7 @@ def convolve(
     anchor_y=None,
     divisor=1,
     correlate=False,
+    result_dtype=None,
     border="reflect_101",
     fill=0,
 ):
@@ -37,7 +38,8 @@ def convolve(
     if not correlate:
         kernel, left, top = kernel[::-1, ::-1], width - 1 - left, height - 1 - top
     windows = windows_of(image, width, height, left, top, border, fill)
-    return image.becomes(np.einsum("yxcji,ji->yxc", windows, kernel) / divisor)
+    values = np.einsum("yxcji,ji->yxc", windows, kernel) / divisor
+    return image.becomes(values, dtype=result_dtype or image.dtype)
 
 
 @operation

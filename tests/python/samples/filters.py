@@ -16,6 +16,7 @@ def convolve(like):
         {"kernel": like.rng.uniform(-0.1, 0.2, 24), "width": 4, "height": 6, "correlate": True},
         {"kernel": [1, 2, 4, 0], "divisor": 7},
         {"kernel": like.rng.integers(0, 4, (9, 9)), "divisor": 127},
+        {"kernel": [[1, 0, -1]] * 3, "result_dtype": "i16" if like.dtype == "u8" else "f32"},
     ]
 
 

@@ -118,6 +118,12 @@ static pxf_status draw_edges(pxf_builder *b, const pxf_geometry *input, pxf_dtyp
     return pxf_build_convert(b, dtype, true);
 }
 
+static bool may_have_weak_ridges(const pxf_argument *args)
+{
+    return args[LOW].each || args[HIGH].each ||
+           pxf_number(&args[LOW], 0, 0) < pxf_number(&args[HIGH], 0, 0);
+}
+
 static pxf_status lower_canny(pxf_builder *b, const pxf_argument *args)
 {
     PXF_TRY(pxf_check_is_odd(&args[SIZE]));
@@ -136,7 +142,8 @@ static pxf_status lower_canny(pxf_builder *b, const pxf_argument *args)
     const pxf_geometry *input = b->pass->geometry;
     pxf_dtype dtype = b->dtype;
     PXF_TRY(find_ridges(b, args));
-    PXF_TRY(link_ridges(b));
+    if (may_have_weak_ridges(args))
+        PXF_TRY(link_ridges(b));
     return draw_edges(b, input, dtype);
 }
 

@@ -13,6 +13,7 @@ static const kernel_case own_steps[] = {
     {"jpeg_distortion quality=each:20/90/50 crop " BOXES FLIPS, RGB, RGB, EXACT},
     {FLIPS "jpeg_distortion chroma=nearest", RGBA(U16), RGBA(U16), EXACT},
     {"canny low=each:200/0/90 high=each:800/500/90", GRAY, GRAY, EXACT},
+    {"canny low=300 high=300", GRAY, GRAY, EXACT},
     {"canny low=300 high=500 norm=l2 match=npp", RGB, GRAY, EXACT},
     {"canny low=3000 high=6500 size=5 norm=l2 crop " BOXES FLIPS, RGB, HWC(F16, 1), EXACT},
 };

@@ -122,8 +122,8 @@ size_t Chain::prepare_nearest(pxf_context *ctx, const Profile &profile, Extent e
     }
 }
 
-// Kernels change at a few narrow widths, and where a batch's tables more than double. So these
-// are every small side, then sides a quarter apart; and counts that double.
+// Kernels change at a few narrow widths, and where a batch's tables grow by a third or more. So
+// these are every small number, and then numbers a quarter apart.
 static std::vector<int32_t> rungs(const Profile &profile, Axis axis)
 {
     int64_t least = INT32_MAX;
@@ -133,7 +133,7 @@ static std::vector<int32_t> rungs(const Profile &profile, Axis axis)
         most = std::max<int64_t>(most, profile.most[i].extent[axis]);
     }
     std::vector<int32_t> found;
-    for (int64_t n = least; n < most; n += axis == COUNT ? n : n < 16 ? 1 : n / 4)
+    for (int64_t n = least; n < most; n += n < 16 ? 1 : n / 4)
         found.push_back(n);
     found.push_back(most);
     return found;

@@ -3,6 +3,7 @@
 #include "gpu/hash.h"
 #include "ops/args.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 
 enum {
@@ -45,28 +46,52 @@ static bool add_text(pxf_call_key *key, const char *text)
     return false;
 }
 
-static bool add_tensor(pxf_call_key *key, const pxf_batch *batch)
+static bool add_batch(pxf_call_key *key, const pxf_batch *batch)
 {
-    return batch && batch->struct_size == sizeof *batch && !batch->images &&
-           add_bytes(key, batch, sizeof *batch);
+    if (!batch || batch->struct_size != sizeof *batch)
+        return false;
+    if (!batch->images)
+        return add_bytes(key, batch, sizeof *batch);
+    return batch->count >= 0 && add_bytes(key, batch, offsetof(pxf_batch, first)) &&
+           add_bytes(key, batch->images, (size_t)batch->count * sizeof *batch->images);
+}
+
+/* Most short lists are a caller's variables, and the driver is slow to disown an address. */
+static bool is_on_own_stack(const void *address)
+{
+    static _Thread_local struct {
+        bool was_asked;
+        void *low;
+        size_t size;
+    } stack;
+    pthread_attr_t thread;
+    if (!stack.was_asked && pthread_getattr_np(pthread_self(), &thread) == 0) {
+        pthread_attr_getstack(&thread, &stack.low, &stack.size);
+        pthread_attr_destroy(&thread);
+    }
+    stack.was_asked = true;
+    uintptr_t here = (uintptr_t)__builtin_frame_address(0) - (uintptr_t)stack.low;
+    uintptr_t there = (uintptr_t)address - (uintptr_t)stack.low;
+    return here < there && there < stack.size;
 }
 
 /* The kernel reads a list on the device as it runs, so only its address counts. */
-static bool add_list(pxf_call_key *key, const pxf_value *value)
+static bool add_list(pxf_call_key *key, const pxf_value *value, int64_t length)
 {
-    if (!value->as.array || value->element > PXF_ELEMENT_U8 || value->length <= 0)
+    if (!value->as.array || value->element > PXF_ELEMENT_U8 || length <= 0)
         return false;
-    uint8_t kind = (uint8_t)pxf_locate((uintptr_t)value->as.array).kind;
+    uint8_t kind = is_on_own_stack(value->as.array)
+                       ? PXF_MEMORY_HOST
+                       : (uint8_t)pxf_locate((uintptr_t)value->as.array).kind;
     if (!add_bytes(key, &kind, sizeof kind))
         return false;
     if (kind == PXF_MEMORY_DEVICE)
         return add_bytes(key, &value->as.array, sizeof value->as.array);
-    return kind == PXF_MEMORY_HOST && value->length <= LONGEST_LIST &&
-           add_bytes(key, value->as.array,
-                     (size_t)value->length * pxf_element_size(value->element));
+    return kind == PXF_MEMORY_HOST && length <= LONGEST_LIST &&
+           add_bytes(key, value->as.array, (size_t)length * pxf_element_size(value->element));
 }
 
-static bool add_value(pxf_call_key *key, const pxf_value *value)
+static bool add_value(pxf_call_key *key, const pxf_value *value, int32_t images)
 {
     if (!add_bytes(key, value, offsetof(pxf_value, as)))
         return false;
@@ -80,20 +105,23 @@ static bool add_value(pxf_call_key *key, const pxf_value *value)
     case PXF_VALUE_WORD:
         return add_text(key, value->as.word);
     case PXF_VALUE_LIST:
-        return add_list(key, value);
+        return add_list(key, value, value->length);
+    case PXF_VALUE_EACH:
+        return !value->stride && (!value->count || value->count == images) && value->length > 0 &&
+               add_list(key, value, (int64_t)value->length * images);
     case PXF_VALUE_IMAGES:
-        return add_tensor(key, value->as.images);
+        return add_batch(key, value->as.images);
     default:
         return false;
     }
 }
 
-static bool add_op(pxf_call_key *key, const pxf_op *op)
+static bool add_op(pxf_call_key *key, const pxf_op *op, int32_t images)
 {
     bool added = op->arg_count <= PXF_MAX_ARGS && add_text(key, op->name) &&
                  add_bytes(key, &op->arg_count, sizeof op->arg_count);
     for (size_t i = 0; added && i < op->arg_count; i++)
-        added = add_text(key, op->args[i].key) && add_value(key, &op->args[i].value);
+        added = add_text(key, op->args[i].key) && add_value(key, &op->args[i].value, images);
     return added;
 }
 
@@ -104,6 +132,13 @@ static bool add_options(pxf_call_key *key, const pxf_run_options *options)
     pxf_run_options on_any_stream = options ? *options : pxf_run_defaults();
     on_any_stream.stream = NULL;
     return add_bytes(key, &on_any_stream, sizeof on_any_stream);
+}
+
+static uintptr_t first_address(const pxf_batch *batch)
+{
+    return (uintptr_t)(batch->images && batch->count ? batch->images : &batch->first)
+        ->planes[0]
+        .data;
 }
 
 /* Null if another thread has it. */
@@ -135,17 +170,17 @@ bool pxf_replay(pxf_context *ctx, const pxf_batch *src, const pxf_batch *dst, co
     pxf_call_key *key = &record->key;
     place *places = atomic_load(pxf_gpu_replays(ctx->gpu));
     key->size = 0;
-    bool has_key = places && (ops || !op_count) && add_tensor(key, src) && add_tensor(key, dst) &&
+    bool has_key = places && (ops || !op_count) && add_batch(key, src) && add_batch(key, dst) &&
                    add_options(key, options);
     for (size_t i = 0; has_key && i < op_count; i++)
-        has_key = add_op(key, &ops[i]);
+        has_key = add_op(key, &ops[i], dst->count);
     if (!has_key)
         key->size = 0;
     else /* calls on the same pixels are seldom alike in size, unless they are the same */
-        key->place = (pxf_hash_word(pxf_hash_word(key->size, (uintptr_t)src->first.planes[0].data),
-                                    (uintptr_t)dst->first.planes[0].data) >>
-                      32) %
-                     PLACES;
+        key->place =
+            (pxf_hash_word(pxf_hash_word(key->size, first_address(src)), first_address(dst)) >>
+             32) %
+            PLACES;
     place *taken = has_key ? take_place(places, key) : NULL;
     if (!taken)
         return false;

@@ -89,9 +89,16 @@ static pxf_status run_on_cpu(pxf_context *ctx, pxf_plan *plan)
     return status;
 }
 
+static bool flip_in_place(const pxf_call *c, pxf_plan *plan)
+{
+    return c->options.flags & PXF_RUN_COPY_SOURCE && pxf_is_same_tensor(&c->src, &c->dst) &&
+           pxf_gpu_flip_in_place(plan);
+}
+
 static pxf_status run_on_gpu(pxf_call *c, pxf_context *ctx, pxf_call_record *record)
 {
     pxf_plan *plan = &c->builder.plan;
+    flip_in_place(c, plan);
     pxf_gpu_record(&record->launch);
     pxf_status status = pxf_gpu_run(ctx->gpu, c->placement.gpu, &c->arena, plan, c->options.stream);
     pxf_gpu_record(NULL);
@@ -112,9 +119,12 @@ static pxf_status run(pxf_call *c, pxf_context *ctx, pxf_call_record *record)
 static pxf_status prepare(pxf_call *c, pxf_context *ctx)
 {
     PXF_TRY(place(c, ctx, false));
-    if (c->placement.on_gpu)
-        return pxf_gpu_prepare(ctx->gpu, c->placement.gpu, &c->builder.plan);
-    return PXF_OK;
+    if (!c->placement.on_gpu)
+        return PXF_OK;
+    pxf_plan plan = c->builder.plan;
+    PXF_TRY(pxf_gpu_prepare(ctx->gpu, c->placement.gpu, &c->arena, &plan));
+    return flip_in_place(c, &plan) ? pxf_gpu_prepare(ctx->gpu, c->placement.gpu, &c->arena, &plan)
+                                   : PXF_OK;
 }
 
 pxf_status pxf_run_with(pxf_context *ctx, const pxf_batch *src, const pxf_batch *dst,

@@ -10,8 +10,8 @@ enum {
 };
 
 static const char *const kernel_files[PXF_KERNEL_KINDS] = {
-    "map",     "subsample", "walk",     "separable", "stencil", "gather", "warp",
-    "measure", "upload",    "demosaic", "bilateral", "jpeg",    "ridges", "hysteresis"};
+    "map",    "subsample", "walk",      "separable", "stencil", "gather",     "warp", "measure",
+    "upload", "demosaic",  "bilateral", "jpeg",      "ridges",  "hysteresis", "swap"};
 
 static uint64_t hash_text(uint64_t hash, const char *text)
 {

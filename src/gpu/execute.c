@@ -149,10 +149,11 @@ pxf_status pxf_gpu_run(pxf_gpu *gpu, int32_t ordinal, pxf_arena *arena, pxf_plan
 }
 
 /* Later runs may have other sizes, so a resize gets all of its kernels. */
-static pxf_status prepare(const pxf_gpu_visit *visit, const pxf_plan *plan)
+static pxf_status prepare(const pxf_gpu_visit *visit, pxf_arena *arena, const pxf_plan *plan)
 {
     ready_pass ready;
-    for (const pxf_pass *pass = plan->passes; pass; pass = pass->next) {
+    for (pxf_pass *pass = plan->passes; pass; pass = pass->next) {
+        PXF_TRY(pxf_join_rows(arena, pass, plan->count));
         pxf_kernel_choice choices[PXF_MOST_CHOICES] = {pxf_choose_kernel(plan, pass)};
         size_t count = pass->step.kind == PXF_STEP_RESAMPLE ? pxf_kernel_choices(pass, choices) : 1;
         for (size_t i = 0; i < count; i++)
@@ -161,9 +162,9 @@ static pxf_status prepare(const pxf_gpu_visit *visit, const pxf_plan *plan)
     return PXF_OK;
 }
 
-pxf_status pxf_gpu_prepare(pxf_gpu *gpu, int32_t ordinal, const pxf_plan *plan)
+pxf_status pxf_gpu_prepare(pxf_gpu *gpu, int32_t ordinal, pxf_arena *arena, const pxf_plan *plan)
 {
     pxf_gpu_visit visit;
     PXF_TRY(pxf_gpu_enter(gpu, ordinal, NULL, &visit));
-    return pxf_gpu_leave(&visit, prepare(&visit, plan));
+    return pxf_gpu_leave(&visit, prepare(&visit, arena, plan));
 }

@@ -32,8 +32,11 @@ pxf_device pxf_gpu_maker(pxf_gpu *gpu);
 void pxf_gpu_describe(pxf_gpu *gpu, pxf_text *text);
 uint64_t pxf_gpu_count(const pxf_gpu *gpu, pxf_counter counter);
 
+/* For a plan that first copies its source, which is also its target. False if it is unchanged. */
+bool pxf_gpu_flip_in_place(pxf_plan *plan);
+
 /* An `ordinal` of -1 is the context's GPU, else the thread's current one, else the first. */
-pxf_status pxf_gpu_prepare(pxf_gpu *gpu, int32_t ordinal, const pxf_plan *plan);
+pxf_status pxf_gpu_prepare(pxf_gpu *gpu, int32_t ordinal, pxf_arena *arena, const pxf_plan *plan);
 /* Finds scratch memory itself if the plan needs some and has none. */
 pxf_status pxf_gpu_run(pxf_gpu *gpu, int32_t ordinal, pxf_arena *arena, pxf_plan *plan,
                        void *stream);

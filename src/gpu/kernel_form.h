@@ -31,6 +31,7 @@ typedef enum pxf_kernel {
     PXF_KERNEL_JPEG,
     PXF_KERNEL_RIDGES,
     PXF_KERNEL_HYSTERESIS, /* links ridges, or draws edges */
+    PXF_KERNEL_SWAP,       /* a flip in place */
     PXF_KERNEL_KINDS
 } pxf_kernel;
 
@@ -50,6 +51,7 @@ typedef struct pxf_kernel_form {
     uint8_t kernel, table_size_class, sliced;
     uint8_t images_column; /* where a launch takes only some images: which each is */
     uint8_t run;           /* the pixels of a row that each thread takes */
+    uint8_t tabulates;     /* see byte_table.cuh */
     pxf_surface_form source, target;
     uint8_t siting;
     pxf_side_form before, after;
@@ -85,9 +87,9 @@ typedef struct pxf_column_entry {
 } pxf_column_entry;
 
 enum {
-    PXF_LARGEST_TABLE_CLASS = 4,
+    PXF_LARGEST_TABLE_CLASS = 5,
     PXF_LARGEST_TABLE_BYTES = 32704,
-    PXF_TABLE_IN_MEMORY = 5
+    PXF_TABLE_IN_MEMORY = 6
 };
 
 /* A launch takes longer the more it passes. CUDA's limit is 32764 bytes, and HIP's 4096. */
@@ -97,7 +99,8 @@ PXF_CONSTANT int32_t pxf_table_bytes(int size_class)
            : size_class == 1 ? 512
            : size_class == 2 ? 4032
            : size_class == 3 ? 12288
-           : size_class == 4 ? PXF_LARGEST_TABLE_BYTES
+           : size_class == 4 ? 16384
+           : size_class == 5 ? PXF_LARGEST_TABLE_BYTES
                              : 8;
 }
 

@@ -45,7 +45,7 @@ typedef struct pxf_kernel_choice {
 } pxf_kernel_choice;
 
 enum {
-    PXF_MOST_CHOICES = 3
+    PXF_MOST_CHOICES = 4
 };
 
 /* Takes each image as one row, where its pixels follow each other and no stage minds. */

@@ -39,6 +39,11 @@ static bool is_same_image(const pxf_pixels *a, const pxf_pixels *b, int32_t imag
            memcmp(pxf_pixels_view(a, image), pxf_pixels_view(b, image), sizeof(pxf_view)) == 0;
 }
 
+bool pxf_is_same_tensor(const pxf_pixels *a, const pxf_pixels *b)
+{
+    return !a->surface.is_list && a->surface.dtype == b->surface.dtype && is_same_image(a, b, 0);
+}
+
 /* The target's blocks by address, each with the highest address that any so far reaches. */
 typedef struct sorted_block {
     const pxf_block *block;

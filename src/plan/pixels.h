@@ -67,5 +67,6 @@ static inline const pxf_view *pxf_pixels_view(const pxf_pixels *pixels, int32_t 
 /* Refuses a target that shares bytes with itself or an input, unless it is that input exactly. */
 pxf_status pxf_check_overlap(pxf_arena *arena, const pxf_pixels *inputs, const pxf_pixels *target,
                              const char *op_that_moves_pixels);
+bool pxf_is_same_tensor(const pxf_pixels *a, const pxf_pixels *b);
 
 #endif

@@ -82,6 +82,7 @@ typedef struct pxf_pass {
     bool geometry_varies; /* a geometry for each image, or one for all */
     pxf_geometry *geometry;
     pxf_device_crop device_crop;
+    bool swaps_halves; /* it flips its target in place; only a GPU's executor makes such a pass */
 } pxf_pass;
 
 typedef struct pxf_plan {

@@ -129,6 +129,72 @@ static void test_a_repeated_call_sees_its_second_image(void)
     pxf_context_destroy(gpu);
 }
 
+static void test_a_repeated_call_sees_its_lists(void)
+{
+    pxf_context *gpu = open_gpu(NULL);
+    if (!gpu)
+        return;
+    void *pixels[] = {filled(gpu, 0, AREA), filled(gpu, 0, AREA), filled(gpu, 0, AREA)};
+    pxf_image images[] = {pxf_image_at(pixels[0], SIDE, SIDE, 0),
+                          pxf_image_at(pixels[1], SIDE, SIDE, 0)};
+    pxf_batch list = pxf_image_list(images, 2, 1, PXF_U8, PXF_HWC);
+    float beta[] = {1, 1};
+    pxf_op op = pxf_op_with("brightness", "beta", pxf_each_list(beta, 1));
+    for (int i = 0; i < 9; i++) {
+        beta[1] = i < 3 ? 1 : 10;
+        images[1].planes[0].data = pixels[i < 6 ? 1 : 2];
+        CHECK_OK(pxf_run(gpu, &list, &list, &op, 1, NULL));
+    }
+    const int expected[] = {9, 33, 30};
+    for (int i = 0; i < 3; i++)
+        CHECK(byte_at(gpu, pixels[i], AREA - 1, NULL) == expected[i], "image %d is stale", i);
+    pxf_free(gpu, pixels[2]);
+    CHECK_REFUSED(pxf_run(gpu, &list, &list, &op, 1, NULL), "src: image 1: pointer");
+    pxf_free(gpu, pixels[0]);
+    pxf_free(gpu, pixels[1]);
+    pxf_context_destroy(gpu);
+}
+
+static void check_flips_in_place(pxf_context *gpu, pxf_context *cpu, pixel_format format,
+                                 pxf_shape shape, uint64_t *seed)
+{
+    pxf_run_options options = pxf_run_defaults();
+    options.flags = PXF_RUN_COPY_SOURCE;
+    twins t;
+    make_twins(&t, gpu, format, &shape, 1, false, seed);
+    t.on_host.images = t.on_device.images = NULL;
+    t.on_host.first = t.host_images[0];
+    t.on_device.first = t.device_images[0];
+    for (int axes = 1; axes < 4; axes++) {
+        pxf_op flip = pxf_flip(pxf_all(axes & 1), pxf_all(axes >> 1));
+        uint64_t launches = pxf_context_count(gpu, PXF_COUNTER_LAUNCHES);
+        CHECK_OK(pxf_run_with(gpu, &t.on_device, &t.on_device, &flip, 1, &options));
+        CHECK_OK(pxf_run_with(cpu, &t.on_host, &t.on_host, &flip, 1, &options));
+        CHECK(pxf_context_count(gpu, PXF_COUNTER_LAUNCHES) == launches + 1, "it made a copy");
+        CHECK(twins_differ_by(&t) == 0, "%dx%d, axes %d", shape.width, shape.height, axes);
+    }
+    free_twins(&t);
+}
+
+static void test_a_flip_in_place_is_one_launch(void)
+{
+    const pixel_format formats[] = {{.dtype = PXF_U8, .layout = PXF_HWC, .channels = 3},
+                                    {.dtype = PXF_F32, .layout = PXF_CHW, .channels = 2},
+                                    {.dtype = PXF_U16, .layout = PXF_HWC, .channels = 3, .gap = 1}};
+    const int32_t sizes[][2] = {{1, 1}, {2, 2}, {3, 5}, {256, 4}, {257, 3}, {700, 6}};
+    pxf_context *gpu = open_gpu(NULL);
+    pxf_context *cpu;
+    if (!gpu || !CHECK_OK(pxf_context_create(&cpu, PXF_DEVICE_CPU)))
+        return;
+    uint64_t seed = 1;
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        for (size_t k = 0; k < COUNT_OF(sizes); k++)
+            check_flips_in_place(gpu, cpu, formats[i],
+                                 (pxf_shape){.width = sizes[k][0], .height = sizes[k][1]}, &seed);
+    pxf_context_destroy(cpu);
+    pxf_context_destroy(gpu);
+}
+
 static void test_a_long_batch_keeps_the_values_of_the_call(void)
 {
     enum {
@@ -479,6 +545,8 @@ int main(int argc, char **argv)
         TEST(test_memory_on_the_wrong_device_is_refused),
         TEST(test_a_repeated_call_sees_what_has_changed),
         TEST(test_a_repeated_call_sees_its_second_image),
+        TEST(test_a_repeated_call_sees_its_lists),
+        TEST(test_a_flip_in_place_is_one_launch),
         TEST(test_a_long_batch_keeps_the_values_of_the_call),
         TEST(test_a_kernel_too_large_to_pass_by_value),
         TEST(test_no_size_needs_a_kernel_once_prepared),

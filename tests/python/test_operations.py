@@ -66,6 +66,13 @@ def test_each_type_and_layout(device, rng, name, turn, dtype):
     check(device, step_for(rng, name, image, 3 * turn), image, *LAYOUTS[turn % 4])
 
 
+@pytest.mark.parametrize("name", ["hue", "rgb_to_hsv", "in_range", "rain", "snow_cover", "gamma"])
+@pytest.mark.parametrize("layouts", LAYOUTS)
+def test_wide_rows(device, rng, name, layouts):
+    image = noise_for(rng, name, (5, 1701, 3))
+    check(device, step_for(rng, name, image), image, *layouts)
+
+
 @pytest.mark.parametrize("name", NAMES)
 @pytest.mark.parametrize("channels", [1, 3])
 def test_images_of_many_tiles(device, rng, name, channels):

@@ -14,11 +14,19 @@ PXF_INLINE char *global_memory(uint64_t address)
     return memory;
 }
 
-/* Every thread starts with this, since a launch may begin before the stream's last has ended. */
+/* Before a thread touches memory, since a launch may begin before the stream's last has ended. */
 PXF_INLINE void wait_for_earlier_kernels()
 {
 #if __CUDA_ARCH__ >= 900
     asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
+/* The stream's next kernel may then set itself up, if it too waits before it touches memory. */
+PXF_INLINE void admit_next_kernel()
+{
+#if __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.launch_dependents;");
 #endif
 }
 

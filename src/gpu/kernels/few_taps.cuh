@@ -68,6 +68,21 @@ struct taps_by_pixel {
     }
 };
 
+template <int WORDS> struct some_words {
+    uint32_t word[WORDS];
+};
+
+/* The aligned words around some bytes, with no other byte read. It is seldom called, and long. */
+template <int WORDS, int BYTES> PXF_OUT_OF_LINE some_words<WORDS> words_within(uint64_t first)
+{
+    some_words<WORDS> found = {};
+    const char *words = global_memory(first & ~3ULL);
+    FOR_UNROLLED (int k = 0; k < 4 * WORDS; k++)
+        if ((uint32_t)(k - (int)(first % 4)) < BYTES)
+            found.word[k / 4] |= (uint32_t)(uint8_t)words[k] << k % 4 * 8;
+    return found;
+}
+
 /* From bytes that lie side by side: a few whole words, and a dot product for each two taps. */
 struct taps_in_words {
     typedef format<SOURCE> F;
@@ -129,20 +144,13 @@ struct taps_in_words {
         return (uint32_t)(y.at - 1) >= (narrow ? 0U : (uint32_t)pxf_max(j.source.height - 2, 0));
     }
 
-    /* The same words, as far as they hold taps, shifted in a byte at a time. */
     PXF_METHOD asked_taps ask_with_care(const job &j, place y) const
     {
-        asked_taps asked = {};
-        FOR_ROLLED (int i = 0; i < 4 * LOADS; i++) {
-            FOR_UNROLLED (int p = 0; p < F::PLANES; p++) {
-                uint64_t first = address(j, y, p);
-                uint32_t byte =
-                    (uint8_t)global_memory(first)[pxf_clamp(i - (int)(first % 4), 0, BYTES - 1)];
-                FOR_UNROLLED (int k = 0; k < LOADS; k++)
-                    asked.words[p][k] =
-                        shift_pair(asked.words[p][k],
-                                   k + 1 < LOADS ? asked.words[p][(k + 1) % LOADS] : byte, 8);
-            }
+        asked_taps asked;
+        FOR_UNROLLED (int p = 0; p < F::PLANES; p++) {
+            some_words<LOADS> found = words_within<LOADS, BYTES>(address(j, y, p));
+            FOR_UNROLLED (int k = 0; k < LOADS; k++)
+                asked.words[p][k] = found.word[k];
         }
         return asked;
     }

@@ -24,6 +24,10 @@ PXF_INLINE void wait_for_earlier_kernels()
 {
 }
 
+PXF_INLINE void admit_next_kernel()
+{
+}
+
 /* A wavefront runs in step, so only the compiler needs holding back. */
 PXF_INLINE void sync_warp()
 {

@@ -12,6 +12,7 @@
 #endif
 
 #define PXF_METHOD __device__ __forceinline__
+#define PXF_OUT_OF_LINE static __device__ __attribute__((noinline))
 
 #ifdef PXF_ON_GPU
 PXF_INLINE char *shared_memory()

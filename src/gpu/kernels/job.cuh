@@ -251,9 +251,20 @@ PXF_INLINE void read_geometry(const launch &l, pxf_geometry &g)
         apply_device_box(l, g);
 }
 
-PXF_INLINE void read_job(const launch &l, job &j)
+static constexpr bool job_is_in_parameters()
 {
-    wait_for_earlier_kernels();
+    bool found = FORM.table_size_class == PXF_TABLE_IN_MEMORY || FORM.boxes.column ||
+                 FORM.stencil.scale.on_device;
+    for (int i = 0; i < STAGES; i++)
+        found = found || FORM.stages[i].a.on_device || FORM.stages[i].b.on_device;
+    return !found;
+}
+
+/* For a kernel with much to set up. It must wait for earlier kernels before it touches pixels. */
+PXF_INLINE void read_job_early(const launch &l, job &j)
+{
+    if (!job_is_in_parameters())
+        wait_for_earlier_kernels();
     read_geometry(l, j.geometry);
     read_surface<SOURCE>(l, j.source);
     if constexpr (FORM.target.column != 0)
@@ -261,6 +272,12 @@ PXF_INLINE void read_job(const launch &l, job &j)
     read_operand<STEP_LANES>(l, FORM.fill, j.fill);
     j.numbers = record<char>(l, FORM.numbers.column);
     read_stages<0>(l, j);
+}
+
+PXF_INLINE void read_job(const launch &l, job &j)
+{
+    read_job_early(l, j);
+    wait_for_earlier_kernels();
 }
 
 PXF_INLINE span coordinates_of(pxf_axis axis, span positions)

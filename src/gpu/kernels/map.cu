@@ -1,6 +1,5 @@
 /* A pass with no step. A warp takes a segment of a row at a time, and each thread a run of it. */
-#include "gpu/kernels/input.cuh"
-#include "gpu/kernels/output.cuh"
+#include "gpu/kernels/byte_table.cuh"
 
 constexpr int RUN = FORM.run;
 constexpr int SEGMENT = RUN * WARP;
@@ -13,9 +12,7 @@ PXF_INLINE span part_for_runs(const job &j, span columns, place row)
     span part = intersection(intersection(columns, readable), real_positions(FORM.before, frame));
     part.begin += !runs_can_start_at(coordinates_of(frame, {part.begin, part.begin + RUN}).begin);
     int most = (readable.end - part.begin) & -RUN;
-    /* Threads that stored runs into a strided target would each write to a line of their own. */
-    if (format<SOURCE>::STRIDED || format<TARGET>::STRIDED || row.in_padding ||
-        length_of(part) <= 0 || most <= 0)
+    if (row.in_padding || length_of(part) <= 0 || most <= 0)
         return {columns.end, columns.end};
     return {part.begin, pxf_min(part.end, part.begin + most)};
 }
@@ -25,17 +22,42 @@ PXF_INLINE void map_runs(const job &j, span columns, int y, place row)
     /* Threads past the end repeat the last run, which keeps the warp together. */
     int x = columns.begin + pxf_min(RUN * lane_index(), (length_of(columns) - 1) & -RUN);
     x = coordinates_of(j.geometry.before[PXF_X], {x, x + RUN}).begin;
-    pixel v[RUN];
     asked_run<SOURCE, RUN> asked;
     ask_for_run(j.source, x, row.at, asked);
-    prefetch_seconds(j, x, row.at);
-    input_run<RUN>(j, asked, x, row.at, v);
-    store_runs<RUN>(j, columns, y, v, false);
+    if constexpr (FORM.tabulates) {
+        store_raw_runs<RUN>(j, columns, y, look_up<RUN>(take_run(asked)));
+    } else {
+        pixel v[RUN];
+        prefetch_seconds(j, x, row.at);
+        input_run<RUN>(j, asked, x, row.at, v);
+        store_runs<RUN>(j, columns, y, v, false);
+    }
+}
+
+/* Several at a time, since a load cannot pass a store that might have its address. */
+PXF_INLINE void map_strided_pixels(const job &j, span columns, int y, place row)
+{
+    constexpr int AT_ONCE = STAGES > PXF_FEW_STAGES || SUBSAMPLED ? 2 : RUN < 8 ? RUN : 8;
+    FOR_ROLLED (int left = columns.begin + lane_index(); left < columns.end;
+                left += AT_ONCE * WARP) {
+        pixel v[AT_ONCE];
+        FOR_UNROLLED (int k = 0; k < AT_ONCE; k++)
+            v[k] = input_at(
+                j, locate(j, PXF_X, left + k * WARP < columns.end ? left + k * WARP : left), row);
+        FOR_UNROLLED (int k = 0; k < AT_ONCE; k++)
+            if (left + k * WARP < columns.end)
+                store_pixel(j, left + k * WARP, y, v[k]);
+    }
 }
 
 PXF_INLINE void map_segment(const job &j, span columns, int y)
 {
     place row = locate(j, PXF_Y, y);
+    /* Threads that stored runs into a strided target would each write to a line of their own. */
+    if (format<SOURCE>::STRIDED || format<TARGET>::STRIDED) {
+        map_strided_pixels(j, columns, y, row);
+        return;
+    }
     span runs = part_for_runs(j, columns, row);
     if (length_of(runs) > 0)
         map_runs(j, runs, y, row);
@@ -58,7 +80,7 @@ static constexpr bool only_overlays()
     return STAGES > 0;
 }
 
-constexpr bool LOOKS_AHEAD = only_overlays() && !FORM.before.padded;
+constexpr bool LOOKS_AHEAD = (only_overlays() || FORM.tabulates) && !FORM.before.padded;
 
 PXF_INLINE void prefetch_segment(const job &j, int left, int y)
 {
@@ -83,6 +105,11 @@ KERNEL(PXF_MAP_WARPS *WARP, BLOCKS)(LAUNCH l)
     uint32_t first = (blockIdx.x * PXF_MAP_WARPS + uniform_warp_index()) * l.header.tile_rows;
     uint32_t y = first / across;
     int x = (int)(first - y * across) * SEGMENT;
+    if constexpr (FORM.tabulates) {
+        if (y < (uint32_t)j.geometry.before[PXF_Y].size)
+            prefetch_segment(j, x, (int)y);
+        fill_byte_table<RUN>(j);
+    }
     FOR_ROLLED (int i = 0; i < l.header.tile_rows && y < (uint32_t)j.geometry.before[PXF_Y].size;
                 i++) {
         span columns = {x, pxf_min(x + SEGMENT, width)};

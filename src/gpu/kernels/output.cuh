@@ -221,6 +221,7 @@ PXF_INLINE bool find_real_tile(const job &j, int width, int height, span tile[2]
         return false;
     if (!FORM.after.padded)
         return true;
+    wait_for_earlier_kernels();
     const pxf_axis *frame = j.geometry.after;
     span columns = intersection(tile[PXF_X], real_positions(FORM.after, frame[PXF_X]));
     span rows = intersection(tile[PXF_Y], real_positions(FORM.after, frame[PXF_Y]));

@@ -286,6 +286,8 @@ PXF_INLINE void filter_piece(const job &j, const piece &p, const direction &acro
     tile t = {p.memory + p.at.tile, p.at.tile_row_words, start_of_run(j, columns.begin)};
     prefetch_group(j, p, columns, rows);
     find_weights(j, p, across, down, t.left);
+    wait_for_earlier_kernels();
+    admit_next_kernel();
 
     const window *windows = windows_of(p, 1);
     int next = uniform_warp_index();
@@ -337,6 +339,7 @@ PXF_INLINE void filter_one_output(const job &j, const piece &p, const direction 
     pxf_weight across_sum = sum_of_weights(across, columns);
     pxf_weight down_sum = sum_of_weights(down, rows);
     long_sum_t total[STEP_LANES] = {};
+    wait_for_earlier_kernels();
     FOR_ROLLED (int r = thread_index(); r < rows.count; r += THREADS) {
         long_sum_t sums[STEP_LANES] = {};
         FOR_ROLLED (int k = 0; k < columns.count; k++) {
@@ -368,7 +371,7 @@ PXF_INLINE void filter_one_output(const job &j, const piece &p, const direction 
 KERNEL(THREADS, pxf_separable_blocks(INTEGERS_ACROSS, STEP_LANES))(LAUNCH l)
 {
     job j;
-    read_job(l, j);
+    read_job_early(l, j);
     span tile[2];
     if (!find_real_tile<WARPS>(j, PXF_SEPARABLE_WIDTH, l.header.tile_rows, tile))
         return;

@@ -133,14 +133,68 @@ PXF_INLINE void clear_history(const tile &ring)
         store_chunk<4>((char *)(ring.words + k), zeros);
 }
 
-PXF_INLINE const void *find_weights(const launch &l)
+/* Whole numbers on the device most often fit a byte, but only the kernel can tell. */
+constexpr bool MAY_HAVE_BYTE_WEIGHTS = METHOD == PXF_STENCIL_FLOATS && ON_BYTES &&
+                                       FORM.stencil.device_weights.column &&
+                                       FORM.stencil.device_weights.element > PXF_ELEMENT_F64;
+
+PXF_INLINE bool weights_fit_bytes(const launch &l)
+{
+    uint32_t misfits = 0;
+    FOR_ROLLED (int k = lane_index(); k < KERNEL_WIDTH * KERNEL_HEIGHT; k += WARP)
+        misfits |= fabsf(stencil_weight(l, k) + 0.5F) > 128;
+    FOR_UNROLLED (int distance = 1; distance < WARP; distance *= 2)
+        misfits |= from_lane(misfits, lane_index() ^ distance);
+    return !misfits;
+}
+
+PXF_INLINE const void *find_weights(const launch &l, bool as_bytes)
 {
     if (!FORM.stencil.device_weights.column)
         return record<char>(l, FORM.stencil.weights_column);
-    float *weights = (float *)(shared_memory() + LAYOUT.held_offset);
-    FOR_ROLLED (int k = lane_index(); k < KERNEL_WIDTH * KERNEL_HEIGHT; k += WARP)
-        weights[k] = stencil_weight(l, k);
+    char *weights = shared_memory() + LAYOUT.held_offset;
+    int pitch = as_bytes ? 4 * WEIGHT_WORDS : KERNEL_WIDTH;
+    FOR_ROLLED (int k = lane_index(); k < pitch * KERNEL_HEIGHT; k += WARP) {
+        int x = k % pitch;
+        float weight = x < KERNEL_WIDTH ? stencil_weight(l, k / pitch * KERNEL_WIDTH + x) : 0;
+        if (as_bytes)
+            weights[k] = (char)(int)weight;
+        else
+            ((float *)weights)[k] = weight;
+    }
     return weights;
+}
+
+template <class Method>
+PXF_INLINE void filter_rows(const job &j, row_feed &feed, arrival row, const span positions[2],
+                            int top)
+{
+    span columns = coordinates_of(j.geometry.after[PXF_X], positions[PXF_X]);
+    span rows = coordinates_of(j.geometry.after[PXF_Y], positions[PXF_Y]);
+    row_drain drain = {positions[PXF_X]};
+    int count = row.outputs + row.height - 1;
+    int first_made = rows.begin - (row.height - 1);
+    Method methods[STEP_LANES] = {};
+    auto filter_row = [&](int in_band, int index) {
+        row.in_band = in_band;
+        row.index = index;
+        results made = {};
+        take_row(methods, row, made);
+        if (ROWS_ARE_LIGHT || index >= row.height - 1)
+            finish_row(j, row, made, drain, columns, first_made + index);
+    };
+
+    FOR_ROLLED (int first = 0; first < count; first += BAND) {
+        row.slot = (uint32_t)first % RING_ROWS;
+        feed.take(j, row.slot);
+        feed.ask(j, {top + first + BAND, top + count});
+        sync_warp();
+        FOR_UNROLLED (int r = 0; r < (ROWS_ARE_LIGHT ? BAND : 0); r++)
+            filter_row(r, first + r);
+        FOR_ROLLED (int r = 0; !ROWS_ARE_LIGHT && r < pxf_min(BAND, count - first); r++)
+            filter_row(r, first + r);
+        drain.flush(j, first_made + first, rows);
+    }
 }
 
 KERNEL(WARP, 0)(LAUNCH l)
@@ -157,37 +211,18 @@ KERNEL(WARP, 0)(LAUNCH l)
     tile ring = {(uint32_t *)(shared_memory() + LAYOUT.ring_offset), ROW_WORDS,
                  columns.begin - LAYOUT.margin};
     row_feed feed(j, ring, {left, left + length_of(columns) + KERNEL_WIDTH - 1});
-    row_drain drain = {positions[PXF_X]};
-
     arrival row = {ring.words + lane_index() * (RUN / CELL_PIXELS * STEP_LANES)};
     row.height = METHOD == PXF_STENCIL_TALL_EXTREME ? l.header.stencil_size[PXF_Y] : KERNEL_HEIGHT;
     row.outputs = length_of(rows);
     read_operand<1>(l, FORM.stencil.scale, &row.scale);
-    int count = row.outputs + row.height - 1;
-    int first_made = rows.begin - (row.height - 1);
-    method methods[STEP_LANES] = {};
-    auto filter_row = [&](int in_band, int index) {
-        row.in_band = in_band;
-        row.index = index;
-        results made = {};
-        take_row(methods, row, made);
-        if (ROWS_ARE_LIGHT || index >= row.height - 1)
-            finish_row(j, row, made, drain, columns, first_made + index);
-    };
-
-    feed.ask(j, {top, top + count});
-    row.weights = find_weights(l);
+    feed.ask(j, {top, top + row.outputs + row.height - 1});
+    bool as_bytes = MAY_HAVE_BYTE_WEIGHTS && weights_fit_bytes(l);
+    row.weights = find_weights(l, as_bytes);
     if (METHOD == PXF_STENCIL_RUNNING_BOX)
         clear_history(ring);
-    FOR_ROLLED (int first = 0; first < count; first += BAND) {
-        row.slot = (uint32_t)first % RING_ROWS;
-        feed.take(j, row.slot);
-        feed.ask(j, {top + first + BAND, top + count});
-        sync_warp();
-        FOR_UNROLLED (int r = 0; r < (ROWS_ARE_LIGHT ? BAND : 0); r++)
-            filter_row(r, first + r);
-        FOR_ROLLED (int r = 0; !ROWS_ARE_LIGHT && r < pxf_min(BAND, count - first); r++)
-            filter_row(r, first + r);
-        drain.flush(j, first_made + first, rows);
-    }
+    if (as_bytes)
+        filter_rows<either<MAY_HAVE_BYTE_WEIGHTS, grid_sums<true>, method>::type>(j, feed, row,
+                                                                                  positions, top);
+    else
+        filter_rows<method>(j, feed, row, positions, top);
 }

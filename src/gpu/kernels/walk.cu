@@ -264,7 +264,7 @@ constexpr int BLOCKS =
 KERNEL(WARPS *WARP, BLOCKS)(LAUNCH l)
 {
     job j;
-    read_job(l, j);
+    read_job_early(l, j);
     span tile[2];
     if (!find_real_tile<WARPS>(j, WIDTH, l.header.tile_rows, tile))
         return;
@@ -291,6 +291,8 @@ KERNEL(WARPS *WARP, BLOCKS)(LAUNCH l)
     FOR_UNROLLED (int p = 0; p < format<TARGET>::PLANES; p++)
         j.target.plane[p] = kept(sample_address<TARGET>(j.target, tile[PXF_X].begin, 0, p));
     tile[PXF_X] = {0, width};
+    wait_for_earlier_kernels();
+    admit_next_kernel();
     if constexpr (TAPS == 1)
         pick_rows(j, tile, row_taps, columns);
     else

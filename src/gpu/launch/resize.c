@@ -30,6 +30,8 @@ size_t pxf_kernel_choices(const pxf_pass *pass, pxf_kernel_choice choices[PXF_MO
     size_t count = 0;
     if (!taps_grow || !pass->device_crop.boxes.values) {
         choices[count++] = (pxf_kernel_choice){PXF_KERNEL_WALK, taps};
+        if (taps_grow && taps == 2)
+            choices[count++] = (pxf_kernel_choice){PXF_KERNEL_WALK, 4};
         if (taps_grow && taps <= 4) /* for shrinking a little */
             choices[count++] =
                 (pxf_kernel_choice){PXF_KERNEL_WALK, pxf_most_walk_taps(rule.filter)};

@@ -143,6 +143,16 @@ static int32_t tile_rows(const pxf_stencil_form *form)
     return pxf_round_up(pxf_min(rows, 128), form->band) - halo;
 }
 
+/* A band costs the same however few of its rows are wanted. A tiny job takes the fewest. */
+static void cut_into_whole_bands(pxf_launch *launch, int64_t multiprocessors)
+{
+    const pxf_stencil_form *form = &launch->form.stencil;
+    int32_t halo = form->size[PXF_Y] - 1;
+    bool is_tiny = launch->blocks * pxf_planes_of(launch) < multiprocessors;
+    int32_t rows = pxf_round_up(halo + (is_tiny ? 1 : launch->header.tile_rows), form->band) - halo;
+    pxf_cut_into_tiles(launch, launch->form.run * PXF_WARP_SIZE, rows, rows, 0);
+}
+
 void pxf_tile_stencil(pxf_launch *launch, int64_t multiprocessors)
 {
     const pxf_pass *pass = launch->pass;
@@ -166,6 +176,8 @@ void pxf_tile_stencil(pxf_launch *launch, int64_t multiprocessors)
     launch->warps = 1;
     pxf_cut_into_tiles(launch, form->run * PXF_WARP_SIZE, pxf_max(height / 2, 4), rows,
                        24 * multiprocessors);
+    if (!holds_rows)
+        cut_into_whole_bands(launch, multiprocessors);
     launch->header.shared_bytes = layout_of(form).held_offset + held_row * launch->header.tile_rows;
     if (stencil->weights.on_device)
         launch->header.shared_bytes += stencil->weights.length * (int32_t)sizeof(float);

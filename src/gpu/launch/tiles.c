@@ -8,6 +8,8 @@ int32_t pxf_distinct_geometries(const pxf_plan *plan, const pxf_pass *pass)
 
 pxf_kernel_choice pxf_choose_kernel(const pxf_plan *plan, const pxf_pass *pass)
 {
+    if (pass->swaps_halves)
+        return (pxf_kernel_choice){.kernel = PXF_KERNEL_SWAP};
     if (pass->step.kind >= PXF_STEP_DEMOSAIC)
         return (pxf_kernel_choice){pxf_kernel_for_own_step(pass->step.kind), 0};
     switch (pass->step.kind) {
@@ -63,6 +65,9 @@ void pxf_choose_tiles(pxf_launch *launch, const pxf_gpu_limits *limits)
     switch (launch->form.kernel) {
     case PXF_KERNEL_MAP:
         pxf_tile_map(launch, limits->multiprocessors);
+        break;
+    case PXF_KERNEL_SWAP:
+        pxf_tile_swap(launch);
         break;
     case PXF_KERNEL_SUBSAMPLE:
         pxf_tile_subsample(launch, limits->multiprocessors);

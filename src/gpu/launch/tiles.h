@@ -25,6 +25,7 @@ void pxf_add_surface_column(pxf_launch *launch, const pxf_surface *surface, pxf_
 
 pxf_kernel_choice pxf_choose_for_resize(const pxf_plan *plan, const pxf_pass *pass);
 void pxf_tile_map(pxf_launch *launch, int64_t multiprocessors);
+void pxf_tile_swap(pxf_launch *launch);
 void pxf_tile_walk(pxf_launch *launch, int64_t multiprocessors);
 void pxf_tile_separable(pxf_launch *launch, int64_t multiprocessors);
 

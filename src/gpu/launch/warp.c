@@ -55,6 +55,10 @@ void pxf_tile_warp(pxf_launch *launch, int64_t multiprocessors)
         (largest_box(launch, tile, texel_bytes) > room ||
          pxf_count_tiles(launch, side, tile[PXF_Y]) * pxf_planes_of(launch) < 4 * multiprocessors))
         tile[PXF_Y] /= 2;
+    /* In a tiny job, warps that have no band still help to copy the box. */
+    while (tile[PXF_Y] > PXF_BAND_ROWS &&
+           pxf_count_tiles(launch, side, tile[PXF_Y]) * pxf_planes_of(launch) < multiprocessors / 2)
+        tile[PXF_Y] /= 2;
     double box = largest_box(launch, tile, texel_bytes);
     launch->warps = PXF_WARP_WARPS;
     launch->blocks = (uint32_t)pxf_count_tiles(launch, side, tile[PXF_Y]);

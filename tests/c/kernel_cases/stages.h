@@ -26,6 +26,9 @@ static const kernel_case without_step[] = {
      RGB, CHW(F32, 3), FLOAT},
     {"lookup table=9,1,2,3,4,5,200,7,8,255 width=5 posterize bits=7 solarize", HWC(U8, 2),
      HWC(U8, 2), EXACT},
+    {"lookup table=9,1,2,3,4,5,200,7,8,255,0,3 width=4 probability=each:1/0/1", RGB, RGB, EXACT,
+     .width = 1100, .height = 9},
+    {"crop " BOXES "lookup table=9,1,200,3,4,5 width=2", CHW(U8, 3), CHW(U8, 3), EXACT},
     {"lookup table=9,200,5,0,77,255 levels=3,90,250,0,1,128 width=3 outside=keep convert "
      "round=zero "
      "permute_channels order=1,-1,0 fill=7",

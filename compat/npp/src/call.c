@@ -50,17 +50,29 @@ NppStatus npp_finish(const npp_call *call, NppStatus status)
     return status;
 }
 
+static pxf_plane plane_of(npp_form form, npp_image image, int index)
+{
+    if (form.samples_per_pixel >= form.channels)
+        return index ? (pxf_plane){0} : (pxf_plane){(void *)image.data, image.step};
+    return image.data && index < form.channels
+               ? (pxf_plane){((void *const *)image.data)[index], image.step}
+               : (pxf_plane){0};
+}
+
+/* Written once and whole, which is quicker than to amend a pxf_tensor. */
 pxf_batch npp_batch(npp_form form, npp_image image, NppiSize size)
 {
-    bool is_planar = form.samples_per_pixel < form.channels;
-    pxf_batch batch = pxf_tensor(is_planar ? NULL : image.data, 1, size.width, size.height,
-                                 form.channels, form.dtype, is_planar ? PXF_CHW : PXF_HWC);
-    batch.first.planes[0].row_stride = image.step;
-    for (int i = 0; is_planar && image.data && i < form.channels; i++)
-        batch.first.planes[i] = (pxf_plane){((void *const *)image.data)[i], image.step};
-    if (form.samples_per_pixel > form.channels)
-        batch.first.pixel_stride = npp_pixel_size(form);
-    return batch;
+    return (pxf_batch){.struct_size = sizeof(pxf_batch),
+                       .count = 1,
+                       .channels = form.channels,
+                       .dtype = form.dtype,
+                       .layout = form.samples_per_pixel < form.channels ? PXF_CHW : PXF_HWC,
+                       .first = {size.width,
+                                 size.height,
+                                 {plane_of(form, image, 0), plane_of(form, image, 1),
+                                  plane_of(form, image, 2), plane_of(form, image, 3)},
+                                 form.samples_per_pixel > form.channels ? npp_pixel_size(form) : 0,
+                                 0}};
 }
 
 typedef struct extent {
@@ -140,10 +152,10 @@ NppStatus npp_check(const pxf_batch *batch, const char *name)
 }
 
 static NppStatus check_all(image_check *check, const pxf_batch *src, const pxf_batch *dst,
-                           const pxf_op *ops, size_t op_count)
+                           const npp_chain *chain)
 {
     NPP_TRY(check_batch(check, src, "the source"));
-    for (const pxf_op *op = ops; op_count--; op++)
+    for (const pxf_op *op = chain->ops; op < chain->ops + chain->count; op++)
         for (size_t i = 0; i < op->arg_count; i++)
             if (op->args[i].value.kind == PXF_VALUE_IMAGES)
                 NPP_TRY(check_batch(check, op->args[i].value.as.images, "a further source"));
@@ -173,42 +185,43 @@ static pxf_context *context_for(const pxf_batch *src, const pxf_batch *dst)
     return gpu_context ? gpu_context : npp_context();
 }
 
-NppStatus npp_run(const npp_call *call, const pxf_batch *src, const pxf_batch *dst,
-                  const pxf_op *ops, size_t op_count)
+NppStatus npp_run_with(const npp_call *call, const pxf_batch *src, const pxf_batch *dst,
+                       const npp_chain *chain, uint32_t flags)
 {
     static _Thread_local bool last_was_on_gpu;
-    NPP_TRY(check_all(check_image, src, dst, ops, op_count));
+    NPP_TRY(check_all(check_image, src, dst, chain));
     if (is_empty(src) || is_empty(dst))
         return NPP_SUCCESS;
     pxf_run_options options = pxf_run_defaults();
     options.stream = call->stream;
+    options.flags = flags;
     /* The engine asks the driver where the pixels are, so trying is cheaper than asking twice. */
-    pxf_status status = last_was_on_gpu
-                            ? pxf_run_with(gpu_context, src, dst, ops, op_count, &options)
-                            : PXF_ERROR_ARGUMENT;
+    pxf_status status =
+        last_was_on_gpu ? pxf_run_with(gpu_context, src, dst, chain->ops, chain->count, &options)
+                        : PXF_ERROR_ARGUMENT;
     if (status != PXF_ERROR_ARGUMENT)
         return npp_status_of(status);
     pxf_context *context = context_for(src, dst);
     bool was_tried = last_was_on_gpu && context != npp_context();
     last_was_on_gpu = context != npp_context();
     if (!last_was_on_gpu)
-        NPP_TRY(check_all(check_allocation, src, dst, ops, op_count));
+        NPP_TRY(check_all(check_allocation, src, dst, chain));
     if (!was_tried)
-        status = pxf_run_with(context, src, dst, ops, op_count, &options);
-    if (status == PXF_ERROR_ARGUMENT && src->layout <= PXF_CHW) {
+        status = pxf_run_with(context, src, dst, chain->ops, chain->count, &options);
+    if (status == PXF_ERROR_ARGUMENT && !flags && src->layout <= PXF_CHW) {
         /* The images may overlap. Any other mistake is only reported again. */
         options.flags = PXF_RUN_COPY_SOURCE;
-        status = pxf_run_with(context, src, dst, ops, op_count, &options);
+        status = pxf_run_with(context, src, dst, chain->ops, chain->count, &options);
     }
     return npp_status_of(status);
 }
 
 NppStatus npp_map(const npp_call *call, npp_image src, npp_image dst, NppiSize size,
-                  const pxf_op *ops, size_t op_count)
+                  const npp_chain *chain)
 {
     pxf_batch from = npp_batch(call->src, src, size);
     pxf_batch to = npp_batch(call->dst, dst, size);
-    return npp_run(call, &from, &to, ops, op_count);
+    return npp_run(call, &from, &to, chain);
 }
 
 NppStatus npp_fetch(const npp_call *call, void *to, const void *from, size_t size, const char *name)
@@ -247,19 +260,4 @@ double npp_scale_of(int scale_factor)
     return ldexp(1, scale_factor > SATURATING    ? -SATURATING
                     : scale_factor < -SATURATING ? SATURATING
                                                  : -scale_factor);
-}
-
-pxf_op npp_cast(pxf_dtype dtype, NppRoundMode rounding)
-{
-    pxf_op op = pxf_with(pxf_convert(dtype), "scale", pxf_all(false));
-    if (rounding != NPP_RND_NEAR)
-        pxf_set(&op, "round", pxf_word(rounding == NPP_RND_ZERO ? "zero" : "away"));
-    return op;
-}
-
-pxf_op npp_permutation(const int32_t *order, int channels, float fill)
-{
-    pxf_op op = pxf_op_with("permute_channels", "order", pxf_list(order, channels));
-    pxf_set(&op, "fill", pxf_all(fill));
-    return op;
 }

@@ -2,8 +2,7 @@
 #ifndef PXF_NPP_CALL_H
 #define PXF_NPP_CALL_H
 
-#include <nppdefs.h>
-#include <pixfuse/pixfuse.h>
+#include "chain.h"
 
 /* What a function's name says of an image. AC4 is 3 channels of 4 samples; P3 is 3 of 1. */
 typedef struct npp_form {
@@ -58,12 +57,18 @@ NppStatus npp_check(const pxf_batch *batch, const char *name);
  * second images, and that all lie inside their allocations. An empty image is no work.
  * A source that overlaps the destination is copied first, where the chain cannot work in place.
  */
-NppStatus npp_run(const npp_call *call, const pxf_batch *src, const pxf_batch *dst,
-                  const pxf_op *ops, size_t op_count);
+NppStatus npp_run_with(const npp_call *call, const pxf_batch *src, const pxf_batch *dst,
+                       const npp_chain *chain, uint32_t flags);
+
+static inline NppStatus npp_run(const npp_call *call, const pxf_batch *src, const pxf_batch *dst,
+                                const npp_chain *chain)
+{
+    return npp_run_with(call, src, dst, chain, 0);
+}
 
 /* The same for two images of the call's own forms and of one size. */
 NppStatus npp_map(const npp_call *call, npp_image src, npp_image dst, NppiSize size,
-                  const pxf_op *ops, size_t op_count);
+                  const npp_chain *chain);
 
 /* Copies a table from any memory to the host. From a GPU, that waits for the call's stream. */
 NppStatus npp_fetch(const npp_call *call, void *to, const void *from, size_t size,
@@ -77,12 +82,6 @@ pxf_value npp_list(const float *numbers, int count);
 
 /* What an nScaleFactor multiplies by. */
 double npp_scale_of(int scale_factor);
-
-/* A change of type that keeps the numbers. */
-pxf_op npp_cast(pxf_dtype dtype, NppRoundMode rounding);
-
-/* An `order` of -1 gives `fill`. */
-pxf_op npp_permutation(const int32_t *order, int channels, float fill);
 
 /* The automatic context, which allocates and runs on the CPU; null if memory has run out. */
 pxf_context *npp_context(void);

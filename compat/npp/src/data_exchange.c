@@ -4,7 +4,8 @@
 
 NppStatus npp_copy(const npp_call *call, npp_image src, npp_image dst, NppiSize size)
 {
-    return npp_map(call, src, dst, size, NULL, 0);
+    NPP_CHAIN(nothing);
+    return npp_map(call, src, dst, size, nothing);
 }
 
 static npp_call on_one_channel(const npp_call *call)
@@ -21,7 +22,7 @@ NppStatus npp_copy_channel(const npp_call *call, npp_image src, npp_image dst, N
 }
 
 /* Arguments must be finite, so infinity is made as 1 / 0, and NaN as 0 / 0. */
-static pxf_op times_any(float *values, float *divisors, int count)
+static void multiply_by_any(npp_chain *chain, float *values, float *divisors, int count)
 {
     bool are_finite = true;
     for (int c = 0; c < count; c++) {
@@ -30,26 +31,26 @@ static pxf_op times_any(float *values, float *divisors, int count)
         if (!isfinite(values[c]))
             values[c] = isnan(values[c]) ? 0 : copysignf(1, values[c]);
     }
-    if (are_finite)
-        return pxf_op_with("multiply", "value", npp_list(values, count));
-    return pxf_with(pxf_op_with("divide", "value", npp_list(divisors, count)), "scale",
-                    npp_list(values, count));
+    pxf_op *op = npp_add(chain, are_finite ? "multiply" : "divide");
+    npp_put(op, "value", npp_list(are_finite ? values : divisors, count));
+    if (!are_finite)
+        npp_put(op, "scale", npp_list(values, count));
 }
 
 /* The chain ignores its input, so a kernel never reads it. */
 NppStatus npp_set(const npp_call *call, const void *values, npp_image dst, NppiSize size)
 {
-    static const int32_t all_filled[] = {-1, -1, -1, -1};
+    const int32_t all_filled[] = {-1, -1, -1, -1};
     float numbers[4] = {0};
     float divisors[4] = {0};
     NPP_TRY(npp_read_values(call->dst, values, numbers));
     int channels = call->dst.channels;
     bool is_plain = channels == 1 && isfinite(numbers[0]);
-    pxf_op ops[2];
-    ops[0] = npp_permutation(all_filled, channels, is_plain ? numbers[0] : 1);
+    NPP_CHAIN(chain);
+    npp_add_permutation(chain, all_filled, channels, is_plain ? numbers[0] : 1);
     if (!is_plain)
-        ops[1] = times_any(numbers, divisors, channels);
-    return npp_map(call, dst, dst, size, ops, is_plain ? 1 : 2);
+        multiply_by_any(chain, numbers, divisors, channels);
+    return npp_map(call, dst, dst, size, chain);
 }
 
 NppStatus npp_set_channel(const npp_call *call, const void *value, npp_image dst, NppiSize size)
@@ -58,24 +59,28 @@ NppStatus npp_set_channel(const npp_call *call, const void *value, npp_image dst
     return npp_set(&narrow, value, dst, size);
 }
 
-/* What does not fit in the destination is cut off. `pad` has its border and fill already. */
+/* What does not fit in the destination is cut off. A null `fill` replicates the edges. */
 static NppStatus add_border(const npp_call *call, npp_image src, NppiSize src_size, npp_image dst,
-                            NppiSize dst_size, NppiPoint corner, pxf_op pad)
+                            NppiSize dst_size, NppiPoint corner, const float *fill)
 {
     pxf_batch from = npp_batch(call->src, src, src_size);
     pxf_batch to = npp_batch(call->dst, dst, dst_size);
     double right = (double)dst_size.width - corner.x - src_size.width;
     double bottom = (double)dst_size.height - corner.y - src_size.height;
-    pxf_set(&pad, "left", pxf_all(fmax(corner.x, 0)));
-    pxf_set(&pad, "top", pxf_all(fmax(corner.y, 0)));
-    pxf_set(&pad, "right", pxf_all(fmax(right, 0)));
-    pxf_set(&pad, "bottom", pxf_all(fmax(bottom, 0)));
-    if (corner.x >= 0 && corner.y >= 0 && right >= 0 && bottom >= 0)
-        return npp_run(call, &from, &to, &pad, 1);
-    pxf_op ops[] = {pad, pxf_op_sized("crop", dst_size.width, dst_size.height)};
-    pxf_set(&ops[1], "x", pxf_all(-fmin(corner.x, 0)));
-    pxf_set(&ops[1], "y", pxf_all(-fmin(corner.y, 0)));
-    return npp_run(call, &from, &to, ops, 2);
+    NPP_CHAIN(chain);
+    pxf_op *pad = npp_add(chain, "pad");
+    npp_put(pad, fill ? "fill" : "border",
+            fill ? npp_list(fill, call->dst.channels) : pxf_all(PXF_BORDER_REPLICATE));
+    npp_give(pad, "left", fmax(corner.x, 0));
+    npp_give(pad, "top", fmax(corner.y, 0));
+    npp_give(pad, "right", fmax(right, 0));
+    npp_give(pad, "bottom", fmax(bottom, 0));
+    if (corner.x < 0 || corner.y < 0 || right < 0 || bottom < 0) {
+        pxf_op *crop = npp_add(chain, "crop");
+        npp_give(npp_give(crop, "x", -fmin(corner.x, 0)), "y", -fmin(corner.y, 0));
+        npp_give(npp_give(crop, "width", dst_size.width), "height", dst_size.height);
+    }
+    return npp_run(call, &from, &to, chain);
 }
 
 NppStatus npp_constant_border(const npp_call *call, npp_image src, NppiSize src_size, npp_image dst,
@@ -83,15 +88,13 @@ NppStatus npp_constant_border(const npp_call *call, npp_image src, NppiSize src_
 {
     float fill[4];
     NPP_TRY(npp_read_values(call->dst, values, fill));
-    return add_border(call, src, src_size, dst, dst_size, corner,
-                      pxf_op_with("pad", "fill", npp_list(fill, call->dst.channels)));
+    return add_border(call, src, src_size, dst, dst_size, corner, fill);
 }
 
 NppStatus npp_replicate_border(const npp_call *call, npp_image src, NppiSize src_size,
                                npp_image dst, NppiSize dst_size, NppiPoint corner)
 {
-    return add_border(call, src, src_size, dst, dst_size, corner,
-                      pxf_op_with("pad", "border", pxf_all(PXF_BORDER_REPLICATE)));
+    return add_border(call, src, src_size, dst, dst_size, corner, NULL);
 }
 
 /* Writes `count` channels of the destination, from the channel `first` on. */
@@ -102,8 +105,9 @@ static NppStatus swap_some(const npp_call *call, npp_image src, npp_image dst, N
     part.dst.channels = (uint8_t)count;
     if (dst.data)
         dst.data = (const char *)dst.data + (size_t)first * pxf_dtype_size(call->dst.dtype);
-    pxf_op op = npp_permutation(order + first, count, fill);
-    return npp_map(&part, src, dst, size, &op, 1);
+    NPP_CHAIN(chain);
+    npp_add_permutation(chain, order + first, count, fill);
+    return npp_map(&part, src, dst, size, chain);
 }
 
 NppStatus npp_swap_channels(const npp_call *call, npp_image src, npp_image dst, NppiSize size,
@@ -136,8 +140,9 @@ NppStatus npp_transpose(const npp_call *call, npp_image src, npp_image dst, Nppi
 {
     pxf_batch from = npp_batch(call->src, src, size);
     pxf_batch to = npp_batch(call->dst, dst, (NppiSize){size.height, size.width});
-    pxf_op op = pxf_op_named("transpose");
-    return npp_run(call, &from, &to, &op, 1);
+    NPP_CHAIN(chain);
+    npp_add(chain, "transpose");
+    return npp_run(call, &from, &to, chain);
 }
 
 NppStatus npp_mirror(const npp_call *call, npp_image src, npp_image dst, NppiSize size,
@@ -145,22 +150,25 @@ NppStatus npp_mirror(const npp_call *call, npp_image src, npp_image dst, NppiSiz
 {
     if ((unsigned)axis > NPP_BOTH_AXIS)
         return npp_refuse(NPP_MIRROR_FLIP_ERROR, "flip is %d, which is no NppiAxis", axis);
-    pxf_op op = pxf_flip(pxf_all(axis != NPP_HORIZONTAL_AXIS), pxf_all(axis != NPP_VERTICAL_AXIS));
-    return npp_map(call, src, dst, size, &op, 1);
+    NPP_CHAIN(chain);
+    pxf_op *flip = npp_give(npp_add(chain, "flip"), "horizontal", axis != NPP_HORIZONTAL_AXIS);
+    npp_give(flip, "vertical", axis != NPP_VERTICAL_AXIS);
+    pxf_batch from = npp_batch(call->src, src, size);
+    pxf_batch to = npp_batch(call->dst, dst, size);
+    return npp_run_with(call, &from, &to, chain, src.data == dst.data ? PXF_RUN_COPY_SOURCE : 0);
 }
 
 /* In floats, so that nothing is clamped or rounded before the end. */
 static NppStatus convert_through(const npp_call *call, npp_image src, npp_image dst, NppiSize size,
                                  double gain, double offset, NppRoundMode rounding)
 {
-    pxf_op ops[3];
-    size_t count = 0;
+    NPP_CHAIN(chain);
     if (gain != 1 || offset != 0) {
-        ops[count++] = npp_cast(PXF_F32, NPP_RND_NEAR);
-        ops[count++] = pxf_brightness(pxf_all(gain), pxf_all(offset));
+        npp_add_cast(chain, PXF_F32, NPP_RND_NEAR);
+        npp_add_affine(chain, pxf_all(gain), offset);
     }
-    ops[count++] = npp_cast(call->dst.dtype, rounding);
-    return npp_map(call, src, dst, size, ops, count);
+    npp_add_cast(chain, call->dst.dtype, rounding);
+    return npp_map(call, src, dst, size, chain);
 }
 
 NppStatus npp_convert(const npp_call *call, npp_image src, npp_image dst, NppiSize size,

@@ -44,9 +44,9 @@ NppStatus npp_canny(const npp_call *call, const npp_filtering *f, NppiDifferenti
     npp_give(op, "low", low);
     npp_give(op, "high", low);
     npp_give(op, "size", side);
-    pxf_set(op, "norm", pxf_word(norm == nppiNormL1 ? "l1" : "l2"));
-    pxf_set(op, "operator", pxf_word(kernel == NPP_FILTER_SOBEL ? "sobel" : "scharr"));
-    pxf_set(op, "match", pxf_word("npp"));
+    npp_choose(op, "norm", norm == nppiNormL1 ? "l1" : "l2");
+    npp_choose(op, "operator", kernel == NPP_FILTER_SOBEL ? "sobel" : "scharr");
+    npp_choose(op, "match", "npp");
     if (low == 0)
         npp_give(npp_add(&w.chain, "brightness"), "beta", 255);
     pxf_batch dst = npp_batch(call->dst, f->dst, f->roi);
@@ -93,23 +93,45 @@ static bool is_given(const pxf_batch *image)
     return image->first.planes[0].data != NULL;
 }
 
-/* NPP's x grows to the left. */
-static NppStatus find_slope(const gradient *g, int axis, int32_t channel, const pxf_batch *slope)
+/* Those that are given, as one batch. NPP's x grows to the left. */
+static NppStatus find_slopes(const gradient *g, int32_t channel, const pxf_batch slopes[2])
 {
+    const float kernels[2][9] = {{1, 0, -1, 1, 0, -1, 1, 0, -1}, {-1, -1, -1, 0, 0, 0, 1, 1, 1}};
+    int first = !is_given(&slopes[NPP_X]);
+    int count = !first + is_given(&slopes[NPP_Y]);
     npp_window w;
     NPP_TRY(npp_open_window(&w, g->call, g->f, (NppiSize){3, 3}, (NppiPoint){1, 1}));
     if (g->call->src.channels > 1)
-        pxf_set(npp_add(&w.chain, "permute_channels"), "order", pxf_list(&channel, 1));
-    pxf_op *op = npp_add_filter(&w, "prewitt");
-    pxf_set(op, "direction", pxf_word(axis == NPP_X ? "x" : "y"));
-    npp_give(op, "scale", axis == NPP_X ? -1 : 1);
-    npp_give(op, "result_dtype", slope->dtype);
-    return npp_close_window(&w, g->call, slope);
+        npp_put(npp_add(&w.chain, "permute_channels"), "order", pxf_list(&channel, 1));
+    pxf_op *op = npp_add_filter(&w, "convolve");
+    npp_put(op, "kernel", pxf_each_list((const float *)&kernels[first], 9));
+    npp_give(op, "correlate", true);
+    npp_give(op, "result_dtype", slopes->dtype);
+    pxf_image images[] = {slopes[NPP_X].first, slopes[NPP_Y].first};
+    pxf_batch given = pxf_image_list(images + first, count, 1, slopes->dtype, PXF_HWC);
+    return npp_close_window(&w, g->call, &given);
 }
 
-static pxf_op with_other(const char *name, const pxf_batch *other)
+static pxf_op *add_with_other(npp_chain *chain, const char *name, const pxf_batch *other)
 {
-    return pxf_op_with(name, "other", pxf_images(other));
+    return npp_put(npp_add(chain, name), "other", pxf_images(other));
+}
+
+static void add_floats(npp_chain *chain)
+{
+    npp_give(npp_add(chain, "convert"), "dtype", PXF_F32);
+}
+
+/* With a `rival`, it gives whether the slopes are longer than that. */
+static NppStatus find_length(const npp_call *call, const pxf_batch slopes[2],
+                             const pxf_batch *rival, const pxf_batch *result)
+{
+    NPP_CHAIN(chain);
+    add_floats(chain);
+    add_with_other(chain, "magnitude", &slopes[NPP_Y]);
+    if (rival)
+        npp_choose(add_with_other(chain, "compare", rival), "test", "greater");
+    return npp_run(call, &slopes[NPP_X], result, chain);
 }
 
 static const npp_form floats = {PXF_F32, 1, 1};
@@ -121,16 +143,15 @@ static NppStatus keep_longer(const gradient *g, const pxf_batch best[2], const p
     const npp_call *call = g->call;
     const pxf_batch *length = &spare[0];
     const pxf_batch *wins = &spare[1];
-    pxf_op as_floats = pxf_convert(PXF_F32);
-    NPP_TRY(npp_run(call, &best[NPP_X], length,
-                    (pxf_op[]){as_floats, with_other("magnitude", &best[NPP_Y])}, 2));
-    pxf_op compare = pxf_with(with_other("compare", length), "test", pxf_word("greater"));
-    NPP_TRY(npp_run(call, &own[NPP_X], wins,
-                    (pxf_op[]){as_floats, with_other("magnitude", &own[NPP_Y]), compare}, 3));
+    NPP_TRY(find_length(call, best, NULL, length));
+    NPP_TRY(find_length(call, own, length, wins));
     for (int axis = 0; axis < 2; axis++) {
-        pxf_op choose[] = {with_other("subtract", &best[axis]), as_floats,
-                           with_other("multiply", wins), with_other("add", &best[axis])};
-        NPP_TRY(npp_run(call, &own[axis], &best[axis], choose, 4));
+        NPP_CHAIN(chain);
+        add_with_other(chain, "subtract", &best[axis]);
+        add_floats(chain);
+        add_with_other(chain, "multiply", wins);
+        add_with_other(chain, "add", &best[axis]);
+        NPP_TRY(npp_run(call, &own[axis], &best[axis], chain));
     }
     return NPP_SUCCESS;
 }
@@ -144,8 +165,7 @@ static NppStatus find_strongest(gradient *g, const pxf_batch slopes[2])
         NPP_TRY(borrow(g, floats, &spare[k]));
     }
     for (int32_t channel = 1; channel < g->call->src.channels; channel++) {
-        for (int axis = 0; axis < 2; axis++)
-            NPP_TRY(find_slope(g, axis, channel, &own[axis]));
+        NPP_TRY(find_slopes(g, channel, own));
         NPP_TRY(keep_longer(g, slopes, own, spare));
     }
     return NPP_SUCCESS;
@@ -154,36 +174,39 @@ static NppStatus find_strongest(gradient *g, const pxf_batch slopes[2])
 static NppStatus find_magnitude(const npp_call *call, const pxf_batch slopes[2],
                                 const pxf_batch *magnitude, NppiNorm norm)
 {
-    if (norm ==
-        nppiNormL2) { /* A whole root must survive being cut, though the GPU's is not exact. */
-        pxf_op ops[] = {with_other("magnitude", &slopes[NPP_Y]),
-                        pxf_op_with("brightness", "beta", pxf_all(3e-4 - 0.5))};
-        return npp_run(call, &slopes[NPP_X], magnitude, ops, magnitude->dtype == PXF_F32 ? 1 : 2);
+    NPP_CHAIN(chain);
+    if (norm == nppiNormL2) {
+        add_with_other(chain, "magnitude", &slopes[NPP_Y]);
+        /* A whole root must survive being cut, though the GPU's is not exact. */
+        if (magnitude->dtype != PXF_F32)
+            npp_add_affine(chain, pxf_all(1), 3e-4 - 0.5);
+    } else {
+        npp_give(npp_add(chain, "abs_diff"), "value", 0);
+        NPP_TRY(npp_run(call, &slopes[NPP_Y], magnitude, chain));
+        add_with_other(chain, "add", magnitude);
     }
-    pxf_op ops[] = {pxf_op_with("abs_diff", "value", pxf_all(0)), with_other("add", magnitude)};
-    NPP_TRY(npp_run(call, &slopes[NPP_Y], magnitude, ops, 1));
-    return npp_run(call, &slopes[NPP_X], magnitude, ops, 2);
+    return npp_run(call, &slopes[NPP_X], magnitude, chain);
 }
 
 /* Half a turn less the phase of (-x, y) is in (-pi, pi]. A nudge makes it 0 at the origin. */
 static NppStatus find_angle(const npp_call *call, const pxf_batch slopes[2], const pxf_batch *angle)
 {
-    pxf_op ops[] = {pxf_convert(PXF_F32), pxf_brightness(pxf_all(-1), pxf_all(-1e-15)),
-                    with_other("phase", &slopes[NPP_Y]),
-                    pxf_brightness(pxf_all(-2 * M_PI), pxf_all(M_PI))};
-    return npp_run(call, &slopes[NPP_X], angle, ops, 4);
+    NPP_CHAIN(chain);
+    add_floats(chain);
+    npp_add_affine(chain, pxf_all(-1), -1e-15);
+    add_with_other(chain, "phase", &slopes[NPP_Y]);
+    npp_add_affine(chain, pxf_all(-2 * M_PI), M_PI);
+    return npp_run(call, &slopes[NPP_X], angle, chain);
 }
 
 static NppStatus find_vectors(gradient *g, pxf_batch slopes[2], const pxf_batch *magnitude,
                               const pxf_batch *angle, NppiNorm norm)
 {
     bool is_color = g->call->src.channels > 1;
-    for (int axis = 0; axis < 2; axis++) {
+    for (int axis = 0; axis < 2; axis++)
         if (!is_given(&slopes[axis]) && (is_color || is_given(magnitude) || is_given(angle)))
             NPP_TRY(borrow(g, g->call->dst, &slopes[axis]));
-        if (is_given(&slopes[axis]))
-            NPP_TRY(find_slope(g, axis, 0, &slopes[axis]));
-    }
+    NPP_TRY(find_slopes(g, 0, slopes));
     if (is_color)
         NPP_TRY(find_strongest(g, slopes));
     if (is_given(magnitude))

@@ -146,9 +146,8 @@ pxf_op *npp_add_filter(npp_window *w, const char *name)
 NppStatus npp_close_window(npp_window *w, const npp_call *call, const pxf_batch *dst)
 {
     if (w->crops)
-        pxf_set(npp_add(&w->chain, "crop"), "box",
-                pxf_region(w->crop.x, w->crop.y, w->crop.width, w->crop.height));
-    return npp_run(call, &w->src, dst, w->chain.ops, w->chain.count);
+        npp_add_crop(&w->chain, w->crop);
+    return npp_run(call, &w->src, dst, &w->chain);
 }
 
 static NppStatus finish(npp_window *w, const npp_call *call, const npp_filtering *f)
@@ -185,17 +184,12 @@ static bool is_integer(npp_form form)
     return form.dtype <= PXF_I16;
 }
 
-static void add_cast(npp_window *w, npp_form form, NppRoundMode rounding)
-{
-    w->chain.ops[w->chain.count++] = npp_cast(form.dtype, rounding);
-}
-
 /* For results that floats may leave up to `margin` short of a whole number that they should be. */
 static void truncate_with(npp_window *w, npp_form form, double margin)
 {
     if (form.dtype == PXF_I16) {
         npp_give(npp_add(&w->chain, "brightness"), "alpha", 1 + 0x1p-22);
-        add_cast(w, form, NPP_RND_ZERO);
+        npp_add_cast(&w->chain, form.dtype, NPP_RND_ZERO);
     } else if (is_integer(form)) {
         npp_give(npp_add(&w->chain, "brightness"), "beta", margin - 0.5);
     }
@@ -213,7 +207,7 @@ static NppStatus run_with_table(npp_window *w, const npp_call *call, const npp_f
         return npp_refuse(NPP_MASK_SIZE_ERROR, "the kernel is %dx%d, which is too large",
                           size.width, size.height);
     size_t bytes = (size_t)count * (element == PXF_ELEMENT_U8 ? 1 : 4);
-    pxf_set(op, "kernel", pxf_array(PXF_VALUE_LIST, table, element, (int32_t)count));
+    npp_put(op, "kernel", pxf_array(PXF_VALUE_LIST, table, element, (int32_t)count));
     if (w->is_on_gpu)
         return finish(w, call, f);
     if (pxf_place_of(table).kind < PXF_MEMORY_MANAGED) {
@@ -237,16 +231,16 @@ static NppStatus convolve(const npp_call *call, const npp_filtering *f, const vo
                         (int)npp_clamp(size.height - 1LL - anchor.y, INT_MIN, INT_MAX)};
     npp_window w;
     NPP_TRY(npp_open_window(&w, call, f, size, before));
-    if (call->dst.dtype != call->src.dtype)
-        add_cast(&w, call->dst, NPP_RND_NEAR);
     pxf_op *op = add_sized(&w, "convolve", size);
     if (size.width % 2 == 0 || size.height % 2 == 0) { /* so that it is `size / 2` once mirrored */
-        pxf_set(op, "anchor_x", pxf_all((size.width - 1) >> 1));
-        pxf_set(op, "anchor_y", pxf_all((size.height - 1) >> 1));
+        npp_put(op, "anchor_x", pxf_all((size.width - 1) >> 1));
+        npp_put(op, "anchor_y", pxf_all((size.height - 1) >> 1));
     }
     npp_give(op, "divisor", divisor);
+    if (call->dst.dtype != call->src.dtype)
+        npp_give(op, "result_dtype", call->dst.dtype);
     if (is_integer(call->dst))
-        add_cast(&w, call->dst, NPP_RND_ZERO);
+        npp_add_cast(&w.chain, call->dst.dtype, NPP_RND_ZERO);
     return run_with_table(&w, call, f, op, kernel, element, size);
 }
 
@@ -331,19 +325,19 @@ NppStatus npp_median_buffer_size(NppiSize roi, NppiSize size, NppiBorderType bor
 /* NPP adds 3 to the sum before it divides by 8. */
 NppStatus npp_sharpen(const npp_call *call, const npp_filtering *f)
 {
-    static const float kernel[] = {-1, -1, -1, -1, 16, -1, -1, -1, -1};
+    const float kernel[] = {-1, -1, -1, -1, 16, -1, -1, -1, -1};
     bool is_signed = call->dst.dtype == PXF_I16;
     npp_window w;
     NPP_TRY(open_square(&w, call, f, 3));
-    if (is_signed) /* so that the sum is not clamped before that */
-        add_cast(&w, (npp_form){.dtype = PXF_F32}, NPP_RND_NEAR);
     pxf_op *op = npp_add_filter(&w, "convolve");
-    pxf_set(op, "kernel", pxf_list(kernel, 9));
+    npp_put(op, "kernel", pxf_list(kernel, 9));
     npp_give(op, "divisor", 8);
+    if (is_signed) /* so that the sum is not clamped before that */
+        npp_give(op, "result_dtype", PXF_F32);
     if (is_integer(call->dst))
         npp_give(npp_add(&w.chain, "brightness"), "beta", is_signed ? 3 / 8.0 : -1 / 16.0);
     if (is_signed)
-        add_cast(&w, call->dst, NPP_RND_ZERO);
+        npp_add_cast(&w.chain, call->dst.dtype, NPP_RND_ZERO);
     return finish(&w, call, f);
 }
 
@@ -358,7 +352,7 @@ NppStatus npp_sobel(const npp_call *call, const npp_filtering *f, const char *di
     NPP_TRY(open_square(&w, call, f, side));
     pxf_op *op = npp_add_filter(&w, "sobel");
     npp_give(op, "size", side);
-    pxf_set(op, "direction", pxf_word(direction));
+    npp_choose(op, "direction", direction);
     npp_give(op, "result_dtype", call->dst.dtype);
     return finish(&w, call, f);
 }
@@ -391,7 +385,7 @@ NppStatus npp_demosaic(const npp_call *call, npp_image src, NppiSize size, NppiR
     NPP_TRY(open_square(&w, call, &f, 5));
     pxf_op *op = npp_add(&w.chain, "demosaic");
     npp_give(op, "pattern", reds[grid] ^ (w.crop.x % 2 + 2 * (w.crop.y % 2)));
-    pxf_set(op, "method", pxf_word("directed"));
+    npp_choose(op, "method", "directed");
     truncate_with(&w, call->dst, 0.125);
     return finish(&w, call, &f);
 }

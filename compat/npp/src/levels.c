@@ -16,11 +16,11 @@ static bool is_in_place(npp_image src, npp_image dst)
 }
 
 static NppStatus map_colors(const npp_call *call, npp_image src, npp_image dst, NppiSize size,
-                            const pxf_op *ops, size_t op_count)
+                            const npp_chain *chain)
 {
     pxf_batch from = colors_of(call->src, src, size, is_in_place(src, dst));
     pxf_batch to = colors_of(call->dst, dst, size, is_in_place(src, dst));
-    return npp_run(call, &from, &to, ops, op_count);
+    return npp_run(call, &from, &to, chain);
 }
 
 /* Arithmetic. */
@@ -33,20 +33,19 @@ typedef struct constants {
 } constants;
 
 /* A product of 16-bit numbers is no float. Added to this in one step, it is rounded only once. */
-static size_t multiply_exactly(constants *k, pxf_dtype dtype, pxf_op *ops)
+static void multiply_exactly(npp_chain *chain, constants *k, pxf_dtype dtype)
 {
     const double where_floats_are_whole = 0x1.8p23;
     for (int c = 0; c < k->count; c++)
         k->values[c] *= k->scales[c];
-    ops[0] = npp_cast(PXF_F32, NPP_RND_NEAR);
-    ops[1] = pxf_brightness(npp_list(k->values, k->count), pxf_all(where_floats_are_whole));
-    ops[2] = pxf_op_with("brightness", "beta", pxf_all(-where_floats_are_whole));
-    ops[3] = npp_cast(dtype, NPP_RND_NEAR);
-    return 4;
+    npp_add_cast(chain, PXF_F32, NPP_RND_NEAR);
+    npp_add_affine(chain, npp_list(k->values, k->count), where_floats_are_whole);
+    npp_add_affine(chain, pxf_all(1), -where_floats_are_whole);
+    npp_add_cast(chain, dtype, NPP_RND_NEAR);
 }
 
 /* An integer over 0 saturates, where the engine gives 0. So does 0 / 0, but only in bytes. */
-static size_t avoid_zero_divisors(constants *k, pxf_dtype dtype, pxf_op *ops)
+static void avoid_zero_divisors(npp_chain *chain, constants *k, pxf_dtype dtype)
 {
     bool nudges = false;
     for (int c = 0; c < k->count; c++) {
@@ -58,8 +57,7 @@ static size_t avoid_zero_divisors(constants *k, pxf_dtype dtype, pxf_op *ops)
         nudges = dtype == PXF_U8;
     }
     if (nudges)
-        ops[0] = pxf_op_with("add", "value", npp_list(k->nudges, k->count));
-    return nudges;
+        npp_put(npp_add(chain, "add"), "value", npp_list(k->nudges, k->count));
 }
 
 NppStatus npp_with_constant(const npp_call *call, npp_image src, npp_image dst, NppiSize size,
@@ -72,53 +70,53 @@ NppStatus npp_with_constant(const npp_call *call, npp_image src, npp_image dst, 
                    .scales = {scale, scale, scale, scale}};
     NPP_TRY(npp_read_values(call->src, values, k.values));
     k.values[3] = k.values[call->src.channels - 1];
-    pxf_op ops[4];
-    if (operation == NPP_OP_MULTIPLY && pxf_dtype_size(dtype) == 2 && scale_factor > 8)
-        return map_colors(call, src, dst, size, ops, multiply_exactly(&k, dtype, ops));
-    bool divides_integers = operation == NPP_OP_DIVIDE && dtype != PXF_F32;
-    size_t last = divides_integers ? avoid_zero_divisors(&k, dtype, ops) : 0;
-    ops[last] = pxf_op_with(operation_names[operation], "value", npp_list(k.values, k.count));
-    pxf_set(&ops[last], "scale", npp_list(k.scales, k.count));
-    return map_colors(call, src, dst, size, ops, last + 1);
+    NPP_CHAIN(chain);
+    if (operation == NPP_OP_MULTIPLY && pxf_dtype_size(dtype) == 2 && scale_factor > 8) {
+        multiply_exactly(chain, &k, dtype);
+        return map_colors(call, src, dst, size, chain);
+    }
+    if (operation == NPP_OP_DIVIDE && dtype != PXF_F32)
+        avoid_zero_divisors(chain, &k, dtype);
+    pxf_op *op = npp_add(chain, operation_names[operation]);
+    npp_put(op, "value", npp_list(k.values, k.count));
+    npp_put(op, "scale", npp_list(k.scales, k.count));
+    return map_colors(call, src, dst, size, chain);
 }
 
 NppStatus npp_with_image(const npp_call *call, npp_image src, npp_image dst, NppiSize size,
                          npp_operation operation, npp_image other, int scale_factor)
 {
     pxf_batch second = colors_of(call->src, other, size, is_in_place(src, dst));
-    pxf_op op = pxf_op_with(operation_names[operation], "other", pxf_images(&second));
+    NPP_CHAIN(chain);
+    pxf_op *op = npp_put(npp_add(chain, operation_names[operation]), "other", pxf_images(&second));
     if (scale_factor)
-        pxf_set(&op, "scale", pxf_all(npp_scale_of(scale_factor)));
-    return map_colors(call, src, dst, size, &op, 1);
+        npp_give(op, "scale", npp_scale_of(scale_factor));
+    return map_colors(call, src, dst, size, chain);
 }
 
 /* Comparison. */
 
-/*
- * Each test is a range of floats: beside a constant, the next float is as good as the next level.
- */
-static pxf_op range_of_test(NppCmpOp test, float *values, int count)
+/* Each test is a range: beside a constant, the next float is as good as the next level. */
+static void add_range(npp_chain *chain, NppCmpOp test, float *values, int count)
 {
     for (int c = 0; c < count && (test == NPP_CMP_LESS || test == NPP_CMP_GREATER); c++)
         values[c] = nextafterf(values[c], test == NPP_CMP_LESS ? -INFINITY : INFINITY);
-    pxf_op op = pxf_op_named("in_range");
+    pxf_op *op = npp_add(chain, "in_range");
     if (test >= NPP_CMP_EQ)
-        pxf_set(&op, "low", npp_list(values, count));
+        npp_put(op, "low", npp_list(values, count));
     if (test <= NPP_CMP_EQ)
-        pxf_set(&op, "high", npp_list(values, count));
-    return op;
+        npp_put(op, "high", npp_list(values, count));
 }
 
 /* From four masks to one. `in_range` sees three channels, so two are merged first. */
-static size_t merge_masks(pxf_op *ops)
+static void merge_masks(npp_chain *chain)
 {
     static const float mean_of_first_two[] = {0.5F, 0.5F, 0, 0, 1, 0, 0, 0, 1};
     static const int32_t without_second[] = {0, 2, 3};
-    ops[0] = pxf_convert(PXF_F32);
-    ops[1] = pxf_op_with("color_matrix", "matrix", pxf_list(mean_of_first_two, 9));
-    ops[2] = npp_permutation(without_second, 3, 0);
-    ops[3] = pxf_op_with("in_range", "low", pxf_all(0.75));
-    return 4;
+    npp_give(npp_add(chain, "convert"), "dtype", PXF_F32);
+    npp_add_matrix(chain, mean_of_first_two, 9);
+    npp_add_permutation(chain, without_second, 3, 0);
+    npp_give(npp_add(chain, "in_range"), "low", 0.75);
 }
 
 NppStatus npp_compare(const npp_call *call, npp_image src, npp_image dst, NppiSize size,
@@ -131,15 +129,16 @@ NppStatus npp_compare(const npp_call *call, npp_image src, npp_image dst, NppiSi
     float numbers[4] = {0};
     NPP_TRY(npp_read_values(call->src, values, numbers));
     npp_call to_mask = {call->name, call->stream, npp_with_alpha(call->src), {PXF_U8, 1, 1}};
-    pxf_op ops[5];
+    NPP_CHAIN(chain);
     if (call->src.channels == 3) {
-        ops[0] = range_of_test(test, numbers, to_mask.src.channels);
+        add_range(chain, test, numbers, to_mask.src.channels);
     } else {
-        ops[0] = pxf_op_with("compare", "value", npp_list(numbers, call->src.channels));
-        pxf_set(ops, "test", pxf_word(tests[test]));
+        pxf_op *op = npp_choose(npp_add(chain, "compare"), "test", tests[test]);
+        npp_put(op, "value", npp_list(numbers, call->src.channels));
     }
-    size_t count = 1 + (call->src.channels == 4 ? merge_masks(ops + 1) : 0);
-    return npp_map(&to_mask, src, dst, size, ops, count);
+    if (call->src.channels == 4)
+        merge_masks(chain);
+    return npp_map(&to_mask, src, dst, size, chain);
 }
 
 /* Colour matrices. */
@@ -154,18 +153,21 @@ NppStatus npp_twist(const npp_call *call, npp_image src, npp_image dst, NppiSize
     /* For planes, NPP drops the fractions of the offsets. */
     for (int i = 3; i < 12 && call->src.samples_per_pixel < call->src.channels; i += 4)
         m[i] = truncf(m[i]);
-    pxf_op ops[] = {call->src.channels == 1
-                        ? pxf_brightness(pxf_all(m[0]), pxf_all(m[3]))
-                        : pxf_op_with("color_matrix", "matrix", pxf_list(m, 12)),
-                    npp_cast(call->dst.dtype, NPP_RND_ZERO)};
-    return map_colors(call, src, dst, size, ops, 2);
+    NPP_CHAIN(chain);
+    if (call->src.channels == 1)
+        npp_add_affine(chain, pxf_all(m[0]), m[3]);
+    else
+        npp_add_matrix(chain, m, 12);
+    npp_add_cast(chain, call->dst.dtype, NPP_RND_ZERO);
+    return map_colors(call, src, dst, size, chain);
 }
 
 NppStatus npp_to_gray(const npp_call *call, npp_image src, npp_image dst, NppiSize size)
 {
     npp_call whole_pixels = {call->name, call->stream, npp_with_alpha(call->src), call->dst};
-    pxf_op op = pxf_op_with("convert_color", "to", pxf_all(PXF_COLOR_GRAY));
-    return npp_map(&whole_pixels, src, dst, size, &op, 1);
+    NPP_CHAIN(chain);
+    npp_give(npp_add(chain, "convert_color"), "to", PXF_COLOR_GRAY);
+    return npp_map(&whole_pixels, src, dst, size, chain);
 }
 
 /* Tables. */
@@ -258,13 +260,12 @@ NppStatus npp_linear_table(const npp_call *call, npp_image src, npp_image dst, N
             list_points(&points, call->src.dtype != PXF_F32, width, inputs + length,
                         table + length);
     }
-    pxf_op op = pxf_op_with("lookup", "table", pxf_list(table, length));
-    pxf_set(&op, "width", pxf_all(width));
-    if (call->src.dtype != PXF_U8) {
-        pxf_set(&op, "levels", pxf_list(inputs, length));
-        pxf_set(&op, "outside", pxf_word("keep"));
-    }
-    return npp_map(call, src, dst, size, &op, 1);
+    NPP_CHAIN(chain);
+    pxf_op *op = npp_put(npp_add(chain, "lookup"), "table", pxf_list(table, length));
+    npp_give(op, "width", width);
+    if (call->src.dtype != PXF_U8)
+        npp_choose(npp_put(op, "levels", pxf_list(inputs, length)), "outside", "keep");
+    return npp_map(call, src, dst, size, chain);
 }
 
 /* Histograms. */
@@ -287,13 +288,12 @@ static NppStatus check_level_counts(const int *counts, int channels, int most_bi
 }
 
 /* NPP's bins are of one whole width, rounded down. What that leaves of the range is not counted. */
-static pxf_op binning(int bins, double low, double high)
+static void add_binning(npp_chain *chain, int bins, double low, double high)
 {
     double width = floor((high - low) / bins);
-    pxf_op op = pxf_op_with("histogram", "bins", pxf_all(bins));
-    pxf_set(&op, "low", pxf_all(width > 0 ? low : UINT16_MAX + 1));
-    pxf_set(&op, "high", pxf_all(width > 0 ? low + width * bins : UINT16_MAX + 1 + bins));
-    return op;
+    pxf_op *op = npp_give(npp_add(chain, "histogram"), "bins", bins);
+    npp_give(op, "low", width > 0 ? low : UINT16_MAX + 1);
+    npp_give(op, "high", width > 0 ? low + width * bins : UINT16_MAX + 1 + bins);
 }
 
 static bool has_same_bins(npp_even_levels levels, int a, int b)
@@ -313,8 +313,9 @@ static NppStatus count_channels(const npp_call *call, npp_image src, NppiSize si
     pxf_batch to = pxf_tensor(NULL, 1, bins, 1, form.channels, PXF_I32, PXF_CHW);
     for (int c = first; c < end; c++)
         to.first.planes[c - first] = (pxf_plane){histograms[c], bins * (int64_t)sizeof(int)};
-    pxf_op op = binning(bins, levels.low[first], levels.high[first]);
-    return npp_run(call, &from, &to, &op, 1);
+    NPP_CHAIN(chain);
+    add_binning(chain, bins, levels.low[first], levels.high[first]);
+    return npp_run(call, &from, &to, chain);
 }
 
 NppStatus npp_histogram(const npp_call *call, npp_image src, NppiSize size, int *const *histograms,

@@ -135,17 +135,17 @@ static NppStatus run_jobs(const npp_call *call, const pxf_batch *src, const pxf_
     pxf_op *resize = npp_add(&chain, "resize");
     for (int axis = 0; axis < 2; axis++) {
         for (int side = 0; pad && side < 2; side++)
-            pxf_set(pad, npp_side_name(axis, side),
+            npp_put(pad, npp_side_name(axis, side),
                     field(&jobs->padding[axis][side], count, PXF_ELEMENT_I32, 1));
-        pxf_set(resize, axis == NPP_X ? "width" : "height",
+        npp_put(resize, axis == NPP_X ? "width" : "height",
                 field(&jobs->size[axis], count, PXF_ELEMENT_I32, 1));
     }
     npp_give(resize, "filter", filter_of(mode));
-    pxf_set(resize, "match", pxf_word("npp"));
-    pxf_set(resize, "box", field(jobs->box, count, PXF_ELEMENT_F64, 4));
+    npp_choose(resize, "match", "npp");
+    npp_put(resize, "box", field(jobs->box, count, PXF_ELEMENT_F64, 4));
     if (crops)
-        pxf_set(npp_add(&chain, "crop"), "box", field(&jobs->crop, count, PXF_ELEMENT_I32, 4));
-    return npp_run(call, src, dst, chain.ops, chain.count);
+        npp_put(npp_add(&chain, "crop"), "box", field(&jobs->crop, count, PXF_ELEMENT_I32, 4));
+    return npp_run(call, src, dst, &chain);
 }
 
 static NppStatus run_one(const npp_call *call, npp_image src, npp_image dst, const grid grids[2],

@@ -67,31 +67,13 @@ static inline NppStatus npp_take_part(pxf_batch *batch, npp_form form, npp_image
     return NPP_SUCCESS;
 }
 
-typedef struct npp_chain {
-    size_t count;
-    pxf_op ops[7];
-} npp_chain;
-
-static inline pxf_op *npp_add(npp_chain *chain, const char *name)
-{
-    pxf_op *op = &chain->ops[chain->count++];
-    op->name = name;
-    op->arg_count = 0;
-    return op;
-}
-
-static inline void npp_give(pxf_op *op, const char *key, double number)
-{
-    pxf_set(op, key, pxf_all(number));
-}
-
 /* For a source that is read as npp_with_alpha has it. */
 static inline void npp_start_chain(npp_chain *chain, npp_form src)
 {
     static const int32_t colors[] = {0, 1, 2};
     chain->count = 0;
     if (npp_with_alpha(src).channels != src.channels)
-        pxf_set(npp_add(chain, "permute_channels"), "order", pxf_list(colors, 3));
+        npp_put(npp_add(chain, "permute_channels"), "order", pxf_list(colors, 3));
 }
 
 #endif

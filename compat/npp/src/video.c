@@ -47,11 +47,9 @@ static NppStatus video_batch(const npp_call *call, const npp_video *video, NppiS
     return NPP_SUCCESS;
 }
 
-static pxf_op by_matrix(const char *name, const matrix *m, const char *key, const char *word)
+static pxf_op *add_by_matrix(npp_chain *chain, const char *name, const matrix *m)
 {
-    pxf_op op = pxf_op_with(name, "coefficients", pxf_list((const float *)m->rows, 12));
-    pxf_set(&op, key, pxf_word(word));
-    return op;
+    return npp_put(npp_add(chain, name), "coefficients", pxf_list((const float *)m->rows, 12));
 }
 
 /* A negative side stays, to be refused. */
@@ -66,10 +64,13 @@ static NppStatus warn_if_cut(NppiSize done, NppiSize size)
     return is_cut && done.width && done.height ? NPP_DOUBLE_SIZE_WARNING : NPP_SUCCESS;
 }
 
-static pxf_op add_alpha(int alpha)
+static NppStatus run_to_rgb(const npp_call *call, const pxf_batch *from, const pxf_batch *to,
+                            npp_chain *chain, int alpha)
 {
-    static const int32_t order[] = {0, 1, 2, -1};
-    return npp_permutation(order, 4, (float)alpha);
+    const int32_t order[] = {0, 1, 2, -1};
+    if (to->channels == 4)
+        npp_add_permutation(chain, order, 4, (float)alpha);
+    return npp_run(call, from, to, chain);
 }
 
 /*
@@ -91,14 +92,15 @@ static NppStatus decode_422(const npp_call *call, const pxf_batch *video, const 
         m.rows[c][0] = 0;
         m.rows[c][3] /= 255;
     }
-    pxf_op ops[] = {pxf_resize(2 * chroma.first.width, luma.first.height, PXF_FILTER_NEAREST),
-                    pxf_crop(pxf_region(0, 0, luma.first.width, luma.first.height)),
-                    pxf_convert(PXF_F32),
-                    pxf_op_with("color_matrix", "matrix", pxf_list((float *)m.rows, 12)),
-                    pxf_op_with("add", "other", pxf_images(&luma)),
-                    pxf_convert(PXF_U8),
-                    add_alpha(alpha)};
-    return npp_run(call, &chroma, to, ops, to->channels == 4 ? 7 : 6);
+    NPP_CHAIN(chain);
+    pxf_op *widen = npp_give(npp_add(chain, "resize"), "filter", PXF_FILTER_NEAREST);
+    npp_give(npp_give(widen, "width", 2 * chroma.first.width), "height", luma.first.height);
+    npp_add_crop(chain, (pxf_box){0, 0, luma.first.width, luma.first.height});
+    npp_give(npp_add(chain, "convert"), "dtype", PXF_F32);
+    npp_add_matrix(chain, (float *)m.rows, 12);
+    npp_put(npp_add(chain, "add"), "other", pxf_images(&luma));
+    npp_give(npp_add(chain, "convert"), "dtype", PXF_U8);
+    return run_to_rgb(call, &chroma, to, chain, alpha);
 }
 
 static NppStatus decode(const npp_call *call, const npp_video *src, npp_image dst, NppiSize size,
@@ -109,12 +111,9 @@ static NppStatus decode(const npp_call *call, const npp_video *src, npp_image ds
     pxf_batch to = npp_batch(npp_with_alpha(call->dst), dst, size);
     if (src->layout == NPP_LAYOUT_422)
         return decode_422(call, &from, &to, *m, alpha);
-    pxf_op ops[2];
-    size_t count = 0;
-    ops[count++] = by_matrix("yuv_to_rgb", m, "chroma", "nearest");
-    if (to.channels == 4)
-        ops[count++] = add_alpha(alpha);
-    return npp_run(call, &from, &to, ops, count);
+    NPP_CHAIN(chain);
+    npp_choose(add_by_matrix(chain, "yuv_to_rgb", m), "chroma", "nearest");
+    return run_to_rgb(call, &from, &to, chain, alpha);
 }
 
 NppStatus npp_from_video(const npp_call *call, const npp_video *src, npp_image dst, NppiSize size,
@@ -154,7 +153,7 @@ NppStatus npp_twist_video(const npp_call *call, const npp_video *src, npp_image 
 NppStatus npp_to_video(const npp_call *call, npp_image src, const npp_video *dst, NppiSize size,
                        npp_standard standard, pxf_color order)
 {
-    static const matrix quarters_down = {{{1, 0, 0, 0}, {0, 1, 0, -0.375F}, {0, 0, 1, -0.375F}}};
+    const matrix quarters_down = {{{1, 0, 0, 0}, {0, 1, 0, -0.375F}, {0, 0, 1, -0.375F}}};
     matrix m = encodings[standard];
     for (int c = 0; c < 3 && order == PXF_COLOR_BGR; c++) {
         m.rows[c][0] = encodings[standard].rows[c][2];
@@ -164,28 +163,30 @@ NppStatus npp_to_video(const npp_call *call, npp_image src, const npp_video *dst
     pxf_batch from = npp_batch(npp_with_alpha(call->src), src, done);
     pxf_batch to;
     NPP_TRY(video_batch(call, dst, done, &to));
-    pxf_op ops[] = {pxf_op_with("color_matrix", "matrix", pxf_list((float *)m.rows, 12)),
-                    npp_cast(PXF_U8, NPP_RND_ZERO),
-                    by_matrix("rgb_to_yuv", &quarters_down, "siting", "center")};
-    NPP_TRY(npp_run(call, &from, &to, ops, 3));
+    NPP_CHAIN(chain);
+    npp_add_matrix(chain, (float *)m.rows, 12);
+    npp_add_cast(chain, PXF_U8, NPP_RND_ZERO);
+    npp_choose(add_by_matrix(chain, "rgb_to_yuv", &quarters_down), "siting", "center");
+    NPP_TRY(npp_run(call, &from, &to, chain));
     return warn_if_cut(done, size);
 }
 
 NppStatus npp_repack_video(const npp_call *call, const npp_video *src, const npp_video *dst,
                            NppiSize size, bool all_luma)
 {
-    static const matrix identity = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
+    const matrix identity = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
     NppiSize done = {even(size.width), even(size.height)};
     pxf_batch from;
     pxf_batch to;
     NPP_TRY(video_batch(call, src, done, &from));
     NPP_TRY(video_batch(call, dst, done, &to));
+    NPP_CHAIN(chain);
     if (all_luma && (size.width | size.height) & 1) {
         npp_call luma = {call->name, call->stream, {PXF_U8, 1, 1}, {PXF_U8, 1, 1}};
         NPP_TRY(npp_map(&luma, NPP_IMAGE(from.first.planes[0].data, src->steps[0]),
-                        NPP_IMAGE(to.first.planes[0].data, dst->steps[0]), size, NULL, 0));
+                        NPP_IMAGE(to.first.planes[0].data, dst->steps[0]), size, chain));
     }
-    pxf_op ops[] = {by_matrix("yuv_to_rgb", &identity, "chroma", "nearest"),
-                    by_matrix("rgb_to_yuv", &identity, "chroma", "nearest")};
-    return npp_run(call, &from, &to, ops, 2);
+    npp_choose(add_by_matrix(chain, "yuv_to_rgb", &identity), "chroma", "nearest");
+    npp_choose(add_by_matrix(chain, "rgb_to_yuv", &identity), "chroma", "nearest");
+    return npp_run(call, &from, &to, chain);
 }

@@ -50,7 +50,7 @@ static NppStatus set_filter(pxf_op *op, int mode)
              : mode == NPPI_INTER_LINEAR ? PXF_FILTER_LINEAR
                                          : PXF_FILTER_LANCZOS);
     if (is_cubic)
-        pxf_set(op, "cubic", pxf_word(cubics[mode - NPPI_INTER_CUBIC]));
+        npp_choose(op, "cubic", cubics[mode - NPPI_INTER_CUBIC]);
     return NPP_SUCCESS;
 }
 
@@ -71,10 +71,10 @@ static NppStatus start(warping *w, const npp_call *call, const npp_region *src, 
     npp_start_chain(&w->chain, call->src);
     w->op = npp_add(&w->chain, name);
     npp_give(w->op, "border", PXF_BORDER_REPLICATE);
-    pxf_set(w->op, "clip", pxf_list(w->clip, 4));
+    npp_put(w->op, "clip", pxf_list(w->clip, 4));
     /* At the image's own edge, a filter of up to two taps gives that pixel anyway. */
     if (before > SLACK && (src->roi.x || src->roi.y || mode > NPPI_INTER_LINEAR))
-        pxf_set(w->op, "clamp", pxf_list(w->clamp, 4));
+        npp_put(w->op, "clamp", pxf_list(w->clamp, 4));
     return set_filter(w->op, mode);
 }
 
@@ -89,9 +89,9 @@ NppStatus npp_remap(const npp_call *call, const npp_region *src, npp_image map_x
     pxf_batch to = npp_batch(call->dst, dst, size);
     warping w;
     NPP_TRY(start(&w, call, src, "remap", 0.5, 1, mode));
-    pxf_set(w.op, "map_x", pxf_images(&maps[NPP_X]));
-    pxf_set(w.op, "map_y", pxf_images(&maps[NPP_Y]));
-    return npp_run(call, &w.src, &to, w.chain.ops, w.chain.count);
+    npp_put(w.op, "map_x", pxf_images(&maps[NPP_X]));
+    npp_put(w.op, "map_y", pxf_images(&maps[NPP_Y]));
+    return npp_run(call, &w.src, &to, &w.chain);
 }
 
 /*
@@ -120,11 +120,11 @@ static NppStatus run_matrix(const npp_call *call, warping *w, npp_image dst, Npp
         for (int k = 0; rows == 2 && k < 3; k++)
             row[k] = rounded_up(row[k]);
     }
-    pxf_set(w->op, "matrix", pxf_list(m, 3 * rows));
+    npp_put(w->op, "matrix", pxf_list(m, 3 * rows));
     npp_give(w->op, "inverse", true);
     npp_give(w->op, "width", to.first.width);
     npp_give(w->op, "height", to.first.height);
-    return npp_run(call, &w->src, &to, w->chain.ops, w->chain.count);
+    return npp_run(call, &w->src, &to, &w->chain);
 }
 
 /* Whether the bounds of the turned region have a pixel of `roi`. */

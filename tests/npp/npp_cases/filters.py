@@ -25,9 +25,9 @@ def filtering(f, draw, is_whole=False):
     }
 
 
-def scratch(size=1):
-    """As the last buffer of a call, it has the rest of the Memory behind its zeros."""
-    return Buffer(np.zeros(size, np.uint8), compared=False)
+def scratch():
+    """As the last buffer of a call, it has the rest of the Memory behind it."""
+    return Buffer(np.zeros(1, np.uint8), compared=False)
 
 
 def window(draw, is_centred=False):
@@ -113,9 +113,9 @@ def canny(f, draw):
     low = gain * draw.integer(20, 400)
     own = {"eFilterType": kernel, "eMaskSize": mask, "eNorm": draw.integer(1, 2)}
     own |= {"nLowThreshold": low, "nHighThreshold": low + gain * draw.integer(0, 300)}
-    # NPP keeps or drops each weak ridge by what this buffer held before.
-    own["pDeviceBuffer"] = scratch(8 << 20)
-    return Case(f.arguments(**filtering(f, draw, is_whole=True), **own))
+    shared = filtering(f, draw, is_whole=True)
+    defect = "it drops half of the weak ridges" * (shared["oSizeROI"][0] % 2)
+    return Case(f.arguments(**shared, **own, pDeviceBuffer=scratch()), defect=defect)
 
 
 @cases("CFAToRGB")

@@ -10,16 +10,17 @@ typedef struct resizer {
     const pxf_tables *tables;
     pxf_input input;
     pxf_ring ring;      /* of the input's rows, or of those rows swept */
-    uint8_t *line;      /* a row to sweep, with room for the windows' reach */
+    uint8_t *lines[2];  /* a row to sweep and its twin, with room for the windows' reach */
     uint8_t *totals[2]; /* of a sum in parts, by turns */
     size_t in_samples, out_samples;
     pxf_sweep sweep;
     pxf_fir fir;
     int32_t max_rows; /* that the ring holds for one sum */
+    int32_t wanted;   /* rows before this one are worth sweeping now */
 } resizer;
 
 /* The windows at a row's end reach past it, so those sweep a copy of the end. */
-static void sweep_source_row(const resizer *self, uint8_t *out, const uint8_t *row)
+static void sweep_source_rows(const resizer *self, uint8_t *out, const uint8_t *row)
 {
     const pxf_across_table *across = &self->tables->across;
     size_t inner = across->inner_windows;
@@ -28,14 +29,35 @@ static void sweep_source_row(const resizer *self, uint8_t *out, const uint8_t *r
         self->slots->sweep[across->kind](out, row, &self->sweep, self->out_samples);
         return;
     }
-    size_t row_size = self->in_samples * pxf_sum_sample_size(across->kind);
-    memcpy(self->line + across->tail, row + across->tail, row_size - across->tail);
     self->slots->sweep[across->kind](out, row, &self->sweep, done);
+    size_t row_size = self->in_samples * pxf_sum_sample_size(across->kind);
+    for (int j = 0; j < (self->sweep.twin.out ? 2 : 1); j++)
+        memcpy(self->lines[j] + across->tail, row + j * self->sweep.twin.row + across->tail,
+               row_size - across->tail);
 
     pxf_sweep rest = self->sweep;
+    rest.twin.row = self->lines[1] - self->lines[0];
     pxf_sweep_skip(&rest, across->kind, inner);
-    self->slots->sweep[across->kind](out + done * pxf_finish_size(rest.finish.kind), self->line,
+    self->slots->sweep[across->kind](out + done * pxf_finish_size(rest.finish.kind), *self->lines,
                                      &rest, self->out_samples - done);
+}
+
+/* Sweeps row `y` to `out`, and the next to the ring if the two can go together. */
+static void sweep_rows(resizer *self, uint8_t *out, int32_t y)
+{
+    const pxf_tables *tables = self->tables;
+    const uint8_t *row = pxf_input_row(&self->input, y, tables->left, tables->right, *self->lines);
+    self->sweep.twin.row = self->sweep.twin.out = 0;
+    if (tables->across.kind == PXF_SUM_SPLIT && y + 1 < self->wanted) {
+        bool stale;
+        self->sweep.twin.out = pxf_ring_row(&self->ring, y + 1, &stale) - out;
+        self->sweep.twin.row =
+            pxf_input_row(&self->input, y + 1, tables->left, tables->right, self->lines[1]) - row;
+    }
+    if (self->input.pixels)
+        sweep_source_rows(self, out, row);
+    else
+        self->slots->sweep[tables->across.kind](out, row, &self->sweep, self->out_samples);
 }
 
 /* A row for the vertical sum. */
@@ -46,14 +68,10 @@ static const uint8_t *summand(resizer *self, int32_t y)
         return pxf_input_row(&self->input, y, tables->left, tables->right, NULL);
     bool stale;
     uint8_t *out = pxf_ring_row(&self->ring, y, &stale);
-    if (!stale)
-        return out;
-    const uint8_t *row = pxf_input_row(&self->input, y, tables->left, tables->right,
-                                       tables->down_first ? out : self->line);
-    if (row == self->line)
-        self->slots->sweep[tables->across.kind](out, row, &self->sweep, self->out_samples);
-    else if (row != out)
-        sweep_source_row(self, out, row);
+    if (stale && tables->down_first)
+        pxf_input_row(&self->input, y, tables->left, tables->right, out);
+    else if (stale)
+        sweep_rows(self, out, y);
     return out;
 }
 
@@ -77,6 +95,11 @@ static void sum_in_parts(resizer *self, uint8_t *out, const pxf_term *weights, i
     }
 }
 
+static bool rows_adjoin(const resizer *self)
+{
+    return (size_t)self->input.row_stride - self->in_samples < PXF_CACHE_LINE;
+}
+
 /* The next result's rows lie as far on from this one's as its first does. */
 static void look_ahead(resizer *self, int32_t y)
 {
@@ -88,10 +111,21 @@ static void look_ahead(resizer *self, int32_t y)
     if (tables->down_first)
         self->fir.ahead = pxf_input_ahead(
             &self->input, firsts[y] + tables->down.counts[y] - 1 + rows, tables->left);
-    else if (rows <= 2 && tables->across.kind == PXF_SUM_SPLIT && !self->sweep.halved)
+    else if (tables->across.kind != PXF_SUM_SPLIT)
+        self->sweep.ahead = rows * self->input.row_stride;
+    else if (rows <= 2 && !self->sweep.halved && rows_adjoin(self))
         self->sweep.ahead = 0; /* the processor foresees rows that follow each other */
     else
-        self->sweep.ahead = rows * self->input.row_stride;
+        self->sweep.ahead = pxf_max(rows, 2) * self->input.row_stride;
+}
+
+/* The row after a sum's last is wanted too, unless the next sum skips it. */
+static int32_t end_of_wanted(const pxf_tables *tables, int32_t y)
+{
+    const pxf_down_table *down = &tables->down;
+    int32_t end = down->firsts[y] + down->counts[y];
+    bool goes_on = y + 1 < tables->key.out[PXF_Y] && down->firsts[y + 1] <= end;
+    return goes_on ? pxf_min(end + 1, tables->key.in[PXF_Y]) : end;
 }
 
 static void sum_rows(resizer *self, uint8_t *out, int32_t y, size_t samples)
@@ -105,6 +139,7 @@ static void sum_rows(resizer *self, uint8_t *out, int32_t y, size_t samples)
         return;
     }
     look_ahead(self, y);
+    self->wanted = end_of_wanted(self->tables, y);
     for (int32_t k = 0; k < count; k++)
         fir->rows[k] = summand(self, down->firsts[y] + k);
     fir->rows[count] = fir->rows[count - 1];
@@ -120,8 +155,8 @@ static void make_resized(pxf_maker *maker, int32_t y, int32_t rows, uint8_t *out
     resizer *self = (resizer *)maker;
     for (int32_t i = 0; i < rows; i++) {
         if (self->tables->down_first && !self->tables->only_down) {
-            sum_rows(self, self->line, y + i, self->in_samples);
-            self->slots->sweep[self->tables->across.kind](out + i * stride, self->line,
+            sum_rows(self, *self->lines, y + i, self->in_samples);
+            self->slots->sweep[self->tables->across.kind](out + i * stride, *self->lines,
                                                           &self->sweep, self->out_samples);
         } else {
             sum_rows(self, out + i * stride, y + i, self->out_samples);
@@ -182,12 +217,18 @@ pxf_maker *pxf_start_resize(const pxf_unit *unit, pxf_request request)
 
     size_t row_size = (tables->down_first ? self->in_samples : self->out_samples) *
                       pxf_sum_sample_size(tables->down.kind);
+    bool twins = tables->across.kind == PXF_SUM_SPLIT;
     bool needs_ring = !tables->down_first || !self->input.pixels;
-    self->line = pxf_slab_take(unit->slab, tables->across.reach);
+    size_t line_size = pxf_whole_lines(tables->across.reach);
+    self->lines[0] = pxf_slab_take(unit->slab, line_size << twins);
+    if (!self->lines[0])
+        return NULL;
+    self->lines[1] = self->lines[0] + line_size;
     for (int i = 0; i < 2 && self->max_rows < tables->down.max_count; i++)
         self->totals[i] = pxf_slab_take(unit->slab, row_size);
     self->fir.rows = pxf_slab_take(unit->slab, (self->max_rows + 1) * sizeof *self->fir.rows);
-    return pxf_ring_start(&self->ring, unit->slab, needs_ring ? self->max_rows : 0, row_size)
+    return pxf_ring_start(&self->ring, unit->slab, needs_ring ? self->max_rows + twins : 0,
+                          row_size + twins * PXF_SPLIT_SLACK)
                ? &self->maker
                : NULL;
 }

@@ -35,8 +35,9 @@ enum {
     PXF_WIDE_WINDOW = 64,
     PXF_WINDOW_SUMS = 4,
     PXF_GROUP = 8, /* windows whose terms lie together */
-    PXF_SWEEP_UNIT =
-        16 /* windows: a sweep reads a multiple of this many, wherever its outputs end */
+    /* Windows: a sweep reads a multiple of this many, wherever its outputs end. */
+    PXF_SWEEP_UNIT = 16,
+    PXF_SPLIT_SLACK = PXF_GROUP * PXF_WINDOW /* bytes after a split sum's row that it may spoil */
 };
 
 /*
@@ -55,6 +56,10 @@ typedef struct pxf_sweep {
     bool halved; /* of a split sum: each half of a window has an offset, and half of its outputs */
     pxf_finish finish;
     ptrdiff_t ahead; /* bytes to a row that will be swept soon, to prefetch */
+    /* Bytes to a second row and to its results. Unless `out` is 0, a split sum sweeps both. */
+    struct {
+        ptrdiff_t row, out;
+    } twin;
 } pxf_sweep;
 
 /* Each of a row's windows is shuffled, and stored whole `bytes` after the one before it. */
@@ -212,6 +217,12 @@ PXF_INLINE int pxf_term_parts(pxf_sum_kind kind)
 PXF_INLINE int pxf_window_sums(pxf_sum_kind kind)
 {
     return kind == PXF_SUM_SPLIT ? 2 * PXF_WINDOW_SUMS : PXF_WINDOW_SUMS;
+}
+
+/* The bytes that are read at each offset. Three outputs, which make a pixel, need only 8. */
+PXF_INLINE int pxf_sweep_span(const pxf_sweep *sweep)
+{
+    return sweep->wide ? PXF_WIDE_WINDOW : PXF_WINDOW >> (sweep->halved && sweep->outputs == 6);
 }
 
 /* Moves a sweep's tables on by whole groups of windows. */

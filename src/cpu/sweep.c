@@ -25,14 +25,22 @@ static void list_outputs(int32_t *starts, int32_t *columns, const pxf_tables *ta
     }
 }
 
-static bool windows_fit(const int32_t *starts, int32_t samples, int32_t outputs, int32_t lanes,
-                        pxf_sum_kind kind, int32_t window)
+/* The outputs that share an offset. */
+static int32_t outputs_per_offset(const pxf_sweep *sweep)
 {
-    int32_t step_taps = sharers(outputs) * pxf_term_taps(kind);
-    int32_t room = window / pxf_sum_sample_size(kind) - (step_taps - 1) * lanes;
-    for (int32_t i = 0; i < samples; i += outputs) {
-        int32_t least = pxf_least_of(starts + i, outputs);
-        for (int32_t j = 0; j < outputs; j++)
+    return sweep->wide ? 4 * sweep->outputs : sweep->outputs >> sweep->halved;
+}
+
+static bool windows_fit(const pxf_across_table *across, const int32_t *starts, int32_t samples,
+                        int32_t lanes)
+{
+    const pxf_sweep *sweep = &across->sweep;
+    int32_t step_taps = sharers(sweep->outputs) * pxf_term_taps(across->kind);
+    int32_t room =
+        pxf_sweep_span(sweep) / pxf_sum_sample_size(across->kind) - (step_taps - 1) * lanes;
+    for (int32_t i = 0, count = outputs_per_offset(sweep); i < samples; i += count) {
+        int32_t least = pxf_least_of(starts + i, count);
+        for (int32_t j = 0; j < count; j++)
             if (starts[i + j] - least >= room)
                 return false;
     }
@@ -58,6 +66,22 @@ typedef struct sweep_maker {
     pxf_term *out;
 } sweep_maker;
 
+static void place_windows(const sweep_maker *maker, const pxf_across_table *across, int32_t windows)
+{
+    const pxf_sweep *sweep = &across->sweep;
+    int32_t count = outputs_per_offset(sweep);
+    int32_t copies = sweep->wide ? 4 : 1;
+    const int32_t *starts = maker->starts;
+    for (int32_t k = 0; k < windows << sweep->halved; k += copies, starts += count) {
+        int32_t offset = pxf_least_of(starts, count) * pxf_sum_sample_size(across->kind);
+        /* A window that does not slide can start early enough to stay inside the row. */
+        if (sweep->steps == 1)
+            offset = pxf_max(pxf_min(offset, maker->row_size - pxf_sweep_span(sweep)), 0);
+        for (int32_t j = 0; j < copies; j++)
+            maker->offsets[k + j] = offset;
+    }
+}
+
 /* `width` is the bytes that a sum has of a shuffle, and of the terms. */
 PXF_INLINE void make_window(const sweep_maker *maker, const pxf_across_table *across,
                             int32_t window, int width)
@@ -67,29 +91,21 @@ PXF_INLINE void make_window(const sweep_maker *maker, const pxf_across_table *ac
     int32_t parts = pxf_term_parts(across->kind);
     int32_t shared = sharers(sweep->outputs);
     int32_t tap_size = maker->lanes * size;
-    int32_t piece = PXF_WINDOW >> sweep->halved; /* that has an offset */
-    int32_t per_piece = sweep->outputs >> sweep->halved;
-    int32_t *offsets = maker->offsets + (window << sweep->halved);
-    for (int k = 0; k <= sweep->halved; k++) {
-        offsets[k] =
-            pxf_least_of(maker->starts + window * sweep->outputs + k * per_piece, per_piece) * size;
-        /* A window that does not slide can start early enough to stay inside the row. */
-        if (sweep->steps == 1)
-            offsets[k] = pxf_max(pxf_min(offsets[k], maker->row_size - piece), 0);
-    }
-
+    int32_t span = pxf_sweep_span(sweep);
+    const int32_t *offsets = maker->offsets + (window << sweep->halved);
     size_t group = (size_t)window / PXF_GROUP * sweep->steps * parts;
     uint8_t *out = (uint8_t *)maker->out + (group * PXF_GROUP + window % PXF_GROUP) * PXF_WINDOW;
     for (int32_t s = 0; s < PXF_WINDOW / width; s++) {
         int32_t share = shared > 1 ? s >> (sweep->outputs - 1) : 0;
         int32_t output = window * sweep->outputs +
                          (shared > 1 ? s & (sweep->outputs - 1) : pxf_min(s, sweep->outputs - 1));
-        int second = sweep->halved && s >= per_piece;
+        int second = sweep->halved && 2 * s >= sweep->outputs;
         int32_t at = maker->starts[output] * size - offsets[second] +
                      share * pxf_term_taps(across->kind) * tap_size;
         /* What falls beyond such a window has no weight. */
-        uint32_t shuffle = shuffle_of(across->kind, second * piece + pxf_min(at, piece - size),
-                                      second * piece + pxf_min(at + tap_size, piece - size));
+        int32_t base = second * span % PXF_WINDOW;
+        uint32_t shuffle = shuffle_of(across->kind, base + pxf_min(at, span - size),
+                                      base + pxf_min(at + tap_size, span - size));
         memcpy(maker->shuffles + (size_t)window * PXF_WINDOW + s * width, &shuffle, width);
 
         const pxf_term *terms =
@@ -100,62 +116,37 @@ PXF_INLINE void make_window(const sweep_maker *maker, const pxf_across_table *ac
     }
 }
 
+static bool try_windows(pxf_tables *tables, const int32_t *starts, int32_t outputs, bool halved)
+{
+    const pxf_table_key *key = &tables->key;
+    pxf_sweep *sweep = &tables->across.sweep;
+    int32_t samples = (key->right - key->left) * key->lanes;
+    *sweep = (pxf_sweep){.outputs = outputs, .halved = halved, .wide = key->sweeps_wide && !halved};
+    if (sweep->wide && windows_fit(&tables->across, starts, samples, key->lanes))
+        return true;
+    sweep->wide = false;
+    return windows_fit(&tables->across, starts, samples, key->lanes);
+}
+
 /* Settles how many outputs a window makes, and gives up a split sum if that is too few. */
-static void fit_windows(pxf_across_table *across, const int32_t *starts, int32_t samples,
-                        int32_t lanes)
+static void fit_windows(pxf_tables *tables, const int32_t *starts)
 {
-    int32_t *outputs = &across->sweep.outputs;
-    for (*outputs = 8; across->kind == PXF_SUM_SPLIT && *outputs >= 6; *outputs -= 2)
-        if (windows_fit(starts, samples, *outputs, lanes, PXF_SUM_SPLIT, PXF_WINDOW))
-            return;
-    for (*outputs = 8; across->kind == PXF_SUM_SPLIT && *outputs >= 6; *outputs -= 2) {
-        across->sweep.halved =
-            windows_fit(starts, samples, *outputs / 2, lanes, PXF_SUM_SPLIT, PXF_WINDOW / 2);
-        if (across->sweep.halved)
-            return;
+    if (tables->across.kind == PXF_SUM_SPLIT) {
+        for (int halved = 0; halved < 2; halved++)
+            if (try_windows(tables, starts, 8, halved) || try_windows(tables, starts, 6, halved))
+                return;
+        tables->across.kind = PXF_SUM_BYTES;
     }
-    if (across->kind == PXF_SUM_SPLIT)
-        across->kind = PXF_SUM_BYTES;
     /* One whole pixel always fits. */
-    *outputs = PXF_WINDOW_SUMS;
-    while (*outputs > lanes &&
-           !windows_fit(starts, samples, *outputs, lanes, across->kind, PXF_WINDOW))
-        *outputs = pxf_max(*outputs / 2, lanes);
-}
-
-/* Where four windows can start as one; negative if they lie too far apart. */
-static int32_t wide_offset(const sweep_maker *maker, const pxf_sweep *sweep, int32_t window)
-{
-    int32_t offset = pxf_least_of(maker->offsets + window, 4);
-    for (int k = 0; k < 4; k++)
-        if (maker->offsets[window + k] - offset > PXF_WIDE_WINDOW - PXF_WINDOW)
-            return -1;
-    return sweep->steps == 1 ? pxf_min(offset, maker->row_size - PXF_WIDE_WINDOW) : offset;
-}
-
-static bool widen_windows(const sweep_maker *maker, const pxf_sweep *sweep, int32_t windows)
-{
-    for (int32_t window = 0; window < windows; window += 4)
-        if (wide_offset(maker, sweep, window) < 0)
-            return false;
-    for (int32_t first = 0; first < windows; first += 4) {
-        int32_t offset = wide_offset(maker, sweep, first);
-        for (size_t window = first; window < (size_t)first + 4; window++) {
-            uint8_t further = (uint8_t)(maker->offsets[window] - offset);
-            uint8_t *shuffle = maker->shuffles + window * PXF_WINDOW;
-            for (int i = 0; i < PXF_WINDOW; i++)
-                shuffle[i] += further;
-            maker->offsets[window] = offset;
-        }
-    }
-    return true;
+    int32_t outputs = PXF_WINDOW_SUMS;
+    while (!try_windows(tables, starts, outputs, false) && outputs > tables->key.lanes)
+        outputs = pxf_max(outputs / 2, tables->key.lanes);
 }
 
 static void find_reach(pxf_across_table *across, int32_t windows, size_t row_size)
 {
     const pxf_sweep *sweep = &across->sweep;
-    size_t slide = (size_t)(sweep->steps - 1) * sweep->advance +
-                   (sweep->wide ? PXF_WIDE_WINDOW : PXF_WINDOW >> sweep->halved);
+    size_t slide = (size_t)(sweep->steps - 1) * sweep->advance + pxf_sweep_span(sweep);
     int32_t inner = 0;
     while (inner < windows << sweep->halved && sweep->offsets[inner] + slide <= row_size)
         inner++;
@@ -183,7 +174,7 @@ bool pxf_make_across_table(pxf_tables *tables, const pxf_axis_taps *taps, pxf_sl
     if (temporary->exhausted)
         return false;
     list_outputs(starts, columns, tables, taps, padded);
-    fit_windows(across, starts, samples, key->lanes);
+    fit_windows(tables, starts);
 
     pxf_sum_kind kind = across->kind;
     int32_t pixel_size = key->lanes * pxf_sum_sample_size(kind);
@@ -202,14 +193,13 @@ bool pxf_make_across_table(pxf_tables *tables, const pxf_axis_taps *taps, pxf_sl
         pxf_slab_take(slab, windows * PXF_WINDOW * sweep->steps * pxf_term_parts(kind));
     if (slab->exhausted || !maker.terms)
         return false;
+    place_windows(&maker, across, (int32_t)windows);
     for (int32_t window = 0; window < (int32_t)windows; window++) {
         if (kind == PXF_SUM_SPLIT)
             make_window(&maker, across, window, 2);
         else
             make_window(&maker, across, window, 4);
     }
-    sweep->wide =
-        key->sweeps_wide && !sweep->halved && widen_windows(&maker, sweep, (int32_t)windows);
     find_reach(across, (int32_t)windows, maker.row_size);
     return true;
 }

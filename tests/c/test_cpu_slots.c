@@ -339,21 +339,23 @@ static void make_sweep(trial *t)
 {
     static const struct {
         int arithmetic, filter, percent;
-        bool first;
+        bool first, antialias;
     } shapes[] = {
-        {PXF_ARITHMETIC_BYTES, PXF_FILTER_LINEAR, 50, true},
-        {PXF_ARITHMETIC_BYTES, PXF_FILTER_CUBIC, 100, true},
-        {PXF_ARITHMETIC_BYTES, PXF_FILTER_LINEAR, 430, true},
-        {PXF_ARITHMETIC_BYTES, PXF_FILTER_CUBIC, 230, false},
-        {PXF_ARITHMETIC_PILLOW, PXF_FILTER_CUBIC, 230, true},
-        {PXF_ARITHMETIC_OPENCV, PXF_FILTER_LINEAR, 150, true},
-        {PXF_ARITHMETIC_FLOAT, PXF_FILTER_LINEAR, 70, true},
-        {PXF_ARITHMETIC_FLOAT, PXF_FILTER_CUBIC, 230, true},
+        {PXF_ARITHMETIC_BYTES, PXF_FILTER_LINEAR, 50, true, true},
+        {PXF_ARITHMETIC_BYTES, PXF_FILTER_CUBIC, 100, true, true},
+        {PXF_ARITHMETIC_BYTES, PXF_FILTER_LINEAR, 430, true, true},
+        {PXF_ARITHMETIC_BYTES, PXF_FILTER_CUBIC, 230, false, true},
+        {PXF_ARITHMETIC_PILLOW, PXF_FILTER_CUBIC, 230, true, true},
+        {PXF_ARITHMETIC_OPENCV, PXF_FILTER_LINEAR, 150, true, false},
+        {PXF_ARITHMETIC_FLOAT, PXF_FILTER_LINEAR, 70, true, true},
+        {PXF_ARITHMETIC_FLOAT, PXF_FILTER_CUBIC, 230, true, true},
+        {PXF_ARITHMETIC_BYTES, PXF_FILTER_LINEAR, 300, true, false},
+        {PXF_ARITHMETIC_BYTES, PXF_FILTER_CUBIC, 300, true, false},
     };
     pxf_table_key key = {.arithmetic = shapes[t->variant].arithmetic,
                          .lanes = t->timed ? 3 : between(t, 1, PXF_MAX_LANES)};
     key.rule = (pxf_resample_rule){.filter = shapes[t->variant].filter,
-                                   .antialias = key.arithmetic != PXF_ARITHMETIC_OPENCV};
+                                   .antialias = shapes[t->variant].antialias};
     int32_t percent = shapes[t->variant].percent * (t->timed ? 100 : between(t, 40, 300)) / 100 + 3;
     const pxf_across_table *table = &tables_of(t, key, percent, shapes[t->variant].first)->across;
     int size = pxf_sum_sample_size(t->kind = table->kind);
@@ -365,7 +367,27 @@ static void make_sweep(trial *t)
     for (size_t i = 1; i < table->reach && size == 2; i += 2)
         row[i] &= 1;
     t->in[0] = row;
-    add_outputs(t, 1, t->count * pxf_finish_size(t->sweep.finish.kind));
+    bool twins = t->kind == PXF_SUM_SPLIT && (t->timed || between(t, 0, 1));
+    add_outputs(t, 1 + twins, t->count * pxf_finish_size(t->sweep.finish.kind));
+    if (twins)
+        t->sweep.twin.row = new_input(t, PXF_U8, table->reach, false) - row;
+}
+
+/* A split sum's slack is no part of its result, so it writes to areas that end with the slack. */
+static void sweep_rows(const pxf_slots *slots, const trial *t)
+{
+    if (t->kind != PXF_SUM_SPLIT) {
+        slots->sweep[t->kind](*t->out, *t->in, &t->sweep, t->count);
+        return;
+    }
+    trial own = *t;
+    uint8_t *rooms[2];
+    for (int j = 0; j < 2; j++)
+        rooms[j] = place(&own, AREAS - 1 - j, t->out_size + PXF_SPLIT_SLACK);
+    own.sweep.twin.out = rooms[t->outputs - 1] - rooms[0];
+    slots->sweep[t->kind](*rooms, *t->in, &own.sweep, t->count);
+    for (int j = 0; j < t->outputs; j++)
+        memcpy(t->out[j], rooms[j], t->out_size);
 }
 
 static void make_pick(trial *t)
@@ -406,7 +428,7 @@ static void make_pick(trial *t)
     f(mean, 1, s->mean_words(*t->out, &t->fir, t->count)) \
     f(median, 6, (t->size > 1 ? s->median_floats : s->median_bytes)(*t->out, &t->fir, t->count)) \
     f(roll, 3 * PXF_ROLL_KINDS, roll_thrice(s, t)) \
-    f(sweep, 8, s->sweep[t->kind](*t->out, *t->in, &t->sweep, t->count)) \
+    f(sweep, 10, sweep_rows(s, t)) \
     f(pick, 4, s->pick(*t->out, t->out[t->outputs - 1] - *t->out, t->outputs, *t->in, &t->pick))
 /* clang-format on */
 

@@ -80,6 +80,7 @@ PXF_INLINE vec v_zip_low32(vec a, vec b) { return ON(u32, vzip1q_u32, a, b); }
 PXF_INLINE vec v_zip_high32(vec a, vec b) { return ON(u32, vzip2q_u32, a, b); }
 PXF_INLINE vec v_zip_low64(vec a, vec b) { return ON(u64, vzip1q_u64, a, b); }
 PXF_INLINE vec v_zip_high64(vec a, vec b) { return ON(u64, vzip2q_u64, a, b); }
+PXF_INLINE vec v_blend64(vec a, vec b) { return vcombine_s32(vget_low_s32(a), vget_high_s32(b)); }
 PXF_INLINE vec v_pack_i16(vec a, vec b) { return (vec)vqmovn_high_s32(vqmovn_s32(a), b); }
 PXF_INLINE vec v_pack_u16(vec a, vec b) { return (vec)vqmovun_high_s32(vqmovun_s32(a), b); }
 PXF_INLINE vec v_pack_i8(vec a, vec b) { return (vec)vqmovn_high_s16(vqmovn_s16((as_i16)a), (as_i16)b); }

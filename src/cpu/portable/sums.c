@@ -109,7 +109,7 @@ PXF_INLINE void sweep_integers(pxf_sum_kind kind, void *out, const uint8_t *row,
     }
 }
 
-static void sweep_split(void *out, const uint8_t *row, const pxf_sweep *sweep, size_t count)
+static void sweep_split_row(void *out, const uint8_t *row, const pxf_sweep *sweep, size_t count)
 {
     int apart = PXF_GROUP * PXF_WINDOW_SUMS;
     for (size_t i = 0, window = 0; i < count; window++) {
@@ -117,8 +117,8 @@ static void sweep_split(void *out, const uint8_t *row, const pxf_sweep *sweep, s
             const uint8_t *shuffle = sweep->shuffles + window * PXF_WINDOW + 2 * s;
             const pxf_term *term = window_terms(PXF_SUM_SPLIT, sweep, window) + s / 2;
             int second = sweep->halved && 2 * s >= sweep->outputs;
-            int32_t offset =
-                sweep->offsets[(window << sweep->halved) + second] - second * PXF_WINDOW / 2;
+            int32_t offset = sweep->offsets[(window << sweep->halved) + second] -
+                             second * pxf_sweep_span(sweep) % PXF_WINDOW;
             int32_t sum = 0;
             for (int32_t step = 0; step < sweep->steps; step++, term += 2 * apart)
                 for (int which = 0; which < 2; which++)
@@ -127,6 +127,13 @@ static void sweep_split(void *out, const uint8_t *row, const pxf_sweep *sweep, s
             finish_integer(out, i, sum, &sweep->finish);
         }
     }
+}
+
+static void sweep_split(void *out, const uint8_t *row, const pxf_sweep *sweep, size_t count)
+{
+    sweep_split_row(out, row, sweep, count);
+    if (sweep->twin.out)
+        sweep_split_row((uint8_t *)out + sweep->twin.out, row + sweep->twin.row, sweep, count);
 }
 
 /*

@@ -63,47 +63,72 @@ static void fir_small(void *out, const pxf_fir *fir, size_t count)
     WITH_FEW(narrow_as, fir->taps / 2, count, PXF_SUM_SMALL, out, fir);
 }
 
-PXF_INLINE void sweep_split_as(int32_t steps, bool halved, uint8_t *out, const uint8_t *row,
-                               pxf_sweep at, size_t count)
+PXF_INLINE vec split_words(const uint8_t *row, const pxf_sweep *at, int k)
 {
-    size_t piece = 2 * at.outputs * VEC_WINDOWS;
-    row_end end;
-    end.size = 0;
+    vec parts[2] = {v_zero(), v_zero()};
+    foreach(step, at->steps)
+    {
+        const pxf_term *terms = at->terms + 2 * step * GROUP_TERMS + k * VEC_FLOATS;
+        vec pairs = swept_samples(PXF_SUM_SPLIT, row + step * at->advance, at, k);
+        parts[0] = v_add16(parts[0], v_dot_u8(pairs, v_load(terms)));
+        parts[1] = v_add16(parts[1], v_dot_u8(pairs, v_load(terms + GROUP_TERMS)));
+    }
+    return join_split(parts[0], parts[1]);
+}
+
+/* Two stores cost less than a permutation across windows, but four cost more. */
+PXF_INLINE void store_outputs(uint8_t *out, vec words, int32_t outputs)
+{
+    if (outputs == 6 && VEC_WINDOWS <= 2)
+        v_store_windows(out, 2 * outputs, words);
+    else
+        v_store(out, outputs == 6 ? v_compact(words, 3) : words);
+}
+
+/* Once for each line that a group may cover. */
+PXF_INLINE void prefetch_group(const uint8_t *row, const pxf_sweep *at)
+{
+    int lines = !at->halved ? 2 : at->outputs == 8 ? 4 : 8;
+    foreach(k, lines) prefetch(row, at->offsets[(k * PXF_GROUP << at->halved) / lines], 1);
+}
+
+/* Twin rows share the loads of the tables, which outnumber those of the samples. */
+PXF_INLINE void sweep_split_as(int twins, int32_t steps, bool halved, int32_t outputs, uint8_t *out,
+                               const uint8_t *row, pxf_sweep at, size_t count)
+{
     at.steps = steps;
     at.halved = halved;
-    for (ptrdiff_t left = 2 * count; left > 0; left -= GROUP_VECTORS * piece) {
-        out = room_for(&end, out, left, GROUP_VECTORS);
+    at.outputs = outputs;
+    at.wide &= VEC_BYTES == PXF_WIDE_WINDOW && !halved;
+    const uint8_t *rows[] = {row, row + at.twin.row};
+    uint8_t *outs[] = {out, out + at.twin.out};
+    size_t piece = 2 * outputs * VEC_WINDOWS;
+    for (size_t i = 0; i < 2 * count; i += GROUP_VECTORS * piece) {
         if (halved || at.ahead)
-            foreach(k, halved ? PXF_GROUP : 2)
-                prefetch(row, at.ahead + at.offsets[k * (halved ? 2 : 4)], 1);
+            foreach(j, twins) prefetch_group((const uint8_t *)((uintptr_t)rows[j] + at.ahead), &at);
         foreach(k, GROUP_VECTORS)
         {
-            vec parts[2] = {v_zero(), v_zero()};
-            for (int32_t step = 0; step < steps; step++) {
-                const pxf_term *terms = at.terms + 2 * step * GROUP_TERMS + k * VEC_FLOATS;
-                vec pairs = swept_samples(PXF_SUM_SPLIT, row + step * at.advance, &at, k);
-                parts[0] = v_add16(parts[0], v_dot_u8(pairs, v_load(terms)));
-                parts[1] = v_add16(parts[1], v_dot_u8(pairs, v_load(terms + GROUP_TERMS)));
-            }
-            vec words = join_split(parts[0], parts[1]);
-            v_store(out, at.outputs == 6 ? v_compact(words, 3) : words);
-            out += piece;
+            vec words[2];
+            foreach(j, twins) words[j] = split_words(rows[j], &at, k);
+            foreach(j, twins) store_outputs(outs[j] + i + k * piece, words[j], outputs);
         }
         pxf_sweep_skip(&at, PXF_SUM_SPLIT, PXF_GROUP);
     }
-    finish_row(&end);
+}
+
+PXF_INLINE void sweep_split_in(int twins, int32_t steps, uint8_t *out, const uint8_t *row,
+                               const pxf_sweep *sweep, size_t count)
+{
+    foreach(halved, 2)
+        foreach(full, 2) if (sweep->halved == halved && sweep->outputs == 6 + 2 * full)
+            sweep_split_as(twins, steps, halved, 6 + 2 * full, out, row, *sweep, count);
 }
 
 static void sweep_split(void *out, const uint8_t *row, const pxf_sweep *sweep, size_t count)
 {
-    if (sweep->steps == 1 && sweep->halved)
-        sweep_split_as(1, true, out, row, *sweep, count);
-    else if (sweep->steps == 1)
-        sweep_split_as(1, false, out, row, *sweep, count);
-    else if (sweep->halved)
-        sweep_split_as(2, true, out, row, *sweep, count);
-    else
-        sweep_split_as(2, false, out, row, *sweep, count);
+    foreach(twin, 2)
+        foreach(more, 2) if ((sweep->twin.out != 0) == twin && sweep->steps == 1 + more)
+            sweep_split_in(1 + twin, 1 + more, out, row, sweep, count);
 }
 
 PXF_INLINE void slide_step(size_t i, size_t n, uint8_t *words, const pxf_fir *fir)

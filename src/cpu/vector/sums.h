@@ -43,10 +43,14 @@ PXF_INLINE vec add_products(pxf_sum_kind kind, bool first, vec sum, vec samples,
     if (kind == PXF_SUM_FLOATS)
         return v_bits(lane_fma(lane_of_bits(samples), lane_of_bits(weights),
                                first ? lane_splat(0) : lane_of_bits(sum)));
-    return first ? v_dot_i16(samples, weights) : v_add_dot_i16(sum, samples, weights);
+    return v_settled(first ? v_dot_i16(samples, weights) : v_add_dot_i16(sum, samples, weights));
 }
 
 /* Sums of rows. */
+
+enum {
+    LONG_STEP = 2 /* vectors, where many rows' addresses and weights are loaded for each step */
+};
 
 /* A term has one row of floats, or two of integers. Its samples start at number `i`. */
 PXF_INLINE void add_term(vec sums[2][4], pxf_sum_kind kind, bool first, const pxf_fir *fir,
@@ -65,8 +69,8 @@ PXF_INLINE void add_term(vec sums[2][4], pxf_sum_kind kind, bool first, const px
             const vec *own = samples[k * size / 4];
             sums[part][k] = kind == PXF_SUM_FLOATS
                                 ? add_products(kind, first, sums[part][k], *own, weights)
-                                : v_add_weighed(first ? NULL : &sums[part][k], own, size,
-                                                k % (4 / size), weights);
+                                : v_settled(v_add_weighed(first ? NULL : &sums[part][k], own, size,
+                                                          k % (4 / size), weights));
         }
     }
 }
@@ -76,26 +80,36 @@ PXF_INLINE vec join_parts(vec low, vec high)
     return v_add32(low, v_shl32(high, PXF_PILLOW_SHIFT));
 }
 
-PXF_INLINE void fir_step(size_t i, size_t n, pxf_finish_kind finish, pxf_sum_kind kind,
+/* The processor's own prefetcher loses track of many rows. Steps under a line take turns. */
+PXF_INLINE void prefetch_pair(const uint8_t *const *rows, size_t i, size_t step)
+{
+    if (step < 64)
+        prefetch(rows[i / 32 % 2], i + 192, 1);
+    else
+        foreach(k, 2) prefetch(rows[k], i + 192, step);
+}
+
+/* `vectors` vectors of `n` samples each. */
+PXF_INLINE void fir_step(size_t i, size_t n, int vectors, pxf_finish_kind finish, pxf_sum_kind kind,
                          uint8_t *out, const pxf_fir *fir, int32_t terms, const finisher *f)
 {
-    vec sums[2][4] = {0};
-    prefetch(fir->ahead, i * pxf_sum_sample_size(kind), VEC_BYTES * pxf_sum_sample_size(kind));
-    add_term(sums, kind, true, fir, 0, i, n);
+    vec sums[LONG_STEP][2][4] = {0};
+    prefetch(fir->ahead, i * pxf_sum_sample_size(kind),
+             vectors * VEC_BYTES * pxf_sum_sample_size(kind));
+    foreach(v, vectors) add_term(sums[v], kind, true, fir, 0, i + v * n, n);
     for (int32_t term = 1; term < terms; term++) {
-        /*
-         * The processor's own prefetcher loses track of many rows. Half a line's steps take turns.
-         */
-        foreach(k,
-                pxf_sum_sample_size(kind) == 1 && !__builtin_constant_p(terms) ? VEC_HALF_LINES : 0)
-            prefetch(fir->rows[2 * term + (i / 32 + k) % 2], i + 192, 1);
-        add_term(sums, kind, false, fir, term, i, n);
+        if (pxf_sum_sample_size(kind) == 1 && !__builtin_constant_p(terms))
+            prefetch_pair(fir->rows + 2 * term, i, vectors * VEC_BYTES);
+        foreach(v, vectors) add_term(sums[v], kind, false, fir, term, i + v * n, n);
     }
-    foreach(k, kind == PXF_SUM_PILLOW ? 4 : 0) sums[0][k] = join_parts(sums[0][k], sums[1][k]);
-
     size_t size = pxf_finish_size(finish);
-    finish_sums(sums[0], kind == PXF_SUM_FLOATS, 4 / pxf_sum_sample_size(kind), finish, f);
-    foreach(k, size) store_nth(out + i * size, n * size, k, sums[0][k]);
+    foreach(v, vectors)
+    {
+        vec *own = sums[v][0];
+        foreach(k, kind == PXF_SUM_PILLOW ? 4 : 0) own[k] = join_parts(own[k], sums[v][1][k]);
+        finish_sums(own, kind == PXF_SUM_FLOATS, 4 / pxf_sum_sample_size(kind), finish, f);
+        foreach(k, size) store_nth(out + (i + v * n) * size, n * size, k, own[k]);
+    }
 }
 
 PXF_INLINE void fir_of(int32_t terms, pxf_finish_kind finish, pxf_sum_kind kind, uint8_t *out,
@@ -104,7 +118,13 @@ PXF_INLINE void fir_of(int32_t terms, pxf_finish_kind finish, pxf_sum_kind kind,
     local_fir local;
     localize(&local, fir, terms * pxf_term_taps(kind), terms * pxf_term_parts(kind));
     finisher f = finisher_of(fir->finish);
-    IN_OVERLAPPING_STEPS(count, out, pxf_finish_size(finish), fir_step, finish, kind, out,
+    size_t step = LONG_STEP * VEC_BYTES;
+    if (kind == PXF_SUM_BYTES && !__builtin_constant_p(terms) && count >= step) {
+        for (size_t i = 0; i < count; i = next_step(i, step, count))
+            fir_step(i, VEC_BYTES, LONG_STEP, finish, kind, out, &local.fir, terms, &f);
+        return;
+    }
+    IN_OVERLAPPING_STEPS(count, out, pxf_finish_size(finish), fir_step, 1, finish, kind, out,
                          &local.fir, terms, &f);
 }
 
@@ -148,6 +168,9 @@ PXF_INLINE vec swept_samples(pxf_sum_kind kind, const uint8_t *row, const pxf_sw
     vec shuffle = v_load(at->shuffles + k * VEC_BYTES);
     if (kind == PXF_SUM_SPLIT && at->halved) {
         offsets += k * VEC_WINDOWS;
+        if (pxf_sweep_span(at) == PXF_WINDOW)
+            return v_blend64(v_shuffle(v_load_windows(row, offsets, 2), shuffle),
+                             v_shuffle(v_load_windows(row, offsets + 1, 2), shuffle));
         return v_shuffle(v_zip_low64(v_load_half_windows(row, offsets, 2),
                                      v_load_half_windows(row, offsets + 1, 2)),
                          shuffle);

@@ -17,6 +17,7 @@
  *   V_PATTERN                     every window alike, with byte i as f(i, ...)
  *   v_shuffle                     a byte for each index below 16; zero where its top bit is set
  *   v_zip_low, v_zip_high         interleaves the low or the high halves
+ *   v_blend64                     the low half of `a` and the high half of `b`
  *   v_pack                        narrows two vectors of signed numbers, and saturates
  *   v_swap32, v_swap64            dword i trades places with dword i ^ 1, or i ^ 2
  *   V_EVERY_OTHER                 every other dword of `a` and then of `b`, from the one each names

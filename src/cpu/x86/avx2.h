@@ -133,6 +133,11 @@ PXF_INLINE void v_store_windows(uint8_t *to, ptrdiff_t stride, vec v)
     _mm_storeu_si128((void *)(to + stride), high_half(v));
 }
 
+PXF_INLINE vec v_blend64(vec a, vec b)
+{
+    return _mm256_blend_epi32(a, b, 0xCC);
+}
+
 PXF_INLINE vec v_order_pack(vec v)
 {
     return _mm256_permute4x64_epi64(v, 0xD8);

@@ -157,6 +157,11 @@ PXF_INLINE vec v_shuffle_wide(vec v, vec bytes, bool to_words)
                     : _mm512_permutexvar_epi8(bytes, v);
 }
 
+PXF_INLINE vec v_blend64(vec a, vec b)
+{
+    return _mm512_mask_blend_epi64(0xAA, a, b);
+}
+
 PXF_INLINE vec v_order_pack(vec v)
 {
     return _mm512_permutexvar_epi64(_mm512_setr_epi64(0, 2, 4, 6, 1, 3, 5, 7), v);

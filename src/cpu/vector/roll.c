@@ -85,11 +85,13 @@ PXF_INLINE void take_for_smooth(held_row row, const vec *taps, int side, const p
     }
 }
 
-/* Half to even: a half rounds down where the bit above it is clear. */
+/* Half to even: a low byte from 1 to 127 loses one, so its half rounds down. No high byte does. */
 PXF_INLINE vec round_off_fraction(vec words)
 {
-    vec even = v_min_u16(v_and_not(v_splat16(1 << PXF_SMOOTH_FRACTION), words), v_splat16(1));
-    return v_mul_round_i16(v_sub16(words, even), v_splat16(1 << (15 - PXF_SMOOTH_FRACTION)));
+    _Static_assert(PXF_SMOOTH_FRACTION == 7, "the low byte's sign is the whole part's last bit");
+    typedef int8_t bytes __attribute__((vector_size(VEC_BYTES)));
+    bytes lowered = (bytes)words + ((bytes)words > (bytes)v_splat16(INT8_MAX << 8));
+    return v_mul_round_i16((vec)lowered, v_splat16(1 << (15 - PXF_SMOOTH_FRACTION)));
 }
 
 PXF_INLINE void give_smooth(uint8_t *out, size_t i, held_row *rows, int side, const pxf_term *terms,
@@ -298,16 +300,28 @@ PXF_INLINE void roll_step(pxf_roll_kind kind, const pxf_roll *roll, const pxf_ro
     foreach(j, local->side - 1) foreach(k, depth) carry[j * depth + k] = held[PXF_ROLL_ROWS + j][k];
 }
 
-PXF_INLINE void roll_as(pxf_roll_kind kind, int side, const pxf_roll *roll, size_t size)
+PXF_INLINE void roll_to(pxf_finish_kind finish, pxf_roll_kind kind, int side, const pxf_roll *roll,
+                        size_t size)
 {
     /* A copy that stores cannot change, so that its numbers are made vectors only once. */
     pxf_roll local = {.side = side, .spacing = roll->spacing, .finish = roll->finish};
+    local.finish.kind = finish;
     memcpy(local.terms, roll->terms, sizeof local.terms);
     vec *carry = (vec *)roll->carry;
     for (size_t i = 0; i < size; i = next_step(i, VEC_BYTES, size)) {
         roll_step(kind, roll, &local, carry, i);
         carry += (side - 1) * pxf_roll_depth(kind, side);
     }
+}
+
+/* With a choice of finish in the loop, GCC would make each one's constants afresh for every row. */
+PXF_INLINE void roll_as(pxf_roll_kind kind, int side, const pxf_roll *roll, size_t size)
+{
+    if ((kind == PXF_ROLL_SMOOTH || kind == PXF_ROLL_SMALL) &&
+        roll->finish.kind == PXF_SCALE_TO_BYTE)
+        roll_to(PXF_SCALE_TO_BYTE, kind, side, roll, size);
+    else
+        roll_to(PXF_SCALE_TO_FLOAT, kind, side, roll, size);
 }
 
 #define ROLL(name, kind)                                       \

@@ -27,24 +27,43 @@ static void fill_pixels(uint8_t *out, const pxf_picture *target, const float *va
 }
 
 /* Each box is its left, top, right and bottom as positions, and then its fill. */
+static inline bool box_meets(const float *box, const pxf_site *site, pxf_span span,
+                             int32_t range[2])
+{
+    int32_t y = (span.y - site->start[PXF_Y]) * site->step[PXF_Y];
+    if (y < (int32_t)box[1] || y >= (int32_t)box[3])
+        return false;
+    int32_t left = site->start[PXF_X] - span.x +
+                   (site->step[PXF_X] > 0 ? (int32_t)box[0] : 1 - (int32_t)box[2]);
+    range[0] = pxf_max(left, 0);
+    range[1] = pxf_min(left + (int32_t)(box[2] - box[0]), span.count);
+    return range[0] < range[1];
+}
+
 static void fill_boxes(const pxf_stages *stages, const pxf_bound_stage *bound,
                        const pxf_picture *target, pxf_span span, uint8_t *out)
 {
-    const pxf_site *site = bound->site;
     const float *a = pxf_operand_values(&bound->stage->a, stages->unit->image);
     const float *box = pxf_operand_values(&bound->stage->list, stages->unit->image);
-    int32_t y = (span.y - site->start[PXF_Y]) * site->step[PXF_Y];
     for (int32_t k = 0; k < (int32_t)a[PXF_BOXES_COUNT]; k++, box += (int32_t)a[PXF_BOXES_STRIDE]) {
-        if (y < (int32_t)box[1] || y >= (int32_t)box[3])
-            continue;
-        int32_t left = site->start[PXF_X] - span.x +
-                       (site->step[PXF_X] > 0 ? (int32_t)box[0] : 1 - (int32_t)box[2]);
-        int32_t begin = pxf_max(left, 0);
-        int32_t end = pxf_min(left + (int32_t)(box[2] - box[0]), span.count);
-        if (begin < end)
-            fill_pixels(out + begin * target->view.pixel_stride, target,
-                        box + PXF_BOX_EDGES + stages->unit->first_channel, end - begin);
+        int32_t range[2];
+        if (box_meets(box, bound->site, span, range))
+            fill_pixels(out + range[0] * target->view.pixel_stride, target,
+                        box + PXF_BOX_EDGES + stages->unit->first_channel, range[1] - range[0]);
     }
+}
+
+bool pxf_overlays_hide(const pxf_stages *stages, pxf_span span, int32_t range[2])
+{
+    const pxf_stage *stage = stages->bound->stage;
+    pxf_span part = span;
+    range[0] = pxf_cut_to_window(&part, stages->bound->site);
+    range[1] = range[0] + part.count;
+    if (part.count == 0 || stage->form.kind == PXF_STAGE_PASTE)
+        return part.count > 0;
+    return pxf_operand_values(&stage->a, stages->unit->image)[PXF_BOXES_COUNT] > 0 &&
+           box_meets(pxf_operand_values(&stage->list, stages->unit->image), stages->bound->site,
+                     span, range);
 }
 
 void pxf_overlays_apply(const pxf_stages *stages, const pxf_picture *target, pxf_span span,

@@ -12,6 +12,7 @@ enum {
     SHORT_COPY = 256, /* bytes */
     LONG_COPY = 1 << 16,
     FAR_ROWS = 3072,         /* bytes: nearer than this, the next row comes too soon to prefetch */
+    MIN_HOLE = 2048,         /* bytes that are worth cutting a copy in two for */
     MAX_MARGIN = 32,         /* pixels that are copied one by one */
     MIN_MAPPED_PIXELS = 2048 /* that pay for working out byte maps */
 };
@@ -117,15 +118,33 @@ static void copy_span(const pxf_side_run *run, pxf_span span, int32_t x, int32_t
         copy_row(run, out, in, (size_t)span.count * size);
 }
 
+static void copy_around(const pxf_side_run *run, pxf_span span, int32_t x, int32_t y, int32_t begin,
+                        int32_t end)
+{
+    copy_span(run, (pxf_span){span.x, span.y, 1, begin}, x, y);
+    copy_span(run, (pxf_span){span.x + end, span.y, 1, span.count - end}, x + end, y);
+}
+
+static void run_overlays(const pxf_side_run *run, pxf_span span, int32_t x, int32_t y)
+{
+    int32_t hidden[2];
+    int64_t size = run->target.view.pixel_stride;
+    if (span.count * size >= MIN_HOLE && pxf_overlays_hide(&run->stages, span, hidden) &&
+        (hidden[1] - hidden[0]) * size >= MIN_HOLE)
+        copy_around(run, span, x, y, hidden[0], hidden[1]);
+    else
+        copy_span(run, span, x, y);
+    pxf_overlays_apply(&run->stages, &run->target, span, pxf_picture_at(&run->target, 0, x, y));
+}
+
 static void run_window(const pxf_side_run *run, pxf_span span, int32_t x, int32_t y)
 {
     bool meets = span.y >= run->window[PXF_Y][0] && span.y < run->window[PXF_Y][1];
     int32_t begin = meets ? pxf_clamp(run->window[PXF_X][0] - span.x, 0, span.count) : span.count;
     int32_t end = pxf_clamp(run->window[PXF_X][1] - span.x, begin, span.count);
-    copy_span(run, (pxf_span){span.x, span.y, 1, begin}, x, y);
+    copy_around(run, span, x, y, begin, end);
     run_blocks(run, &run->source, &run->target, (pxf_span){span.x + begin, span.y, 1, end - begin},
                x + begin, y);
-    copy_span(run, (pxf_span){span.x + end, span.y, 1, span.count - end}, x + end, y);
 }
 
 static void combine(const pxf_side_run *run, pxf_span span, uint8_t *out, const uint8_t *in)
@@ -174,8 +193,7 @@ static void run_span(const pxf_side_run *run, pxf_span span, int32_t x, int32_t 
     if (run->route == PXF_ROUTE_COPY) {
         copy_span(run, span, x, y);
     } else if (run->route == PXF_ROUTE_OVERLAY) {
-        copy_span(run, span, x, y);
-        pxf_overlays_apply(&run->stages, target, span, out);
+        run_overlays(run, span, x, y);
     } else if (run->route == PXF_ROUTE_WINDOW) {
         run_window(run, span, x, y);
     } else if (run->route == PXF_ROUTE_AFFINE_LANES) {

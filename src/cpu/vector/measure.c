@@ -201,10 +201,10 @@ PXF_INLINE void add_bytes(const uint8_t *step, bool is_last, const steps *s, int
 {
     foreach(k, RUN_VECTORS * lanes)
     {
-        vec v = v_xor(v_load(step + k * VEC_BYTES), v_splat8(s->bias));
+        vec v = v_settled(v_load(step + k * VEC_BYTES));
         v = is_last ? v_and(v, v_load(s->kept + k * VEC_BYTES)) : v;
-        pairs[k] = v_add16(pairs[k], v);
-        odd[k] = v_add16(odd[k], v_shr_u16(v, 8));
+        pairs[k] = v_settled(v_add16(pairs[k], v));
+        odd[k] = v_settled(v_add16(odd[k], v_shr_u16(v, 8)));
     }
 }
 
@@ -213,19 +213,20 @@ PXF_INLINE void add_places(int lanes, sums *to, const vec *pairs, const vec *odd
 {
     vec low[PXF_MAX_LANES];
     vec high[PXF_MAX_LANES];
+    vec places[2][PXF_MAX_LANES];
     foreach(k, lanes)
     {
         vec even = v_sub16(pairs[k], v_shl16(odd[k], 8));
-        low[k] = v_or(v_and(even, v_splat16(0xFF)), v_shl16(odd[k], 8));
-        high[k] = v_or(v_shr_u16(even, 8), v_and_not(odd[k], v_splat16(0xFF)));
+        places[0][k] = v_or(v_and(even, v_splat16(0xFF)), v_shl16(odd[k], 8));
+        places[1][k] = v_or(v_shr_u16(even, 8), v_and_not(odd[k], v_splat16(0xFF)));
     }
-    sort_into_lanes(low, lanes, 1);
-    sort_into_lanes(high, lanes, 1);
+    load_lanes(lanes, low, (const uint8_t *)places[0], 1);
+    load_lanes(lanes, high, (const uint8_t *)places[1], 1);
     foreach(c, lanes) to[c].whole =
         v_add32(to[c].whole, v_add32(sum_of_bytes(low[c]), v_shl32(sum_of_bytes(high[c]), 8)));
 }
 
-/* Plain sums of bytes are kept for each place in a step, in 16 bits. */
+/* Plain sums of u8 are kept for each place in a step, in 16 bits. */
 PXF_INLINE void add_rows_of_bytes(steps *s, size_t top, size_t bottom, int lanes, sums *to)
 {
     vec pairs[RUN_VECTORS * PXF_MAX_LANES];
@@ -286,7 +287,7 @@ PXF_INLINE void find_sums(int lanes, bool squares, int size, double (*parts)[2],
         foreach(k, 2 * SUM_VECTORS) found[c].floats[k % 2][k / 2] = (real){0};
     }
     size_t rows = s->stretch.rows;
-    if (size == 1 && !squares) {
+    if (size == 1 && !squares && !s->bias) {
         size_t most = STEPS_IN_16_BITS / (s->whole + (s->rest > 0));
         for (size_t y = 0; y < rows; y += most)
             add_rows_of_bytes(s, y, y + most < rows ? y + most : rows, lanes, found);

@@ -76,15 +76,6 @@ PXF_INLINE vec split_words(const uint8_t *row, const pxf_sweep *at, int k)
     return join_split(parts[0], parts[1]);
 }
 
-/* Two stores cost less than a permutation across windows, but four cost more. */
-PXF_INLINE void store_outputs(uint8_t *out, vec words, int32_t outputs)
-{
-    if (outputs == 6 && VEC_WINDOWS <= 2)
-        v_store_windows(out, 2 * outputs, words);
-    else
-        v_store(out, outputs == 6 ? v_compact(words, 3) : words);
-}
-
 /* Once for each line that a group may cover. */
 PXF_INLINE void prefetch_group(const uint8_t *row, const pxf_sweep *at)
 {
@@ -110,7 +101,7 @@ PXF_INLINE void sweep_split_as(int twins, int32_t steps, bool halved, int32_t ou
         {
             vec words[2];
             foreach(j, twins) words[j] = split_words(rows[j], &at, k);
-            foreach(j, twins) store_outputs(outs[j] + i + k * piece, words[j], outputs);
+            foreach(j, twins) store_compact(outs[j] + i + k * piece, words[j], outputs / 2);
         }
         pxf_sweep_skip(&at, PXF_SUM_SPLIT, PXF_GROUP);
     }

@@ -68,6 +68,10 @@ static void rescale(uint8_t *out, const uint8_t *in, const pxf_rescale *how, siz
 
 /* Reordering. A window takes a dword's worth of each lane: four pixels of bytes, one of floats. */
 
+enum {
+    MIN_TRIPLES = 8 * VEC_BYTES /* bytes of a lane, which pay for working out their shuffles */
+};
+
 typedef struct reorderer {
     vec shuffle, opaque;
     int32_t offsets[VEC_WINDOWS];
@@ -92,20 +96,89 @@ static reorderer reorderer_of(const pxf_reorder *how)
 }
 
 /* Each step reads and writes up to a vector beyond its own. */
+PXF_INLINE void reorder_step(uint8_t **out, const uint8_t **in, const reorderer *self)
+{
+    vec v = v_shuffle(v_load_windows(*in, self->offsets, 1), self->shuffle);
+    store_compact(*out, v_or(v, self->opaque), (int)self->lanes_out);
+    *in += VEC_FLOATS * self->lanes_in;
+    *out += VEC_FLOATS * self->lanes_out;
+}
+
 static void reorder_vectors(uint8_t *out, const uint8_t *in, const reorderer *from, size_t steps)
 {
     reorderer self = *from;
-    for (; steps; steps--, in += VEC_FLOATS * self.lanes_in, out += VEC_FLOATS * self.lanes_out) {
-        prefetch_both(out, 1, in, 1);
-        vec v = v_or(v_shuffle(v_load_windows(in, self.offsets, 1), self.shuffle), self.opaque);
-        v_store(out, self.lanes_out == 4 ? v : v_compact(v, (int)self.lanes_out));
+    for (; steps >= 4; steps -= 4) {
+        prefetch_both(out, 4 * VEC_BYTES, in, 4 * VEC_BYTES);
+        foreach(k, 4) reorder_step(&out, &in, &self);
     }
+    for (; steps; steps--)
+        reorder_step(&out, &in, &self);
+}
+
+PXF_INLINE int place_in_window(int i, int first)
+{
+    return first + i;
+}
+
+#define LANE_AT(i, size) ((i) / (size) % 3)
+#define LANES_OF_THREE_WINDOWS(size)                                                               \
+    {                                                                                              \
+        SIXTEEN_OF(LANE_AT, 0, size), SIXTEEN_OF(LANE_AT, 16, size), SIXTEEN_OF(LANE_AT, 32, size) \
+    }
+
+/* For vector `k` of three: what to take of the earlier load, and of the later. */
+PXF_INLINE void find_triple_shuffles(vec shuffles[2], const pxf_reorder *how, int size, int k)
+{
+    typedef int8_t bytes __attribute__((vector_size(VEC_BYTES)));
+    static const uint8_t lanes[3][3 * PXF_WINDOW] = {
+        LANES_OF_THREE_WINDOWS(1), LANES_OF_THREE_WINDOWS(2), LANES_OF_THREE_WINDOWS(4)};
+    int32_t offsets[VEC_WINDOWS];
+    foreach(w, VEC_WINDOWS) offsets[w] = (k * VEC_WINDOWS + w) % 3 * PXF_WINDOW;
+    int32_t moves = 0;
+    foreach(c, 3) moves |= (how->order[c] - c + 2) * size << 8 * c;
+    bytes from = (bytes)v_shuffle(v_splat32(moves), v_load_windows(lanes[size / 2], offsets, 1)) +
+                 (bytes)V_PATTERN(place_in_window, 0);
+    bytes is_late = from >= PXF_WINDOW;
+    shuffles[0] = (vec)(from | is_late);
+    shuffles[1] = (vec)((from - (int8_t)(4 * size)) | ~is_late);
+}
+
+/*
+ * Three lanes to three. No byte moves by more than two samples, so two loads that far to either
+ * side hold all of a vector's results, and the stores need not overlap. It starts after the first
+ * pixel and within the first four steps, and gives the bytes of a lane up to where it stopped.
+ */
+static size_t reorder_triples(uint8_t *out, const uint8_t *in, const pxf_reorder *how, size_t end)
+{
+    int size = PXF_SAMPLE_SIZE(how->dtype);
+    vec shuffles[3][2];
+    foreach(k, 3) find_triple_shuffles(shuffles[k], how, size, k);
+    /* The stores are aligned, since 43 times 3 is 1 modulo 64. */
+    size_t done = VEC_BYTES - ((uintptr_t)out * 43 % VEC_BYTES & -size);
+    for (; done + VEC_BYTES + size <= end; done += VEC_BYTES) {
+        prefetch_both(out + 3 * done, 3 * VEC_BYTES, in + 3 * done, 3 * VEC_BYTES);
+        foreach(k, 3)
+        {
+            size_t i = 3 * done + k * VEC_BYTES;
+            v_store(out + i, v_or(v_shuffle(v_load(in + i - 2 * size), shuffles[k][0]),
+                                  v_shuffle(v_load(in + i + 2 * size), shuffles[k][1])));
+        }
+    }
+    return done;
 }
 
 static void reorder(uint8_t *out, const uint8_t *in, const pxf_reorder *how, size_t count)
 {
     reorderer self = reorderer_of(how);
     size_t size = count * PXF_SAMPLE_SIZE(how->dtype); /* of a lane */
+    if (self.lanes_in == 3 && self.lanes_out == 3 && size >= MIN_TRIPLES &&
+        !memchr(how->order, PXF_LANE_OPAQUE, 3)) {
+        reorder_vectors(out, in, &self, 4);
+        size_t done = reorder_triples(out, in, how, size);
+        out += 3 * done;
+        in += 3 * done;
+        size -= done;
+    }
     size_t steps = size / VEC_FLOATS;
     size_t spare = pxf_min(how->lanes_in, how->lanes_out) == 1 ? 3 : 1;
     steps -= steps < spare ? steps : spare;

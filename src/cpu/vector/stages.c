@@ -123,6 +123,18 @@ static void mix(uint8_t *const *out, const uint8_t *const *in, pxf_stage_form fo
 
 typedef uint8_t bytes __attribute__((vector_size(VEC_BYTES)));
 
+/* The lightest loops take strides of two lines, or counting and prefetching would outweigh them. */
+enum {
+    STRIDE = 128,
+    STRIDE_VECTORS = STRIDE / VEC_BYTES
+};
+
+PXF_INLINE void prefetch_ends(uint8_t *out, const uint8_t *in, size_t i, size_t size)
+{
+    prefetch(in, i + READ_AHEAD, size);
+    prefetch(out, i + WRITE_AHEAD, size);
+}
+
 /* What a function gives when nothing is scaled, and a comparison gives white. */
 PXF_INLINE bytes plain_function(int function, bytes v, bytes w)
 {
@@ -179,9 +191,8 @@ PXF_INLINE void combine_as(bool plain, int kind, int function, uint8_t *out, con
     for (size_t i = 0; i < count; i += VEC_BYTES) {
         size_t n =
             __builtin_expect(i + VEC_BYTES <= count, 1) ? VEC_BYTES : (count - i) % VEC_BYTES;
-        prefetch(in, i + READ_AHEAD, 1);
+        prefetch_ends(out, in, i, 1);
         prefetch(second, i + READ_AHEAD, 1);
-        prefetch(out, i + WRITE_AHEAD, 1);
         vec v = v_load_part(in + i, n);
         vec w = v_load_part(second + i, n);
         v_store_part(out + i,
@@ -215,8 +226,6 @@ static void combine_bytes(uint8_t *out, const uint8_t *in, const pxf_map *stage,
 
 PXF_INLINE void rule_step(size_t i, size_t n, uint8_t *out, const uint8_t *in, pxf_byte_rule rule)
 {
-    prefetch(in, i + READ_AHEAD, 1);
-    prefetch(out, i + WRITE_AHEAD, 1);
     bytes v = (bytes)v_load_part(in + i, n);
     bytes upper = (bytes)(v >= rule.split);
     bytes keep = (upper & (uint8_t)(rule.keep[0] ^ rule.keep[1])) ^ rule.keep[0];
@@ -224,9 +233,23 @@ PXF_INLINE void rule_step(size_t i, size_t n, uint8_t *out, const uint8_t *in, p
     v_store_part(out + i, (vec)((v & keep) ^ flip), n);
 }
 
+PXF_INLINE void rule_as(uint8_t *out, const uint8_t *in, pxf_byte_rule rule, size_t count)
+{
+    size_t i = 0;
+    for (; i + STRIDE <= count; i += STRIDE) {
+        prefetch_ends(out, in, i, STRIDE);
+        foreach(k, STRIDE_VECTORS) rule_step(i + k * VEC_BYTES, VEC_BYTES, out, in, rule);
+    }
+    prefetch_ends(out, in, i, STRIDE);
+    IN_STEPS(VEC_BYTES, count - i, rule_step, out + i, in + i, rule);
+}
+
 static void rule_bytes(uint8_t *out, const uint8_t *in, pxf_byte_rule rule, size_t count)
 {
-    IN_STEPS(VEC_BYTES, count, rule_step, out, in, rule);
+    if (rule.split == 0) /* a rule in one piece needs no comparison */
+        rule_as(out, in, (pxf_byte_rule){.keep[1] = rule.keep[1], .flip[1] = rule.flip[1]}, count);
+    else
+        rule_as(out, in, rule, count);
 }
 
 /* `a[p]` and `b[p]` suit the first four bytes of each window, where the vector starts at lane p. */
@@ -271,16 +294,29 @@ static void affine_pixels(uint8_t *out, const uint8_t *in, int lanes, const floa
         affine_as(1, lanes == 2 ? 2 : 4, out, in, numbers, count);
 }
 
-PXF_INLINE void copy_step(size_t i, size_t n, uint8_t *out, const uint8_t *in, ptrdiff_t ahead)
+PXF_INLINE void copy_step(size_t i, size_t n, uint8_t *out, const uint8_t *in)
 {
-    prefetch(in, i + (size_t)ahead, 1);
-    prefetch(out, i + WRITE_AHEAD, 1);
     v_store_part(out + i, v_load_part(in + i, n), n);
 }
 
+PXF_INLINE void copy_stride(size_t i, uint8_t *out, const uint8_t *in, ptrdiff_t ahead)
+{
+    prefetch(in, i + (size_t)ahead, STRIDE);
+    prefetch(out, i + WRITE_AHEAD, STRIDE);
+    foreach(k, STRIDE_VECTORS) copy_step(i + k * VEC_BYTES, VEC_BYTES, out, in);
+}
+
+/* The first and the last stride overlap the others, whose stores then cross no lines. */
 static void copy_bytes(uint8_t *out, const uint8_t *in, ptrdiff_t ahead, size_t count)
 {
-    IN_OVERLAPPING_STEPS(count, out, 1, copy_step, out, in, ahead);
+    if (count < STRIDE) {
+        IN_STEPS(VEC_BYTES, count, copy_step, out, in);
+        return;
+    }
+    copy_stride(0, out, in, ahead);
+    for (size_t i = STRIDE - (uintptr_t)out % VEC_BYTES; i + STRIDE < count; i += STRIDE)
+        copy_stride(i, out, in, ahead);
+    copy_stride(count - STRIDE, out, in, ahead);
 }
 
 void FILL_SLOTS(stages)(pxf_slots *slots)

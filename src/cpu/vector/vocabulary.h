@@ -131,6 +131,18 @@ PXF_INLINE void store_nth(uint8_t *to, size_t size, int k, vec v)
         v_store_part(to + k * VEC_BYTES, v, part_size(size, k));
 }
 
+/*
+ * The first `dwords` of each window, side by side, and then up to a vector of rubbish. Two stores
+ * cost less than a permutation across windows, but four cost more.
+ */
+PXF_INLINE void store_compact(uint8_t *to, vec v, int dwords)
+{
+    if (VEC_WINDOWS <= 2 && !(__builtin_constant_p(dwords) && dwords == 4))
+        v_store_windows(to, 4 * (ptrdiff_t)dwords, v);
+    else
+        v_store(to, dwords == 4 ? v : v_compact(v, dwords));
+}
+
 PXF_INLINE void prefetch(const uint8_t *row, size_t offset, size_t size)
 {
     for (size_t done = 0; done < size; done += 64)

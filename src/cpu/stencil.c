@@ -8,7 +8,7 @@
 enum {
     EDGE = 64,            /* pixels, which make whole vectors */
     MIN_SPLIT_ROW = 2048, /* bytes */
-    SPLIT_BAND = PXF_ROLL_ROWS
+    SPLIT_BAND = 4 * PXF_ROLL_ROWS
 };
 
 typedef struct stencil_run {

@@ -62,6 +62,7 @@ static void make_rule(trial *t)
 {
     make_copy(t);
     fill_samples(&rule, PXF_U8, sizeof rule, &t->seed);
+    rule.split *= between(t, 0, 3) > 0;
 }
 
 static void make_pixel_stage(trial *t, int kind, int lanes)

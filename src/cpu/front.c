@@ -174,12 +174,16 @@ static void unpack_windows(const pxf_front *front, const pxf_slots *slots, pxf_y
     row->chroma[0][0] = row->chroma[1][0] = front->unpacked[1];
 }
 
-static void load_yuv(const pxf_front *front, const pxf_slots *slots, pxf_block *block,
-                     const pxf_picture *source, pxf_span span, pxf_bank *bank,
-                     uint8_t *const *final)
+static int32_t yuv_index(const pxf_front *front, pxf_span span)
 {
-    int32_t index = (span.x - front->start) * front->step;
-    int32_t skew = index % 4;
+    return (span.x - front->start) * front->step;
+}
+
+/* It starts with the window that holds the span's first pixel. */
+static pxf_yuv yuv_row(const pxf_front *front, const pxf_slots *slots, const pxf_picture *source,
+                       pxf_span span)
+{
+    int32_t index = yuv_index(front, span);
     pxf_chroma_taps down =
         pxf_chroma_rows_at(source->arrangement, source->siting, span.y, source->view.height);
     pxf_yuv row = front->yuv;
@@ -194,14 +198,33 @@ static void load_yuv(const pxf_front *front, const pxf_slots *slots, pxf_block *
     row.chroma_shuffles += index / 4 * PXF_WINDOW;
     row.chroma_weights += index / 4 * PXF_WINDOW;
     if (source->arrangement == PXF_CHROMA_PACKED)
-        unpack_windows(front, slots, &row, source, span.y, (skew + span.count - 1) / 4);
+        unpack_windows(front, slots, &row, source, span.y, (index % 4 + span.count - 1) / 4);
+    return row;
+}
 
+static void load_yuv(const pxf_front *front, const pxf_slots *slots, pxf_block *block,
+                     const pxf_picture *source, pxf_span span, pxf_bank *bank,
+                     uint8_t *const *final)
+{
+    int32_t skew = yuv_index(front, span) % 4;
+    pxf_yuv row = yuv_row(front, slots, source, span);
     uint8_t *planes[3];
     for (int c = 0; c < 3; c++) {
         planes[c] = final && !skew ? final[c] : bank->planes[c];
         block->planes[c] = planes[c] + skew * sizeof(float);
     }
     slots->yuv(planes, &row, skew + span.count);
+}
+
+bool pxf_front_pack(const pxf_front *front, const pxf_slots *slots, uint8_t *out,
+                    const pxf_picture *source, pxf_span span)
+{
+    if (front->kind != PXF_FRONT_YUV || yuv_index(front, span) % 4)
+        return false;
+    pxf_yuv row = yuv_row(front, slots, source, span);
+    row.packs = true;
+    slots->yuv(&out, &row, span.count);
+    return true;
 }
 
 void pxf_front_load(const pxf_front *front, const pxf_slots *slots, pxf_block *block,

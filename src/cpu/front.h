@@ -53,6 +53,10 @@ static inline bool pxf_front_takes(const pxf_front *front, pxf_span span)
                : front->kind == PXF_FRONT_YUV && span.step == front->step;
 }
 
+/* Writes packed floats for a span of any length, or does nothing and gives false. */
+bool pxf_front_pack(const pxf_front *front, const pxf_slots *slots, uint8_t *out,
+                    const pxf_picture *source, pxf_span span);
+
 /* Leaves floats in `bank`, or where it can in `final`, which may be null. */
 void pxf_front_load(const pxf_front *front, const pxf_slots *slots, pxf_block *block,
                     const pxf_picture *source, pxf_span span, pxf_bank *bank,

@@ -68,7 +68,11 @@ static void run_blocks(const pxf_side_run *run, const pxf_picture *source,
     const pxf_slots *slots = run->unit->slots;
     bool straight_out = target->dtype == PXF_F32 && pxf_picture_has_planes(target);
     bool has_front = !run->byte_maps && pxf_front_takes(&run->front, span);
-    bool front_is_all = has_front && straight_out && run->front.stages == run->side->stage_count;
+    bool front_has_all = has_front && run->front.stages == run->side->stage_count;
+    if (front_has_all && target->dtype == PXF_F32 && target->arrangement == PXF_PACKED &&
+        pxf_front_pack(&run->front, slots, pxf_picture_at(target, 0, x, y), source, span))
+        return;
+    bool front_is_all = front_has_all && straight_out;
     /* A spread that does everything needs no bank, and so no blocks. */
     int32_t most = front_is_all && run->front.kind == PXF_FRONT_SPREAD ? span.count : PXF_BLOCK;
     for (int32_t end = x + span.count; x < end; x += span.count, span.x += span.count * span.step) {

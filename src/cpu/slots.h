@@ -91,6 +91,7 @@ typedef struct pxf_yuv {
     const uint8_t *luma_shuffles, *chroma_shuffles, *chroma_weights;
     const float *matrix;
     bool clamps;
+    bool packs; /* the first plane takes whole pixels, and there are no others */
     ptrdiff_t luma_ahead, chroma_ahead; /* bytes to the rows to prefetch */
 } pxf_yuv;
 

@@ -116,7 +116,8 @@ static void make_yuv(trial *t)
         ((uint8_t *)yuv->luma_shuffles)[i] |= i % 4 ? 0x80 : 0;
     yuv->chroma_shuffles = new_table(t, 4 * pixels, 1, PXF_WINDOW - 1);
     yuv->chroma_weights = new_table(t, 4 * pixels, 1, 4);
-    add_outputs(t, 3, 4 * t->count);
+    yuv->packs = between(t, 0, 1);
+    add_outputs(t, yuv->packs ? 1 : 3, (yuv->packs ? 12 : 4) * t->count);
 }
 
 /* Shortcuts. */

@@ -120,7 +120,7 @@ static void yuv(uint8_t *const *planes, const pxf_yuv *row, size_t count)
         float v[PXF_MAX_LANES] = {luma, (float)sixteenths[0] / 16, (float)sixteenths[1] / 16};
         pxf_matrix(3, v, row->matrix);
         for (int c = 0; c < 3; c++)
-            put(PXF_F32, planes[c], i,
+            put(PXF_F32, planes[row->packs ? 0 : c], row->packs ? 3 * i + c : i,
                 row->clamps ? pxf_map_sample(PXF_STAGE_CLAMP, PXF_U8, v[c], 0, 0, 0, NULL) : v[c]);
     }
 }

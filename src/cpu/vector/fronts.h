@@ -103,7 +103,16 @@ PXF_INLINE vec chroma_across(bool planar, const pxf_yuv *row, int j, size_t i)
                     v_load(row->chroma_weights + 4 * i));
 }
 
-PXF_INLINE void yuv_step(size_t i, size_t n, bool planar, uint8_t *const *planes,
+PXF_INLINE void store_float_pixels(uint8_t *to, size_t n, const lane v[3])
+{
+    uint8_t copy[3 * VEC_BYTES];
+    vec planes[] = {v_bits(v[0]), v_bits(v[1]), v_bits(v[2])};
+    v_store_pixels(n == VEC_FLOATS ? to : copy, planes, 3, sizeof(float));
+    if (n < VEC_FLOATS)
+        memcpy(to, copy, 3 * sizeof(float) * n);
+}
+
+PXF_INLINE void yuv_step(size_t i, size_t n, bool planar, bool mixes, uint8_t *const *planes,
                          const pxf_yuv *row)
 {
     prefetch(row->luma, row->luma_ahead + row->luma_offsets[i / 4], 1);
@@ -111,29 +120,38 @@ PXF_INLINE void yuv_step(size_t i, size_t n, bool planar, uint8_t *const *planes
         prefetch(row->chroma[1][c], row->chroma_ahead + row->chroma_offsets[i / 4], 1);
     vec luma = v_shuffle(v_load_windows(row->luma, row->luma_offsets + i / 4, 1),
                          v_load(row->luma_shuffles + 4 * i));
-    vec chroma = v_mul16(chroma_across(planar, row, 0, i), v_splat16(4 - row->quarters));
-    if (row->quarters)
-        chroma =
-            v_add16(chroma, v_mul16(chroma_across(planar, row, 1, i), v_splat16(row->quarters)));
+    vec chroma = chroma_across(planar, row, 0, i);
+    if (mixes)
+        chroma = v_add16(v_mul16(chroma, v_splat16(4 - row->quarters)),
+                         v_mul16(chroma_across(planar, row, 1, i), v_splat16(row->quarters)));
     lane v[PXF_MAX_LANES] = {lane_of_i32(luma), lane_of_i32(v_and(chroma, v_splat32(UINT16_MAX))),
                              lane_of_i32(v_shr_u32(chroma, 16))};
     pxf_matrix(3, v, row->matrix);
-    foreach(c, 3) store_floats(planes[c], i, n, row->clamps ? clamp_to_bytes(v[c]) : v[c]);
+    foreach(c, 3) v[c] = row->clamps ? clamp_to_bytes(v[c]) : v[c];
+    if (row->packs)
+        store_float_pixels(*planes + 3 * sizeof(float) * i, n, v);
+    else
+        foreach(c, 3) store_floats(planes[c], i, n, v[c]);
 }
 
-static void yuv(uint8_t *const *planes, const pxf_yuv *from, size_t count)
+PXF_INLINE void yuv_as(bool planar, bool mixes, bool packs, uint8_t *const *planes, pxf_yuv row,
+                       size_t count)
 {
-    uint8_t *to[] = {planes[0], planes[1], planes[2]};
-    pxf_yuv row = *from;
-    /* Chroma stays in sixteenths; scaling its factors instead changes no bit. */
+    uint8_t *to[3] = {0};
+    foreach(c, packs ? 1 : 3) to[c] = planes[c];
+    /* Chroma stays in quarters or sixteenths; scaling its factors instead changes no bit. */
     float matrix[PXF_MAX_MIX_OPERAND];
     for (int i = 0; i < PXF_MAX_MIX_OPERAND; i++)
-        matrix[i] = row.matrix[i] * (i % 4 == 1 || i % 4 == 2 ? 0.0625F : 1);
+        matrix[i] = row.matrix[i] * (i % 4 == 0 || i % 4 == 3 ? 1 : mixes ? 0.0625F : 0.25F);
     row.matrix = matrix;
-    if (row.chroma[0][1])
-        IN_STEPS(VEC_FLOATS, count, yuv_step, true, to, &row);
-    else
-        IN_STEPS(VEC_FLOATS, count, yuv_step, false, to, &row);
+    row.packs = packs;
+    IN_STEPS(VEC_FLOATS, count, yuv_step, planar, mixes, to, &row);
+}
+
+static void yuv(uint8_t *const *planes, const pxf_yuv *row, size_t count)
+{
+    int form = (row->chroma[0][1] != NULL) | (row->quarters != 0) << 1 | row->packs << 2;
+    foreach(k, 8) if (form == k) yuv_as(k & 1, k & 2, k & 4, planes, *row, count);
 }
 
 static void fill_front_slots(pxf_slots *slots)

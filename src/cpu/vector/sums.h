@@ -310,8 +310,8 @@ PXF_INLINE void sweep_as(pxf_finish_kind finish, pxf_sum_kind kind, uint8_t *out
         vec sums[SWEPT_VECTORS] = {0};
         foreach(group, SWEPT_VECTORS / GROUP_VECTORS)
         {
-            foreach(k, kind == PXF_SUM_WORDS ? 0 : PXF_GROUP / 4)
-                prefetch(row, at.ahead + at.offsets[4 * k], 2 * 64);
+            if (kind != PXF_SUM_WORDS && at.ahead)
+                foreach(k, PXF_GROUP / 4) prefetch(row, at.ahead + at.offsets[4 * k], 2 * 64);
             if (kind == PXF_SUM_FLOATS)
                 sweep_float_group(sums + group * GROUP_VECTORS, row, at);
             else

@@ -215,6 +215,16 @@ PXF_INLINE int holds_lane(int i, int window, int c, int size)
     return (window * PXF_WINDOW + i) / size % 3 == c ? -1 : 0;
 }
 
+/* Takes `b` where that window holds lane c. Dwords need no register for their mask. */
+PXF_INLINE vec blend_lane(vec a, vec b, int window, int c, int size)
+{
+    if (size < 4)
+        return _mm256_blendv_epi8(a, b, V_PATTERN(holds_lane, window, c, size));
+    return holds_lane(0, window, c, size)   ? _mm256_blend_epi32(a, b, 0x99)
+           : holds_lane(4, window, c, size) ? _mm256_blend_epi32(a, b, 0x22)
+                                            : _mm256_blend_epi32(a, b, 0x44);
+}
+
 PXF_INLINE int place_of_sample(int i, int c, int size)
 {
     return ((i / size * 3 + c) * size + i % size) % PXF_WINDOW;
@@ -246,8 +256,7 @@ PXF_INLINE void v_load_pixels(vec *planes, const uint8_t *from, int lanes, int s
     foreach(c, lanes)
     {
         if (lanes == 3) {
-            vec mixed = _mm256_blendv_epi8(v[0], v[1], V_PATTERN(holds_lane, 1, c, size));
-            mixed = _mm256_blendv_epi8(mixed, v[2], V_PATTERN(holds_lane, 2, c, size));
+            vec mixed = blend_lane(blend_lane(v[0], v[1], 1, c, size), v[2], 2, c, size);
             planes[c] = v_shuffle(mixed, V_PATTERN(place_of_sample, c, size));
         } else {
             planes[c] = v_shuffle(v[c], V_PATTERN(sorted_by_lane, lanes, size));
@@ -277,8 +286,7 @@ PXF_INLINE void v_store_pixels(uint8_t *to, const vec *planes, int lanes, int si
     foreach(k, lanes)
     {
         if (lanes == 3) {
-            out[k] = _mm256_blendv_epi8(v[0], v[1], V_PATTERN(holds_lane, k, 1, size));
-            out[k] = _mm256_blendv_epi8(out[k], v[2], V_PATTERN(holds_lane, k, 2, size));
+            out[k] = blend_lane(blend_lane(v[0], v[1], k, 1, size), v[2], k, 2, size);
         } else {
             out[k] = v_shuffle(v[k], V_PATTERN(sorted_by_pixel, lanes, size));
         }

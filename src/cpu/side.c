@@ -395,7 +395,9 @@ static void try_byte_maps(pxf_side_run *run)
         (int64_t)run->axes[PXF_X].size * (unit->bottom - unit->top) < MIN_MAPPED_PIXELS)
         return;
     run->byte_maps = pxf_byte_maps_make(&run->stages, run->source.lanes);
-    if (run->route == PXF_ROUTE_SAMPLES)
+    bool is_one_plane = run->source.lanes == 1 && run->source.arrangement == PXF_PACKED &&
+                        run->target.arrangement == PXF_PACKED;
+    if (run->route == PXF_ROUTE_SAMPLES || is_one_plane)
         run->route = PXF_ROUTE_BYTE_MAP;
 }
 

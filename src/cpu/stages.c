@@ -135,6 +135,41 @@ static void compute(const pxf_stages *stages, const pxf_bound_stage *bound, pxf_
     }
 }
 
+static bool has_form(const pxf_stages *stages, int32_t i, int kind, int32_t lanes)
+{
+    return i < stages->count && stages->bound[i].stage->form.kind == kind &&
+           stages->bound[i].stage->form.rows == lanes;
+}
+
+/* Whether stage `i` and the next make bytes for a lookup, which is quicker on them than on floats.
+ */
+static bool makes_levels(const pxf_stages *stages, int32_t i, int32_t lanes)
+{
+    const pxf_bound_stage *bound = stages->bound + i;
+    return has_form(stages, i, PXF_STAGE_CLAMP, lanes) && bound[0].stage->form.dtype == PXF_U8 &&
+           has_form(stages, i + 1, PXF_STAGE_ROUND, lanes) &&
+           bound[1].stage->form.dtype == PXF_U8 && i + 2 < stages->count &&
+           bound[2].stage->form.kind == PXF_STAGE_LOOKUP;
+}
+
+/* Does the stages from `i` on that an affine map and a change of type can, and counts them. */
+static int32_t rescale(const pxf_stages *stages, int32_t i, pxf_block *block, uint8_t *const *out)
+{
+    bool scales = has_form(stages, i, PXF_STAGE_AFFINE, block->lanes);
+    bool to_levels = makes_levels(stages, i + scales, block->lanes);
+    if (!to_levels && (!scales || block->dtype == PXF_F32))
+        return 0;
+    pxf_dtype to = to_levels ? PXF_U8 : i == stages->count - 1 ? stages->result : PXF_F32;
+    for (int c = 0; c < block->lanes; c++) {
+        const pxf_map *map = &stages->bound[i].maps[c];
+        pxf_rescale how = {block->dtype, to, scales ? map->a : 1, scales ? map->b : 0};
+        stages->unit->slots->shortcuts.rescale(out[c], block->planes[c], &how, block->count);
+        block->planes[c] = out[c];
+    }
+    block->dtype = to;
+    return scales + 2 * to_levels;
+}
+
 void pxf_stages_run(const pxf_stages *stages, int32_t first, pxf_block *block, pxf_span span,
                     uint8_t *const *final)
 {
@@ -152,13 +187,19 @@ void pxf_stages_run(const pxf_stages *stages, int32_t first, pxf_block *block, p
             swizzle(stages, bound->stage, block, ++bank);
             continue;
         }
+        uint8_t *planes[] = {bank->planes[0], bank->planes[1], bank->planes[2], bank->planes[3]};
+        uint8_t *const *out = final && i == stages->count - 1 ? final : planes;
+        int32_t rescaled = rescale(stages, i, block, out);
+        if (rescaled) {
+            i += rescaled - 1;
+            continue;
+        }
         pxf_block_convert(stages->unit->slots, block, PXF_F32, bank);
         if (kind == PXF_STAGE_SWIZZLE) {
             swizzle(stages, bound->stage, block, ++bank);
             continue;
         }
-        uint8_t *planes[] = {bank->planes[0], bank->planes[1], bank->planes[2], bank->planes[3]};
-        compute(stages, bound, block, span, final && i == stages->count - 1 ? final : planes);
+        compute(stages, bound, block, span, out);
     }
     if (block->dtype != stages->result)
         pxf_block_convert(stages->unit->slots, block, PXF_F32, bank);

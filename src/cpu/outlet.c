@@ -1,7 +1,7 @@
 #include "cpu/outlet.h"
 
 enum {
-    PIECE = 1024, /* bytes: short, so that reads and writes of memory overlap */
+    PIECE = 1024, /* bytes, at least: short, so that reads and writes of memory overlap */
     MIN_ROW = 512 /* bytes: below this, rows that do not adjoin are mostly broken lines */
 };
 
@@ -30,9 +30,12 @@ bool pxf_outlet_start(pxf_outlet *outlet, const pxf_unit *unit, const pxf_side *
     if (!is_worth_streaming(outlet))
         return true;
     outlet->stream_count = target->arrangement == PXF_PACKED ? 1 : target->lanes;
+    /* Whole blocks, since a part of one costs a side almost as much. */
+    int32_t size = (int32_t)target->view.pixel_stride;
+    outlet->piece = pxf_ceil_div(PIECE, size * PXF_BLOCK) * PXF_BLOCK;
+    size_t room = (size_t)outlet->piece * size + 2 * PXF_CACHE_LINE;
     for (int c = 0; c < outlet->stream_count; c++) {
-        outlet->streams[c] =
-            (pxf_stream){.buffer = pxf_slab_take(unit->slab, PIECE + 2 * PXF_CACHE_LINE)};
+        outlet->streams[c] = (pxf_stream){.buffer = pxf_slab_take(unit->slab, room)};
         outlet->side.target.view.row_stride[c] = 0;
     }
     return !unit->slab->exhausted;
@@ -84,7 +87,7 @@ void pxf_outlet_row(pxf_outlet *outlet, int32_t y, int32_t left, int32_t right)
     }
     int64_t size = outlet->target.view.pixel_stride;
     for (int32_t x = left, count; x < right; x += count) {
-        count = pxf_min(right - x, PIECE / (int32_t)size);
+        count = pxf_min(right - x, outlet->piece);
         for (int c = 0; c < outlet->stream_count; c++) {
             uintptr_t address = (uintptr_t)pxf_picture_at(&outlet->target, c, x, y);
             side->target.view.address[c] =

@@ -17,6 +17,7 @@ typedef struct pxf_outlet {
     pxf_side_run side;
     pxf_picture target;
     int32_t stream_count; /* 0 where the side writes to the target itself */
+    int32_t piece;        /* in pixels */
     pxf_stream streams[PXF_MAX_LANES];
 } pxf_outlet;
 

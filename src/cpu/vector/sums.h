@@ -41,8 +41,8 @@ PXF_INLINE void localize(local_fir *local, const pxf_fir *fir, int32_t rows, int
 PXF_INLINE vec add_products(pxf_sum_kind kind, bool first, vec sum, vec samples, vec weights)
 {
     if (kind == PXF_SUM_FLOATS)
-        return v_bits(lane_fma(lane_of_bits(samples), lane_of_bits(weights),
-                               first ? lane_splat(0) : lane_of_bits(sum)));
+        return v_settled(v_bits(lane_fma(lane_of_bits(samples), lane_of_bits(weights),
+                                         first ? lane_splat(0) : lane_of_bits(sum))));
     return v_settled(first ? v_dot_i16(samples, weights) : v_add_dot_i16(sum, samples, weights));
 }
 
@@ -118,14 +118,13 @@ PXF_INLINE void fir_of(int32_t terms, pxf_finish_kind finish, pxf_sum_kind kind,
     local_fir local;
     localize(&local, fir, terms * pxf_term_taps(kind), terms * pxf_term_parts(kind));
     finisher f = finisher_of(fir->finish);
-    size_t step = LONG_STEP * VEC_BYTES;
-    if (kind == PXF_SUM_BYTES && !__builtin_constant_p(terms) && count >= step) {
-        for (size_t i = 0; i < count; i = next_step(i, step, count))
-            fir_step(i, VEC_BYTES, LONG_STEP, finish, kind, out, &local.fir, terms, &f);
-        return;
-    }
-    IN_OVERLAPPING_STEPS(count, out, pxf_finish_size(finish), fir_step, 1, finish, kind, out,
-                         &local.fir, terms, &f);
+    size_t size = pxf_finish_size(finish);
+    if (kind != PXF_SUM_PILLOW && !__builtin_constant_p(terms) && count >= LONG_STEP * VEC_BYTES)
+        IN_LONG_STEPS(LONG_STEP, count, out, size, fir_step, LONG_STEP, finish, kind, out,
+                      &local.fir, terms, &f);
+    else
+        IN_OVERLAPPING_STEPS(count, out, size, fir_step, 1, finish, kind, out, &local.fir, terms,
+                             &f);
 }
 
 PXF_INLINE void fir_as(pxf_finish_kind finish, pxf_sum_kind kind, uint8_t *out, const pxf_fir *fir,
@@ -332,7 +331,10 @@ PXF_INLINE void sweep_as(pxf_finish_kind finish, pxf_sum_kind kind, uint8_t *out
     finish_row(&end);
 }
 
-/* Two taps with a sum to each output, as in most enlargements, need no inner loop. */
+/*
+ * Two taps need no inner loop: with a sum to each output, as in most enlargements, or with two
+ * floats to each, as in a plane that shrinks.
+ */
 PXF_INLINE void sweep_any(pxf_finish_kind finish, pxf_sum_kind kind, uint8_t *out,
                           const uint8_t *row, pxf_sweep at, size_t count)
 {
@@ -340,6 +342,10 @@ PXF_INLINE void sweep_any(pxf_finish_kind finish, pxf_sum_kind kind, uint8_t *ou
     at.halved = false;
     if (at.steps == steps && at.outputs > 2) {
         at.steps = steps;
+        sweep_as(finish, kind, out, row, at, count);
+    } else if (kind == PXF_SUM_FLOATS && at.steps == 1 && at.outputs == 2) {
+        at.steps = 1;
+        at.outputs = 2;
         sweep_as(finish, kind, out, row, at, count);
     } else {
         sweep_as(finish, kind, out, row, at, count);

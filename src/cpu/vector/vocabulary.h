@@ -92,19 +92,26 @@ PXF_INLINE size_t next_step(size_t i, size_t step, size_t count)
  * Runs `body(i, n, ...)` on VEC_BYTES samples at a time wherever there are as many; not in place.
  * In a long row the first step is cut short, so that the stores to `out` cross no cache lines.
  */
-#define IN_OVERLAPPING_STEPS(count, out, size, body, ...)                                \
-    do {                                                                                 \
-        if ((count) < VEC_BYTES) {                                                       \
-            body(0, count, __VA_ARGS__);                                                 \
-            break;                                                                       \
-        }                                                                                \
-        size_t last_ = (count)-VEC_BYTES;                                                \
-        for (size_t i_ = 0, next_ = first_step(out, size, count);; next_ += VEC_BYTES) { \
-            body(i_, VEC_BYTES, __VA_ARGS__);                                            \
-            if (i_ == last_)                                                             \
-                break;                                                                   \
-            i_ = next_ < last_ ? next_ : last_;                                          \
-        }                                                                                \
+#define IN_OVERLAPPING_STEPS(count, out, size, body, ...)          \
+    do {                                                           \
+        if ((count) < VEC_BYTES)                                   \
+            body(0, count, __VA_ARGS__);                           \
+        else                                                       \
+            IN_LONG_STEPS(1, count, out, size, body, __VA_ARGS__); \
+    } while (0)
+
+/* Likewise, where `body` does `vectors` times VEC_BYTES samples and there are at least as many. */
+#define IN_LONG_STEPS(vectors, count, out, size, body, ...)              \
+    do {                                                                 \
+        size_t step_ = (size_t)(vectors)*VEC_BYTES;                      \
+        size_t last_ = (count)-step_;                                    \
+        size_t next_ = step_ - VEC_BYTES + first_step(out, size, count); \
+        for (size_t i_ = 0;; next_ += step_) {                           \
+            body(i_, VEC_BYTES, __VA_ARGS__);                            \
+            if (i_ == last_)                                             \
+                break;                                                   \
+            i_ = next_ < last_ ? next_ : last_;                          \
+        }                                                                \
     } while (0)
 
 PXF_INLINE size_t first_step(const void *out, size_t size, size_t count)

@@ -19,6 +19,11 @@ typedef struct resizer {
     int32_t wanted;   /* rows before this one are worth sweeping now */
 } resizer;
 
+static bool sweeps_twins(const resizer *self)
+{
+    return self->sweep.finish.kind == PXF_SHIFT_TO_WORD;
+}
+
 /* The windows at a row's end reach past it, so those sweep a copy of the end. */
 static void sweep_source_rows(const resizer *self, uint8_t *out, const uint8_t *row)
 {
@@ -48,7 +53,7 @@ static void sweep_rows(resizer *self, uint8_t *out, int32_t y)
     const pxf_tables *tables = self->tables;
     const uint8_t *row = pxf_input_row(&self->input, y, tables->left, tables->right, *self->lines);
     self->sweep.twin.row = self->sweep.twin.out = 0;
-    if (tables->across.kind == PXF_SUM_SPLIT && y + 1 < self->wanted) {
+    if (sweeps_twins(self) && y + 1 < self->wanted) {
         bool stale;
         self->sweep.twin.out = pxf_ring_row(&self->ring, y + 1, &stale) - out;
         self->sweep.twin.row =
@@ -95,11 +100,6 @@ static void sum_in_parts(resizer *self, uint8_t *out, const pxf_term *weights, i
     }
 }
 
-static bool rows_adjoin(const resizer *self)
-{
-    return (size_t)self->input.row_stride - self->in_samples < PXF_CACHE_LINE;
-}
-
 /* The next result's rows lie as far on from this one's as its first does. */
 static void look_ahead(resizer *self, int32_t y)
 {
@@ -111,12 +111,8 @@ static void look_ahead(resizer *self, int32_t y)
     if (tables->down_first)
         self->fir.ahead = pxf_input_ahead(
             &self->input, firsts[y] + tables->down.counts[y] - 1 + rows, tables->left);
-    else if (tables->across.kind != PXF_SUM_SPLIT)
-        self->sweep.ahead = rows * self->input.row_stride;
-    else if (rows <= 2 && !self->sweep.halved && rows_adjoin(self))
-        self->sweep.ahead = 0; /* the processor foresees rows that follow each other */
     else
-        self->sweep.ahead = pxf_max(rows, 2) * self->input.row_stride;
+        self->sweep.ahead = pxf_max(rows, 1 + sweeps_twins(self)) * self->input.row_stride;
 }
 
 /* The row after a sum's last is wanted too, unless the next sum skips it. */
@@ -217,7 +213,7 @@ pxf_maker *pxf_start_resize(const pxf_unit *unit, pxf_request request)
 
     size_t row_size = (tables->down_first ? self->in_samples : self->out_samples) *
                       pxf_sum_sample_size(tables->down.kind);
-    bool twins = tables->across.kind == PXF_SUM_SPLIT;
+    bool twins = sweeps_twins(self);
     bool needs_ring = !tables->down_first || !self->input.pixels;
     size_t line_size = pxf_whole_lines(tables->across.reach);
     self->lines[0] = pxf_slab_take(unit->slab, line_size << twins);
@@ -228,7 +224,7 @@ pxf_maker *pxf_start_resize(const pxf_unit *unit, pxf_request request)
         self->totals[i] = pxf_slab_take(unit->slab, row_size);
     self->fir.rows = pxf_slab_take(unit->slab, (self->max_rows + 1) * sizeof *self->fir.rows);
     return pxf_ring_start(&self->ring, unit->slab, needs_ring ? self->max_rows + twins : 0,
-                          row_size + twins * PXF_SPLIT_SLACK)
+                          row_size + twins * PXF_SWEEP_SLACK)
                ? &self->maker
                : NULL;
 }

@@ -37,7 +37,7 @@ enum {
     PXF_GROUP = 8, /* windows whose terms lie together */
     /* Windows: a sweep reads a multiple of this many, wherever its outputs end. */
     PXF_SWEEP_UNIT = 16,
-    PXF_SPLIT_SLACK = PXF_GROUP * PXF_WINDOW /* bytes after a split sum's row that it may spoil */
+    PXF_SWEEP_SLACK = 128 /* bytes after a row of words that a sweep may spoil */
 };
 
 /*
@@ -56,7 +56,7 @@ typedef struct pxf_sweep {
     bool halved; /* of a split sum: each half of a window has an offset, and half of its outputs */
     pxf_finish finish;
     ptrdiff_t ahead; /* bytes to a row that will be swept soon, to prefetch */
-    /* Bytes to a second row and to its results. Unless `out` is 0, a split sum sweeps both. */
+    /* Bytes to a second row and to its results. Unless `out` is 0, a sweep to words does both. */
     struct {
         ptrdiff_t row, out;
     } twin;

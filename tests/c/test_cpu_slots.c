@@ -368,23 +368,23 @@ static void make_sweep(trial *t)
     for (size_t i = 1; i < table->reach && size == 2; i += 2)
         row[i] &= 1;
     t->in[0] = row;
-    bool twins = t->kind == PXF_SUM_SPLIT && (t->timed || between(t, 0, 1));
+    bool twins = t->sweep.finish.kind == PXF_SHIFT_TO_WORD && (t->timed || between(t, 0, 1));
     add_outputs(t, 1 + twins, t->count * pxf_finish_size(t->sweep.finish.kind));
     if (twins)
         t->sweep.twin.row = new_input(t, PXF_U8, table->reach, false) - row;
 }
 
-/* A split sum's slack is no part of its result, so it writes to areas that end with the slack. */
+/* The slack after words is no part of the result, so they go to areas that end with the slack. */
 static void sweep_rows(const pxf_slots *slots, const trial *t)
 {
-    if (t->kind != PXF_SUM_SPLIT) {
+    if (t->sweep.finish.kind != PXF_SHIFT_TO_WORD) {
         slots->sweep[t->kind](*t->out, *t->in, &t->sweep, t->count);
         return;
     }
     trial own = *t;
     uint8_t *rooms[2];
     for (int j = 0; j < 2; j++)
-        rooms[j] = place(&own, AREAS - 1 - j, t->out_size + PXF_SPLIT_SLACK);
+        rooms[j] = place(&own, AREAS - 1 - j, t->out_size + PXF_SWEEP_SLACK);
     own.sweep.twin.out = rooms[t->outputs - 1] - rooms[0];
     slots->sweep[t->kind](*rooms, *t->in, &own.sweep, t->count);
     for (int j = 0; j < t->outputs; j++)

@@ -109,7 +109,7 @@ PXF_INLINE void sweep_integers(pxf_sum_kind kind, void *out, const uint8_t *row,
     }
 }
 
-static void sweep_split_row(void *out, const uint8_t *row, const pxf_sweep *sweep, size_t count)
+static void sweep_split_sums(void *out, const uint8_t *row, const pxf_sweep *sweep, size_t count)
 {
     int apart = PXF_GROUP * PXF_WINDOW_SUMS;
     for (size_t i = 0, window = 0; i < count; window++) {
@@ -129,11 +129,17 @@ static void sweep_split_row(void *out, const uint8_t *row, const pxf_sweep *swee
     }
 }
 
-static void sweep_split(void *out, const uint8_t *row, const pxf_sweep *sweep, size_t count)
+PXF_INLINE void sweep_twins(pxf_sum_kind kind, uint8_t *out, const uint8_t *row,
+                            const pxf_sweep *sweep, size_t count)
 {
-    sweep_split_row(out, row, sweep, count);
-    if (sweep->twin.out)
-        sweep_split_row((uint8_t *)out + sweep->twin.out, row + sweep->twin.row, sweep, count);
+    bool twins = sweep->finish.kind == PXF_SHIFT_TO_WORD && sweep->twin.out;
+    for (int j = 0; j <= twins; j++) {
+        if (kind == PXF_SUM_SPLIT)
+            sweep_split_sums(out + j * sweep->twin.out, row + j * sweep->twin.row, sweep, count);
+        else
+            sweep_integers(kind, out + j * sweep->twin.out, row + j * sweep->twin.row, sweep,
+                           count);
+    }
 }
 
 /*
@@ -168,17 +174,13 @@ static void sweep_floats(void *out, const uint8_t *row, const pxf_sweep *sweep, 
     }                                                                                             \
     static void sweep_##name(void *out, const uint8_t *row, const pxf_sweep *sweep, size_t count) \
     {                                                                                             \
-        sweep_integers(kind, out, row, sweep, count);                                             \
+        sweep_twins(kind, out, row, sweep, count);                                                \
     }
 
 INTEGER_SUMS(bytes, PXF_SUM_BYTES)
 INTEGER_SUMS(words, PXF_SUM_WORDS)
 INTEGER_SUMS(pillow, PXF_SUM_PILLOW)
-
-static void fir_split(void *out, const pxf_fir *fir, size_t count)
-{
-    fir_integers(PXF_SUM_SPLIT, out, fir, count);
-}
+INTEGER_SUMS(split, PXF_SUM_SPLIT)
 
 static void fir_small(void *out, const pxf_fir *fir, size_t count)
 {

@@ -182,13 +182,18 @@ PXF_INLINE vec swept_samples(pxf_sum_kind kind, const uint8_t *row, const pxf_sw
     return v_shuffle(v_load_windows(row, offsets, 1), shuffle);
 }
 
-/* One step of `vectors` vectors, whose first window `at` begins with. */
-PXF_INLINE void add_step(vec *sums, vec *highs, int vectors, pxf_sum_kind kind, bool first,
+/*
+ * One step of `vectors` vectors, whose first window `at` begins with. `seconds` are the sums of
+ * Pillow's high parts, or of a twin row; or null.
+ */
+PXF_INLINE void add_step(vec *sums, vec *seconds, int vectors, pxf_sum_kind kind, bool first,
                          const uint8_t *row, const pxf_sweep *at, int32_t step)
 {
     const pxf_term *terms = at->terms + (size_t)step * pxf_term_parts(kind) * GROUP_TERMS;
     row += (size_t)step * at->advance;
+    const uint8_t *twin = row + at->twin.row;
     __asm__("" : "+r"(row)); /* or GCC keeps a pointer for each window, and runs out of registers */
+    __asm__("" : "+r"(twin));
     foreach(k, vectors)
     {
         vec samples = swept_samples(kind, row, at, k);
@@ -198,26 +203,36 @@ PXF_INLINE void add_step(vec *sums, vec *highs, int vectors, pxf_sum_kind kind, 
                                        lane_of_bits(samples)));
         sums[k] = add_products(kind, first, sums[k], samples, weights);
         if (kind == PXF_SUM_PILLOW)
-            highs[k] = add_products(kind, first, highs[k], samples,
-                                    v_load(terms + GROUP_TERMS + k * VEC_FLOATS));
+            weights = v_load(terms + GROUP_TERMS + k * VEC_FLOATS);
+        else if (seconds)
+            samples = swept_samples(kind, twin, at, k);
+        if (seconds)
+            seconds[k] = add_products(kind, first, seconds[k], samples, weights);
     }
 }
 
-PXF_INLINE void sweep_integer_group(vec *sums, pxf_sum_kind kind, const uint8_t *row,
+PXF_INLINE vec join_sharers(vec sums, int32_t outputs)
+{
+    if (outputs <= 2)
+        sums = v_add32(sums, v_swap64(sums));
+    return outputs == 1 ? v_add32(sums, v_swap32(sums)) : sums;
+}
+
+PXF_INLINE void sweep_integer_group(vec *sums, vec *twins, pxf_sum_kind kind, const uint8_t *row,
                                     const pxf_sweep *at)
 {
     vec highs[GROUP_VECTORS] = {0};
-    add_step(sums, highs, GROUP_VECTORS, kind, true, row, at, 0);
+    vec *seconds = kind == PXF_SUM_PILLOW ? highs : twins;
+    add_step(sums, seconds, GROUP_VECTORS, kind, true, row, at, 0);
     for (int32_t step = 1; step < at->steps; step++)
-        add_step(sums, highs, GROUP_VECTORS, kind, false, row, at, step);
+        add_step(sums, seconds, GROUP_VECTORS, kind, false, row, at, step);
     foreach(k, GROUP_VECTORS)
     {
         if (kind == PXF_SUM_PILLOW)
             sums[k] = join_parts(sums[k], highs[k]);
-        if (at->outputs <= 2)
-            sums[k] = v_add32(sums[k], v_swap64(sums[k]));
-        if (at->outputs == 1)
-            sums[k] = v_add32(sums[k], v_swap32(sums[k]));
+        sums[k] = join_sharers(sums[k], at->outputs);
+        if (twins)
+            twins[k] = join_sharers(twins[k], at->outputs);
     }
 }
 
@@ -268,7 +283,7 @@ PXF_INLINE int dropping(int i, int outputs, int size)
 
 /*
  * A sweep stores whole vectors, of which only the start may be results. Near the row's end it
- * goes on in a buffer.
+ * goes on in a buffer, unless the row has slack.
  */
 typedef struct row_end {
     uint8_t *out;
@@ -292,8 +307,26 @@ PXF_INLINE void finish_row(const row_end *end)
         memcpy(end->out, end->buffer, end->size);
 }
 
-PXF_INLINE void sweep_as(pxf_finish_kind finish, pxf_sum_kind kind, uint8_t *out,
-                         const uint8_t *row, pxf_sweep at, size_t count)
+/* Moves the sweep on by SWEPT_VECTORS. */
+PXF_INLINE void sweep_groups(vec sums[2][SWEPT_VECTORS], int rows, pxf_sum_kind kind,
+                             const uint8_t *row, pxf_sweep *at)
+{
+    foreach(group, SWEPT_VECTORS / GROUP_VECTORS)
+    {
+        int first = group * GROUP_VECTORS;
+        if (kind != PXF_SUM_WORDS && at->ahead)
+            foreach(j, rows) foreach(k, PXF_GROUP / 4)
+                prefetch(row + j * at->twin.row, at->ahead + at->offsets[4 * k], 2 * 64);
+        if (kind == PXF_SUM_FLOATS)
+            sweep_float_group(sums[0] + first, row, *at);
+        else
+            sweep_integer_group(sums[0] + first, rows > 1 ? sums[1] + first : NULL, kind, row, at);
+        pxf_sweep_skip(at, kind, PXF_GROUP);
+    }
+}
+
+PXF_INLINE void sweep_rows(int rows, pxf_finish_kind finish, pxf_sum_kind kind, uint8_t *out,
+                           const uint8_t *row, pxf_sweep at, size_t count)
 {
     finisher f = finisher_of(at.finish);
     int size = pxf_finish_size(finish);
@@ -304,31 +337,31 @@ PXF_INLINE void sweep_as(pxf_finish_kind finish, pxf_sum_kind kind, uint8_t *out
                                  : V_PATTERN(dropping, 1, size);
     row_end end;
     end.size = 0;
-    for (ptrdiff_t left = count * size; left > 0; left -= stores * piece) {
-        out = room_for(&end, out, left, stores);
-        vec sums[SWEPT_VECTORS] = {0};
-        foreach(group, SWEPT_VECTORS / GROUP_VECTORS)
+    for (ptrdiff_t left = count * size; left > 0; left -= stores * piece, out += stores * piece) {
+        if (finish != PXF_SHIFT_TO_WORD)
+            out = room_for(&end, out, left, stores);
+        vec sums[2][SWEPT_VECTORS] = {0};
+        sweep_groups(sums, rows, kind, row, &at);
+        foreach(j, rows) foreach(four, SWEPT_VECTORS / 4)
+            finish_sums(sums[j] + 4 * four, kind == PXF_SUM_FLOATS, IN_ORDER, finish, &f);
+        foreach(j, rows) foreach(k, stores)
         {
-            if (kind != PXF_SUM_WORDS && at.ahead)
-                foreach(k, PXF_GROUP / 4) prefetch(row, at.ahead + at.offsets[4 * k], 2 * 64);
-            if (kind == PXF_SUM_FLOATS)
-                sweep_float_group(sums + group * GROUP_VECTORS, row, at);
-            else
-                sweep_integer_group(sums + group * GROUP_VECTORS, kind, row, &at);
-            pxf_sweep_skip(&at, kind, PXF_GROUP);
-        }
-        foreach(four, SWEPT_VECTORS / 4)
-            finish_sums(sums + 4 * four, kind == PXF_SUM_FLOATS, IN_ORDER, finish, &f);
-        foreach(k, stores)
-        {
-            vec v = sums[k / size * 4 + k % size];
+            vec v = sums[j][k / size * 4 + k % size];
             if (at.outputs < PXF_WINDOW_SUMS)
                 v = v_compact(size < 4 ? v_shuffle(v, drop) : v, at.outputs);
-            v_store(out, v);
-            out += piece;
+            v_store(out + j * at.twin.out + k * piece, v);
         }
     }
     finish_row(&end);
+}
+
+PXF_INLINE void sweep_as(pxf_finish_kind finish, pxf_sum_kind kind, uint8_t *out,
+                         const uint8_t *row, pxf_sweep at, size_t count)
+{
+    if (finish == PXF_SHIFT_TO_WORD && at.twin.out)
+        sweep_rows(2, finish, kind, out, row, at, count);
+    else
+        sweep_rows(1, finish, kind, out, row, at, count);
 }
 
 /*

@@ -141,8 +141,7 @@ static bool has_form(const pxf_stages *stages, int32_t i, int kind, int32_t lane
            stages->bound[i].stage->form.rows == lanes;
 }
 
-/* Whether stage `i` and the next make bytes for a lookup, which is quicker on them than on floats.
- */
+/* Whether stage `i` and the next make levels for a lookup, which is quicker on bytes. */
 static bool makes_levels(const pxf_stages *stages, int32_t i, int32_t lanes)
 {
     const pxf_bound_stage *bound = stages->bound + i;

@@ -45,6 +45,7 @@ static const struct recipe {
     {0, ROTATE "filter=linear fill=1"},
     {0, ROTATE "filter=cubic border=reflect"},
     {3, "convert_color from=bgr to=rgb normalize mean=0.4,0.5,0.6 std=0.2,0.3,0.4"},
+    {3, "convert_color from=bgr to=rgb"},
     {3, "convert_color from=bgr to=rgba"},
     {3, "convert_color from=rgb to=gray gaussian_blur sigma=0.8"},
     {1, "convert_color from=gray to=rgb"},
@@ -250,6 +251,19 @@ static void compare_spaced_out(const char *text, pxf_batch src, pxf_dtype dtype)
     free(pixels_of(&src));
     free(pixels_of(&spaced));
     pxf_chain_destroy(chain);
+}
+
+static void a_copy_may_leave_out_what_a_wide_box_hides(void)
+{
+    static const char *const texts[] = {"erase boxes=9,1,900,3 fill=1",
+                                        "erase boxes=0,2,1001,2,950,0,20,4",
+                                        "flip erase boxes=200,0,801,3 flip",
+                                        "erase boxes=9,1,900,3 crop x=40 y=0 width=950 height=5"};
+    uint64_t seed = 7;
+    for (size_t i = 0; i < 2 * COUNT_OF(texts); i++) {
+        pxf_dtype dtype = i % 2 ? PXF_F32 : PXF_U8;
+        compare_spaced_out(texts[i / 2], new_tensor(1, 1001, 5, 3, dtype, PXF_HWC, &seed), dtype);
+    }
 }
 
 static void quick_routes_equal_the_general_one(void)
@@ -473,6 +487,7 @@ int main(int argc, char **argv)
     static const test_case tests[] = {
         TEST(stays_inside_rows_on_every_instruction_set),
         TEST(quick_routes_equal_the_general_one),
+        TEST(a_copy_may_leave_out_what_a_wide_box_hides),
         TEST(packed_video_equals_planar),
         TEST(skipping_columns_of_video_changes_nothing),
         TEST(fixed_point_is_within_a_sixteenth),

@@ -387,7 +387,7 @@ static void sweep_rows(const pxf_slots *slots, const trial *t)
         rooms[j] = place(&own, AREAS - 1 - j, t->out_size + PXF_SWEEP_SLACK);
     own.sweep.twin.out = rooms[t->outputs - 1] - rooms[0];
     slots->sweep[t->kind](*rooms, *t->in, &own.sweep, t->count);
-    for (int j = 0; j < t->outputs; j++)
+    for (int j = 0; j < pxf_min(t->outputs, 2); j++)
         memcpy(t->out[j], rooms[j], t->out_size);
 }
 

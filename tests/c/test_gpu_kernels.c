@@ -108,7 +108,8 @@ static void run_trial(trial *t, pxf_chain *chain)
         pxf_free(t->gpu, t->arrays[--t->array_count]);
 }
 
-/* PIXFUSE_TEST_PART=2/8 runs the third eighth of the cases, once each: for slow tools. */
+/* PIXFUSE_TEST_PART=2/8 runs the third eighth of the cases, once each and on one thread: for slow
+ * tools. */
 static size_t part, parts = 1, cases_before;
 
 /* Compiling takes most of the time, so threads share out the cases. */
@@ -145,7 +146,8 @@ static void run_cases(const kernel_case *cases, size_t count)
         return;
     pthread_t threads[15];
     long helpers = 0;
-    while (helpers < sysconf(_SC_NPROCESSORS_ONLN) - 1 && helpers < (long)COUNT_OF(threads) &&
+    while (parts == 1 && helpers < sysconf(_SC_NPROCESSORS_ONLN) - 1 &&
+           helpers < (long)COUNT_OF(threads) &&
            pthread_create(&threads[helpers], NULL, take_cases, &q) == 0)
         helpers++;
     take_cases(&q);

@@ -33,7 +33,7 @@ def sets_of(name):
 
 def step_for(rng, name, image, variant=0):
     sets = TRIALS[name].sets(Like(rng, image.shape, dtype_of(image)))
-    return name, sets[variant % len(sets)]
+    return name, dict(sets[variant % len(sets)])  # a copy, since operations share their sets
 
 
 def args_for_list(steps):

@@ -44,6 +44,12 @@ static inline pxf_op *npp_choose(pxf_op *op, const char *key, const char *word)
     return npp_put(op, key, pxf_word(word));
 }
 
+/* A change of type that keeps white. */
+static inline void npp_add_convert(npp_chain *chain, pxf_dtype dtype)
+{
+    npp_give(npp_add(chain, "convert"), "dtype", dtype);
+}
+
 /* A change of type that keeps the numbers. */
 static inline void npp_add_cast(npp_chain *chain, pxf_dtype dtype, NppRoundMode rounding)
 {

@@ -117,17 +117,12 @@ static pxf_op *add_with_other(npp_chain *chain, const char *name, const pxf_batc
     return npp_put(npp_add(chain, name), "other", pxf_images(other));
 }
 
-static void add_floats(npp_chain *chain)
-{
-    npp_give(npp_add(chain, "convert"), "dtype", PXF_F32);
-}
-
 /* With a `rival`, it gives whether the slopes are longer than that. */
 static NppStatus find_length(const npp_call *call, const pxf_batch slopes[2],
                              const pxf_batch *rival, const pxf_batch *result)
 {
     NPP_CHAIN(chain);
-    add_floats(chain);
+    npp_add_convert(chain, PXF_F32);
     add_with_other(chain, "magnitude", &slopes[NPP_Y]);
     if (rival)
         npp_choose(add_with_other(chain, "compare", rival), "test", "greater");
@@ -148,7 +143,7 @@ static NppStatus keep_longer(const gradient *g, const pxf_batch best[2], const p
     for (int axis = 0; axis < 2; axis++) {
         NPP_CHAIN(chain);
         add_with_other(chain, "subtract", &best[axis]);
-        add_floats(chain);
+        npp_add_convert(chain, PXF_F32);
         add_with_other(chain, "multiply", wins);
         add_with_other(chain, "add", &best[axis]);
         NPP_TRY(npp_run(call, &own[axis], &best[axis], chain));
@@ -192,7 +187,7 @@ static NppStatus find_magnitude(const npp_call *call, const pxf_batch slopes[2],
 static NppStatus find_angle(const npp_call *call, const pxf_batch slopes[2], const pxf_batch *angle)
 {
     NPP_CHAIN(chain);
-    add_floats(chain);
+    npp_add_convert(chain, PXF_F32);
     npp_add_affine(chain, pxf_all(-1), -1e-15);
     add_with_other(chain, "phase", &slopes[NPP_Y]);
     npp_add_affine(chain, pxf_all(-2 * M_PI), M_PI);

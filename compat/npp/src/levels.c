@@ -113,7 +113,7 @@ static void merge_masks(npp_chain *chain)
 {
     static const float mean_of_first_two[] = {0.5F, 0.5F, 0, 0, 1, 0, 0, 0, 1};
     static const int32_t without_second[] = {0, 2, 3};
-    npp_give(npp_add(chain, "convert"), "dtype", PXF_F32);
+    npp_add_convert(chain, PXF_F32);
     npp_add_matrix(chain, mean_of_first_two, 9);
     npp_add_permutation(chain, without_second, 3, 0);
     npp_give(npp_add(chain, "in_range"), "low", 0.75);

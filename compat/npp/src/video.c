@@ -96,10 +96,10 @@ static NppStatus decode_422(const npp_call *call, const pxf_batch *video, const 
     pxf_op *widen = npp_give(npp_add(chain, "resize"), "filter", PXF_FILTER_NEAREST);
     npp_give(npp_give(widen, "width", 2 * chroma.first.width), "height", luma.first.height);
     npp_add_crop(chain, (pxf_box){0, 0, luma.first.width, luma.first.height});
-    npp_give(npp_add(chain, "convert"), "dtype", PXF_F32);
+    npp_add_convert(chain, PXF_F32);
     npp_add_matrix(chain, (float *)m.rows, 12);
     npp_put(npp_add(chain, "add"), "other", pxf_images(&luma));
-    npp_give(npp_add(chain, "convert"), "dtype", PXF_U8);
+    npp_add_convert(chain, PXF_U8);
     return run_to_rgb(call, &chroma, to, chain, alpha);
 }
 

@@ -8,8 +8,6 @@
 #include <jerror.h>
 
 enum {
-    BUFFER_SIZE = 64 << 10,
-    HEADER_BUFFER_SIZE = 4 << 10,
     EXIF_MARKER = JPEG_APP0 + 1,
     PROFILE_MARKER = JPEG_APP0 + 2,
     MAX_MARKER_SIZE = 0xFFFF,
@@ -69,55 +67,6 @@ static pxf_status report(j_common_ptr codec, const char *name, const char *actio
                          name, action, reason);
 }
 
-/* libjpeg's own source holds 4 KB, and its quick decoder runs only while 3 KB or more are left. */
-typedef struct file_source {
-    struct jpeg_source_mgr manager;
-    FILE *file;
-    size_t capacity;
-    JOCTET bytes[];
-} file_source;
-
-static boolean refill(j_decompress_ptr jpeg)
-{
-    file_source *source = (file_source *)jpeg->src;
-    source->manager.next_input_byte = source->bytes;
-    source->manager.bytes_in_buffer = fread(source->bytes, 1, source->capacity, source->file);
-    if (source->manager.bytes_in_buffer == 0)
-        ERREXIT(jpeg, JWRN_JPEG_EOF);
-    return TRUE;
-}
-
-static void skip_bytes(j_decompress_ptr jpeg, long count)
-{
-    struct jpeg_source_mgr *source = jpeg->src;
-    while (count > (long)source->bytes_in_buffer) {
-        count -= (long)source->bytes_in_buffer;
-        refill(jpeg);
-    }
-    source->next_input_byte += count > 0 ? count : 0;
-    source->bytes_in_buffer -= count > 0 ? (size_t)count : 0;
-}
-
-static void do_nothing(j_decompress_ptr jpeg)
-{
-    (void)jpeg;
-}
-
-static void read_from(j_decompress_ptr jpeg, const pxf_reader *reader)
-{
-    size_t capacity = reader->options.flags & PXF_READ_HEADER ? HEADER_BUFFER_SIZE : BUFFER_SIZE;
-    file_source *source =
-        jpeg->mem->alloc_large((j_common_ptr)jpeg, JPOOL_PERMANENT, sizeof *source + capacity);
-    source->manager = (struct jpeg_source_mgr){.init_source = do_nothing,
-                                               .fill_input_buffer = refill,
-                                               .skip_input_data = skip_bytes,
-                                               .resync_to_restart = jpeg_resync_to_restart,
-                                               .term_source = do_nothing};
-    source->file = reader->file;
-    source->capacity = capacity;
-    jpeg->src = &source->manager;
-}
-
 static int orientation_of(const struct jpeg_decompress_struct *jpeg)
 {
     static const char signature[] = "Exif\0";
@@ -163,7 +112,7 @@ static pxf_box go_to_region(struct jpeg_decompress_struct *jpeg, pxf_box wanted)
 
 static pxf_status read_header(struct jpeg_decompress_struct *jpeg, pxf_reader *reader)
 {
-    read_from(jpeg, reader);
+    jpeg_stdio_src(jpeg, reader->file);
     jpeg_save_markers(jpeg, EXIF_MARKER, MAX_MARKER_SIZE);
     jpeg_save_markers(jpeg, PROFILE_MARKER, MAX_MARKER_SIZE);
     jpeg_read_header(jpeg, TRUE);

@@ -8,6 +8,7 @@
 #include <jerror.h>
 
 enum {
+    PIECE_SIZE = 504,
     EXIF_MARKER = JPEG_APP0 + 1,
     PROFILE_MARKER = JPEG_APP0 + 2,
     MAX_MARKER_SIZE = 0xFFFF,
@@ -67,6 +68,54 @@ static pxf_status report(j_common_ptr codec, const char *name, const char *actio
                          name, action, reason);
 }
 
+/*
+ * Wherever libjpeg-turbo has 512 bytes for each block of a unit, it takes a quick decoder that
+ * reads an invalid code as zero and says nothing. So it gets the file in smaller pieces than that.
+ */
+typedef struct file_source {
+    struct jpeg_source_mgr manager;
+    FILE *file;
+    JOCTET piece[PIECE_SIZE];
+} file_source;
+
+static boolean read_piece(j_decompress_ptr jpeg)
+{
+    file_source *source = (file_source *)jpeg->src;
+    source->manager.next_input_byte = source->piece;
+    source->manager.bytes_in_buffer = fread(source->piece, 1, PIECE_SIZE, source->file);
+    if (source->manager.bytes_in_buffer == 0)
+        ERREXIT(jpeg, JWRN_JPEG_EOF);
+    return TRUE;
+}
+
+static void skip_bytes(j_decompress_ptr jpeg, long count)
+{
+    struct jpeg_source_mgr *source = jpeg->src;
+    size_t left = count > 0 ? (size_t)count : 0;
+    for (; left > source->bytes_in_buffer; read_piece(jpeg))
+        left -= source->bytes_in_buffer;
+    source->next_input_byte += left;
+    source->bytes_in_buffer -= left;
+}
+
+static void do_nothing(j_decompress_ptr jpeg)
+{
+    (void)jpeg;
+}
+
+static void read_from(j_decompress_ptr jpeg, FILE *file)
+{
+    file_source *source =
+        jpeg->mem->alloc_small((j_common_ptr)jpeg, JPOOL_PERMANENT, sizeof *source);
+    source->manager = (struct jpeg_source_mgr){.init_source = do_nothing,
+                                               .fill_input_buffer = read_piece,
+                                               .skip_input_data = skip_bytes,
+                                               .resync_to_restart = jpeg_resync_to_restart,
+                                               .term_source = do_nothing};
+    source->file = file;
+    jpeg->src = &source->manager;
+}
+
 static int orientation_of(const struct jpeg_decompress_struct *jpeg)
 {
     static const char signature[] = "Exif\0";
@@ -112,7 +161,7 @@ static pxf_box go_to_region(struct jpeg_decompress_struct *jpeg, pxf_box wanted)
 
 static pxf_status read_header(struct jpeg_decompress_struct *jpeg, pxf_reader *reader)
 {
-    jpeg_stdio_src(jpeg, reader->file);
+    read_from(jpeg, reader->file);
     jpeg_save_markers(jpeg, EXIF_MARKER, MAX_MARKER_SIZE);
     jpeg_save_markers(jpeg, PROFILE_MARKER, MAX_MARKER_SIZE);
     jpeg_read_header(jpeg, TRUE);

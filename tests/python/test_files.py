@@ -70,6 +70,16 @@ def test_a_reduced_scale_is_pillows_draft(rng):
         assert_same(pixfuse.read(file.getvalue(), max_shrink=5), np.asarray(image))
 
 
+@pytest.mark.parametrize("channels", [1, 3])
+def test_an_invalid_code_is_refused_anywhere_in_a_jpeg(rng, channels):
+    file = io.BytesIO()
+    Image.fromarray(noise(rng, (160, 160, channels)).squeeze()).save(file, "JPEG", quality=90)
+    whole, ones = file.getvalue(), b"\xff\x00" * 8  # no Huffman code is all ones
+    for at in range(whole.index(b"\xff\xda") + 20, len(whole) - 100, 199):
+        with pytest.raises(OSError, match="cannot decode JPEG"):
+            pixfuse.read(whole[:at] + ones + whole[at + len(ones) :])
+
+
 @pytest.mark.parametrize("extension", ["jpg", "png", "webp", "tif"])
 def test_a_profile_can_be_carried_over(rng, tmp_path, extension):
     profile = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()

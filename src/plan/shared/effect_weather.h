@@ -57,7 +57,8 @@ PXF_INLINE lane pxf_speck(const pxf_effect *e, uint32_t layer, lane u, lane v)
     lane_int column = pxf_find_cell(u, &u);
     column = column * (column * 0x9E3779B9U + e->key.words[0]);
     lane_int line = pxf_find_cell(v + pxf_one_and_fraction(column), &v); /* so cells form no rows */
-    lane_int word = pxf_scramble(line * 0x85EBCA6BU + column, int_splat(e->key.words[1] + layer));
+    lane_int word =
+        pxf_finish_scramble(line * 0x85EBCA6BU + column, int_splat(e->key.words[1] + layer));
     lane radius =
         lane_saturate(lane_affine(pxf_random_fraction(word), -e->a[PXF_SPECKS_RARITY], 1));
     lane across = pxf_from_speck(u, e->a[PXF_SPECKS_ROOM + PXF_X], radius, word);

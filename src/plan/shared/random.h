@@ -5,12 +5,17 @@
 
 #include "plan/shared/lane_math.h"
 
+/* The second half of pxf_scramble, for a word whose high bits are mixed already. */
+PXF_INLINE lane_int pxf_finish_scramble(lane_int h, lane_int salt)
+{
+    h = (h ^ (h >> 15) ^ salt) * 0x846CA68BU;
+    return h ^ (h >> 16);
+}
+
 /* Chris Wellons's lowbias32, with `salt` stirred in half-way. */
 PXF_INLINE lane_int pxf_scramble(lane_int h, lane_int salt)
 {
-    h = (h ^ (h >> 16)) * 0x7FEB352DU;
-    h = (h ^ (h >> 15) ^ salt) * 0x846CA68BU;
-    return h ^ (h >> 16);
+    return pxf_finish_scramble((h ^ (h >> 16)) * 0x7FEB352DU, salt);
 }
 
 /* All but the last scramble is the same along a row. Its two keys keep rows from sharing a run. */

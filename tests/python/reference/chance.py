@@ -25,10 +25,13 @@ def as_words(numbers):
     return np.atleast_1d(numbers).astype(np.int64).astype(np.uint32)
 
 
-def scramble(h, salt):
-    h = (h ^ h >> 16) * np.uint32(0x7FEB352D)
+def finish_scramble(h, salt):
     h = (h ^ h >> 15 ^ salt) * np.uint32(0x846CA68B)
     return h ^ h >> 16
+
+
+def scramble(h, salt):
+    return finish_scramble((h ^ h >> 16) * np.uint32(0x7FEB352D), salt)
 
 
 def fraction(words):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .chance import GOLDEN, Chance, as_words, fraction, scramble
+from .chance import GOLDEN, Chance, as_words, finish_scramble, fraction
 from .picture import CHANNELS, operation
 
 PALE = (0.85, 0.87, 0.9)
@@ -45,7 +45,7 @@ def _specks(chance, layer, u, v, rooms, density):
     column, u = _cell(u)
     column = column * (column * np.uint32(GOLDEN) + first)
     line, v = _cell(v + 1 + fraction(column))
-    words = scramble(line * np.uint32(0x85EBCA6B) + column, second + np.uint32(layer))
+    words = finish_scramble(line * np.uint32(0x85EBCA6B) + column, second + np.uint32(layer))
     radius = np.maximum(1 - fraction(words) / density, 0)
     speck = radius**2
     for offset, room, shift in zip((u, v), rooms, (9, 21), strict=True):

@@ -148,14 +148,14 @@ pxf_status pxf_gpu_run(pxf_gpu *gpu, int32_t ordinal, pxf_arena *arena, pxf_plan
     return pxf_gpu_leave(&visit, run(&visit, arena, plan));
 }
 
-/* Later runs may have other sizes, so a resize gets all of its kernels. */
+/* Later runs may have other sizes and addresses, so a pass gets the kernels for all of them. */
 static pxf_status prepare(const pxf_gpu_visit *visit, pxf_arena *arena, const pxf_plan *plan)
 {
     ready_pass ready;
     for (pxf_pass *pass = plan->passes; pass; pass = pass->next) {
         PXF_TRY(pxf_join_rows(arena, pass, plan->count));
-        pxf_kernel_choice choices[PXF_MOST_CHOICES] = {pxf_choose_kernel(plan, pass)};
-        size_t count = pass->step.kind == PXF_STEP_RESAMPLE ? pxf_kernel_choices(pass, choices) : 1;
+        pxf_kernel_choice choices[PXF_MOST_CHOICES];
+        size_t count = pxf_kernel_choices(plan, pass, choices);
         for (size_t i = 0; i < count; i++)
             PXF_TRY(make_ready(visit, plan, pass, choices[i], &ready));
     }

@@ -6,15 +6,12 @@
 #define PXF_GPU_KERNEL_FORM_H
 
 #include "gpu/forms/halo.h"
+#include "gpu/forms/map.h"
 #include "gpu/forms/measure.h"
 #include "gpu/forms/resize.h"
 #include "gpu/forms/stencil.h"
 #include "gpu/forms/subsample.h"
 #include "gpu/forms/warp.h"
-
-enum {
-    PXF_MAP_WARPS = 4
-};
 
 typedef enum pxf_kernel {
     PXF_KERNEL_MAP,       /* no step */
@@ -52,6 +49,7 @@ typedef struct pxf_kernel_form {
     uint8_t images_column; /* where a launch takes only some images: which each is */
     uint8_t run;           /* the pixels of a row that each thread takes */
     uint8_t tabulates;     /* see byte_table.cuh */
+    uint8_t aligned_rows;  /* see forms/map.h */
     pxf_surface_form source, target;
     uint8_t siting;
     pxf_side_form before, after;
@@ -79,7 +77,12 @@ typedef struct pxf_launch_header {
     uint64_t table_address; /* where the table is, if it is too large to pass */
     int32_t first_image, channels;
     int32_t tile_rows, shared_bytes;
-    int32_t stencil_size[2], stencil_anchor[2];
+    union {
+        struct {
+            int32_t stencil_size[2], stencil_anchor[2];
+        };
+        pxf_row_segments segments;
+    };
 } pxf_launch_header;
 
 typedef struct pxf_column_entry {

@@ -41,7 +41,8 @@ typedef struct pxf_launch {
 
 typedef struct pxf_kernel_choice {
     pxf_kernel kernel;
-    int32_t taps; /* the most that a walk takes */
+    int32_t taps;      /* the most that a walk takes */
+    bool aligned_rows; /* of a map */
 } pxf_kernel_choice;
 
 enum {
@@ -53,8 +54,9 @@ pxf_status pxf_join_rows(pxf_arena *arena, pxf_pass *pass, int32_t count);
 
 /* The kernel that suits a pass's sizes. */
 pxf_kernel_choice pxf_choose_kernel(const pxf_plan *plan, const pxf_pass *pass);
-/* All that it may give for a resize, from the fewest taps to the most, and how many they are. */
-size_t pxf_kernel_choices(const pxf_pass *pass, pxf_kernel_choice choices[PXF_MOST_CHOICES]);
+/* All that it may give for other sizes and addresses, and how many they are. */
+size_t pxf_kernel_choices(const pxf_plan *plan, const pxf_pass *pass,
+                          pxf_kernel_choice choices[PXF_MOST_CHOICES]);
 
 /* Sets what depends on the kernel: its part of the form, its tiles and its shared memory. */
 void pxf_choose_tiles(pxf_launch *launch, const pxf_gpu_limits *limits);

@@ -21,6 +21,7 @@ typedef struct trial {
     pxf_context *gpu, *cpu;
     uint64_t seed;
     bool tidy;
+    bool uniform; /* tidy, and all of one size whose rows are aligned */
     twins src, dst, seconds[2];
     void *arrays[2];
     size_t second_count, array_count;
@@ -37,6 +38,9 @@ static void choose_sizes(trial *t, pxf_shape shapes[MAX_TWINS])
                             .height = random_between(&t->seed, 1, 40)};
     shapes[2] = (pxf_shape){.width = test->least_width + random_between(&t->seed, 1, 5),
                             .height = random_between(&t->seed, 1, 5)};
+    for (int i = 0; t->uniform && i < MAX_TWINS; i++)
+        shapes[i] =
+            (pxf_shape){.width = (width + 15) / 16 * 16, .height = height < 20 ? height : 20};
 }
 
 static void bind_arg(trial *t, size_t op, size_t index)
@@ -80,7 +84,10 @@ static void compare_devices(trial *t, size_t op_count)
         return;
     double difference = twins_differ_by(&t->dst);
     CHECK(difference <= test->tolerance, "%s: the devices differ by %g of white on %s rows",
-          test->chain, difference, t->tidy ? "tidy" : "ragged");
+          test->chain, difference,
+          t->uniform ? "uniform"
+          : t->tidy  ? "tidy"
+                     : "ragged");
     CHECK(twins_differ_by(&t->src) == 0, "%s: the source was changed", test->chain);
 }
 
@@ -134,6 +141,11 @@ static void *take_cases(void *shared)
         for (int k = 0; k < trials; k++)
             run_trial(&(trial){&q->cases[i], q->gpu, q->cpu, .seed = 100 * i + k, .tidy = k == 1},
                       chain);
+        /* Only passes with no step have kernels for such a batch. */
+        if (kind_of_gpu() != GPU_COMPILE_ONLY && (q->cases == without_step || q->cases == effects))
+            run_trial(
+                &(trial){&q->cases[i], q->gpu, q->cpu, .seed = i, .tidy = true, .uniform = true},
+                chain);
         pxf_chain_destroy(chain);
     }
     return NULL;

@@ -230,6 +230,17 @@ template <int S, int N> PXF_INLINE raw_run<S, N> load_run(const surface &s, int 
     return take_run(asked);
 }
 
+template <int S, int N> PXF_INLINE raw_run<S, N> load_aligned_run(const surface &s, int x, int y)
+{
+    raw_run<S, N> run;
+    constexpr int GRANULE = granule_of(run.WORDS);
+    FOR_UNROLLED (int p = 0; p < run.PLANES; p++) {
+        FOR_UNROLLED (int k = 0; k < run.WORDS; k += GRANULE)
+            load_chunk<GRANULE>(sample_address<S>(s, x, y, p) + 4 * k, run.words[p] + k);
+    }
+    return run;
+}
+
 template <int S, int N> PXF_INLINE float sample_in(const raw_run<S, N> &run, int index, int lane)
 {
     typedef format<S> F;

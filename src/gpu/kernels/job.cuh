@@ -113,12 +113,26 @@ PXF_INLINE int first_channel()
     return FORM.sliced ? (int)blockIdx.y * FORM.source.lanes : 0;
 }
 
+/*
+ * The parameters' cache takes one miss at a time, and in a large table each of a map's short blocks
+ * would meet several. Effects that use their numbers for every pixel are better off with it.
+ */
+static constexpr bool reads_stages_as_memory()
+{
+    for (int i = 0; i < STAGES; i++)
+        if (pxf_effect_shares_work(FORM.stages[i].form))
+            return false;
+    return FORM.kernel == PXF_KERNEL_MAP && FORM.table_size_class >= 2;
+}
+
 template <class T> PXF_INLINE const T *record(const launch &l, int column)
 {
     const char *table = FORM.table_size_class == PXF_TABLE_IN_MEMORY
                             ? global_memory(l.header.table_address)
                             : (const char *)l.table;
     pxf_column_entry entry = ((const pxf_column_entry *)table)[column];
+    if (reads_stages_as_memory() && column > FORM.target.column)
+        table = pxf_read_divergently(table);
     return (const T *)(table + (entry.offset + blockIdx.z * entry.stride));
 }
 

@@ -17,20 +17,30 @@ PXF_INLINE span part_for_runs(const job &j, span columns, place row)
     return {part.begin, pxf_min(part.end, part.begin + most)};
 }
 
+template <class Run>
+PXF_INLINE void map_run(const job &j, span columns, int y, const Run &asked, int x, int row)
+{
+    if constexpr (FORM.tabulates) {
+        store_raw_runs<RUN>(j, columns, y, look_up<RUN>(take_run(asked)));
+    } else {
+        pixel v[RUN];
+        input_run<RUN>(j, asked, x, row, v);
+        store_runs<RUN>(j, columns, y, v, false);
+    }
+}
+
 PXF_INLINE void map_runs(const job &j, span columns, int y, place row)
 {
     /* Threads past the end repeat the last run, which keeps the warp together. */
     int x = columns.begin + pxf_min(RUN * lane_index(), (length_of(columns) - 1) & -RUN);
     x = coordinates_of(j.geometry.before[PXF_X], {x, x + RUN}).begin;
-    asked_run<SOURCE, RUN> asked;
-    ask_for_run(j.source, x, row.at, asked);
-    if constexpr (FORM.tabulates) {
-        store_raw_runs<RUN>(j, columns, y, look_up<RUN>(take_run(asked)));
+    if constexpr (FORM.aligned_rows) {
+        map_run(j, columns, y, load_aligned_run<SOURCE, RUN>(j.source, x, row.at), x, row.at);
     } else {
-        pixel v[RUN];
+        asked_run<SOURCE, RUN> asked;
+        ask_for_run(j.source, x, row.at, asked);
         prefetch_seconds(j, x, row.at);
-        input_run<RUN>(j, asked, x, row.at, v);
-        store_runs<RUN>(j, columns, y, v, false);
+        map_run(j, columns, y, asked, x, row.at);
     }
 }
 
@@ -53,6 +63,10 @@ PXF_INLINE void map_strided_pixels(const job &j, span columns, int y, place row)
 PXF_INLINE void map_segment(const job &j, span columns, int y)
 {
     place row = locate(j, PXF_Y, y);
+    if (FORM.aligned_rows) {
+        map_runs(j, columns, y, row);
+        return;
+    }
     /* Threads that stored runs into a strided target would each write to a line of their own. */
     if (format<SOURCE>::STRIDED || format<TARGET>::STRIDED) {
         map_strided_pixels(j, columns, y, row);
@@ -101,10 +115,15 @@ KERNEL(PXF_MAP_WARPS *WARP, BLOCKS)(LAUNCH l)
     job j;
     read_job(l, j);
     int width = j.geometry.before[PXF_X].size;
-    uint32_t across = (uint32_t)pxf_ceil_div(width, SEGMENT);
+    pxf_row_segments given = l.header.segments;
+    uint32_t across = FORM.aligned_rows ? given.across : (uint32_t)pxf_ceil_div(width, SEGMENT);
     uint32_t first = (blockIdx.x * PXF_MAP_WARPS + uniform_warp_index()) * l.header.tile_rows;
-    uint32_t y = first / across;
+    uint32_t y = FORM.aligned_rows
+                     ? (uint32_t)((uint64_t)first * given.reciprocal >> PXF_RECIPROCAL_BITS)
+                     : first / across;
     int x = (int)(first - y * across) * SEGMENT;
+    if (FORM.aligned_rows && x >= width) /* past the end of a single row, whose reciprocal is 0 */
+        y = 1;
     if constexpr (FORM.tabulates) {
         if (y < (uint32_t)j.geometry.before[PXF_Y].size)
             prefetch_segment(j, x, (int)y);

@@ -36,8 +36,8 @@ PXF_INLINE void put_pixel(row_buffer<PIXELS> buffer, int column, const pixel &v)
 
 template <int CAPACITY> PXF_INLINE void flush_plane(const char *from, char *to, int bytes)
 {
-    int head = pxf_min((int)(-(uint64_t)to % 16), bytes);
-    int body = (bytes - head) & ~15;
+    int head = FORM.aligned_rows ? 0 : pxf_min((int)(-(uint64_t)to % 16), bytes);
+    int body = FORM.aligned_rows ? bytes : (bytes - head) & ~15;
     to = kept(to);
     FOR_UNROLLED (int first = 0; first < CAPACITY - 16; first += 16 * WARP) {
         int at = first + 16 * lane_index();
@@ -176,7 +176,7 @@ PXF_INLINE void store_raw_runs(const job &j, span columns, int y, const raw_run<
     FOR_UNROLLED (int p = 0; p < run.PLANES; p++)
         misfit |= (uint32_t)(uint64_t)sample_address<TARGET>(j.target, columns.begin, y, p) %
                   (4 * GRANULE);
-    if (WORDS == GRANULE && !misfit) {
+    if (WORDS == GRANULE && (FORM.aligned_rows || !misfit)) {
         FOR_UNROLLED (int p = 0; p < run.PLANES; p++)
             if (N * lane_index() < length_of(columns))
                 store_chunk<GRANULE>(sample_address<TARGET>(j.target, columns.begin, y, p) +

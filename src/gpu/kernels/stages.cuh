@@ -34,8 +34,10 @@ PXF_INLINE void load_second(const surface &s, const whereabouts &at, pixel secon
 {
     if constexpr (N > 1 && !format<I>::STRIDED) {
         constexpr int OVERREACH = raw_run<I, N>::OVERREACH;
-        if (at.x - OVERREACH >= at.real.begin && at.x + N + OVERREACH <= at.real.end) {
-            raw_run<I, N> run = load_run<I, N>(s, at.x, at.y);
+        constexpr bool ALIGNED = FORM.aligned_rows && FORM.stages[I].form.kind != PXF_STAGE_PASTE;
+        if (ALIGNED || (at.x - OVERREACH >= at.real.begin && at.x + N + OVERREACH <= at.real.end)) {
+            raw_run<I, N> run =
+                ALIGNED ? load_aligned_run<I, N>(s, at.x, at.y) : load_run<I, N>(s, at.x, at.y);
             FOR_UNROLLED (int k = 0; k < N * format<I>::LANES; k++)
                 second[k % N].lane[k / N] = sample_in(run, k % N, k / N);
             return;

@@ -163,6 +163,7 @@ void pxf_describe_launch(const pxf_plan *plan, const pxf_pass *pass, pxf_kernel_
     memset(form, 0, offsetof(pxf_kernel_form, stages));
     form->kernel = (uint8_t)choice.kernel;
     form->walk.taps = (uint8_t)choice.taps;
+    form->aligned_rows = choice.aligned_rows;
     form->sliced = pass->slices > 1;
     form->source = pxf_form_of_surface(launch, &pass->source, pass->source_lanes);
     if (!pass->measure.rule.kind)

@@ -31,16 +31,28 @@ static bool suits_byte_table(const pxf_pass *pass)
            pass->source.arrangement == pass->target.arrangement;
 }
 
-/* Where instructions are the limit, longer runs spend fewer of them on finding their place. */
-static bool suits_long_runs(const pxf_pass *pass)
+/* Its code takes hundreds of instructions for a pixel. */
+static bool is_long_effect(pxf_stage_form stage)
 {
+    return stage.kind == PXF_STAGE_EFFECT &&
+           (stage.variant == PXF_EFFECT_POISSON || stage.variant == PXF_EFFECT_SPATTER);
+}
+
+/* Where instructions are the limit, longer runs spend fewer of them on finding their place. */
+static bool suits_long_runs(const pxf_launch *launch)
+{
+    const pxf_pass *pass = launch->pass;
     const pxf_side *side = &pass->before;
+    bool aligned = launch->form.aligned_rows;
     bool pays = false;
-    for (const pxf_stage *stage = side->stages; stage < side->stages + side->stage_count; stage++)
-        pays = pays || stage->form.kind == PXF_STAGE_COLOR ||
-               (stage->form.kind == PXF_STAGE_EFFECT &&
-                (stage->form.variant == PXF_EFFECT_SPECKS ||
-                 stage->form.variant == PXF_EFFECT_SNOW_COVER));
+    for (const pxf_stage *stage = side->stages; stage < side->stages + side->stage_count; stage++) {
+        pxf_stage_form form = stage->form;
+        bool is_weather =
+            form.variant == PXF_EFFECT_SPECKS || form.variant == PXF_EFFECT_SNOW_COVER;
+        pays = pays ||
+               (form.kind == PXF_STAGE_COLOR && (!aligned || side->stage_count >= LONG_CHAIN)) ||
+               (pxf_effect_shares_work(form) && (aligned ? !is_long_effect(form) : is_weather));
+    }
     return pays && !pass->geometry_varies && pass->geometry->before[PXF_X].size >= WIDE_ROW;
 }
 
@@ -76,18 +88,34 @@ static int32_t segments_per_warp(const pxf_launch *launch)
     return is_stream ? 1 : 2;
 }
 
+/* With little to do for a run's place, only the set-up of an image and of its stages counts. */
+static int32_t aligned_segments_per_warp(const pxf_launch *launch)
+{
+    const pxf_side *side = &launch->pass->before;
+    bool has_records = side->stage_count >= LONG_CHAIN;
+    bool computes = side->stage_count > 2 || launch->form.tabulates;
+    for (const pxf_stage *stage = side->stages; stage < side->stages + side->stage_count; stage++) {
+        bool is_function = stage->form.kind == PXF_STAGE_FUNCTION;
+        computes =
+            computes || stage->sites || (is_function && stage->form.variant == PXF_FUNCTION_PHASE);
+        has_records = has_records || (stage->form.has_second && stage->second.is_list) ||
+                      (stage->sites && !pxf_effect_shares_work(stage->form));
+    }
+    return has_records && !launch->form.tabulates ? 4 : computes ? 2 : 1;
+}
+
 void pxf_tile_map(pxf_launch *launch, int64_t multiprocessors)
 {
     pxf_kernel_form *form = &launch->form;
-    int32_t run =
-        16 / pxf_max(PXF_SAMPLE_SIZE(form->source.dtype), PXF_SAMPLE_SIZE(form->target.dtype));
+    int32_t run = pxf_longest_run(launch->pass);
     bool many_samples = (form->source.lanes > 1 || form->target.lanes > 1) &&
                         form->source.arrangement < PXF_CHROMA_INTERLEAVED;
-    form->run = (uint8_t)(many_samples && !suits_long_runs(launch->pass) ? pxf_min(run, 8) : run);
+    form->run = (uint8_t)(many_samples && !suits_long_runs(launch) ? pxf_min(run, 8) : run);
     form->tabulates = suits_byte_table(launch->pass);
     int32_t width = form->run * PXF_WARP_SIZE;
     int64_t segments = pxf_count_tiles(launch, width, 1);
-    int32_t each = segments_per_warp(launch);
+    int32_t each =
+        form->aligned_rows ? aligned_segments_per_warp(launch) : segments_per_warp(launch);
     while (each > 1 && segments * pxf_planes_of(launch) < 96 * multiprocessors * each)
         each /= 2;
     launch->warps = PXF_MAP_WARPS;
@@ -95,6 +123,7 @@ void pxf_tile_map(pxf_launch *launch, int64_t multiprocessors)
     launch->header.shared_bytes = PXF_MAP_WARPS * pxf_row_buffer_bytes(launch->form.target, width) +
                                   form->tabulates * form->source.lanes * PXF_LEVELS;
     launch->blocks = (uint32_t)((segments - 1) / (each * PXF_MAP_WARPS) + 1);
+    launch->header.segments = pxf_segments_of(launch->pass->geometry->before, width);
 }
 
 void pxf_tile_swap(pxf_launch *launch)

@@ -22,29 +22,29 @@ static bool find_reach(const pxf_pass *pass, int32_t image, pxf_separable_axis r
     return swapped;
 }
 
-size_t pxf_kernel_choices(const pxf_pass *pass, pxf_kernel_choice choices[PXF_MOST_CHOICES])
+size_t pxf_resize_choices(const pxf_pass *pass, pxf_kernel_choice choices[PXF_MOST_CHOICES])
 {
     pxf_resample_rule rule = pass->step.resample;
     int32_t taps = rule.filter == PXF_FILTER_NEAREST ? 1 : 2 * pxf_filter_radius(rule);
     bool taps_grow = rule.antialias || rule.filter == PXF_FILTER_AREA;
     size_t count = 0;
     if (!taps_grow || !pass->device_crop.boxes.values) {
-        choices[count++] = (pxf_kernel_choice){PXF_KERNEL_WALK, taps};
+        choices[count++] = (pxf_kernel_choice){PXF_KERNEL_WALK, .taps = taps};
         if (taps_grow && taps == 2)
-            choices[count++] = (pxf_kernel_choice){PXF_KERNEL_WALK, 4};
+            choices[count++] = (pxf_kernel_choice){PXF_KERNEL_WALK, .taps = 4};
         if (taps_grow && taps <= 4) /* for shrinking a little */
             choices[count++] =
-                (pxf_kernel_choice){PXF_KERNEL_WALK, pxf_most_walk_taps(rule.filter)};
+                (pxf_kernel_choice){PXF_KERNEL_WALK, .taps = pxf_most_walk_taps(rule.filter)};
     }
     if (taps_grow)
-        choices[count++] = (pxf_kernel_choice){PXF_KERNEL_SEPARABLE, 0};
+        choices[count++] = (pxf_kernel_choice){.kernel = PXF_KERNEL_SEPARABLE};
     return count;
 }
 
 pxf_kernel_choice pxf_choose_for_resize(const pxf_plan *plan, const pxf_pass *pass)
 {
     pxf_kernel_choice choices[PXF_MOST_CHOICES];
-    size_t last = pxf_kernel_choices(pass, choices) - 1;
+    size_t last = pxf_resize_choices(pass, choices) - 1;
     size_t chosen = 0;
     for (int32_t i = 0; i < pxf_distinct_geometries(plan, pass) && chosen < last; i++) {
         pxf_separable_axis reach[2];

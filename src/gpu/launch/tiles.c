@@ -11,20 +11,32 @@ pxf_kernel_choice pxf_choose_kernel(const pxf_plan *plan, const pxf_pass *pass)
     if (pass->swaps_halves)
         return (pxf_kernel_choice){.kernel = PXF_KERNEL_SWAP};
     if (pass->step.kind >= PXF_STEP_DEMOSAIC)
-        return (pxf_kernel_choice){pxf_kernel_for_own_step(pass->step.kind), 0};
+        return (pxf_kernel_choice){.kernel = pxf_kernel_for_own_step(pass->step.kind)};
     switch (pass->step.kind) {
     case PXF_STEP_NONE:
-        return (pxf_kernel_choice){pass->measure.rule.kind ? PXF_KERNEL_MEASURE : PXF_KERNEL_MAP,
-                                   0};
+        if (pass->measure.rule.kind)
+            return (pxf_kernel_choice){.kernel = PXF_KERNEL_MEASURE};
+        return (pxf_kernel_choice){PXF_KERNEL_MAP,
+                                   .aligned_rows = pxf_has_aligned_rows(plan, pass)};
     case PXF_STEP_SUBSAMPLE:
         return (pxf_kernel_choice){.kernel = PXF_KERNEL_SUBSAMPLE};
     case PXF_STEP_RESAMPLE:
         return pxf_choose_for_resize(plan, pass);
     case PXF_STEP_WARP:
-        return (pxf_kernel_choice){PXF_KERNEL_WARP, 0};
+        return (pxf_kernel_choice){.kernel = PXF_KERNEL_WARP};
     default:
-        return (pxf_kernel_choice){pxf_kernel_for_filter(plan, pass), 0};
+        return (pxf_kernel_choice){.kernel = pxf_kernel_for_filter(plan, pass)};
     }
+}
+
+size_t pxf_kernel_choices(const pxf_plan *plan, const pxf_pass *pass,
+                          pxf_kernel_choice choices[PXF_MOST_CHOICES])
+{
+    if (pass->step.kind == PXF_STEP_RESAMPLE)
+        return pxf_resize_choices(pass, choices);
+    choices[0] = choices[1] = pxf_choose_kernel(plan, pass);
+    choices[1].aligned_rows = !choices[0].aligned_rows;
+    return choices->kernel == PXF_KERNEL_MAP && pxf_may_have_aligned_rows(pass) ? 2 : 1;
 }
 
 /* The most tiles that any one image has. */

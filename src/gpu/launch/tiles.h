@@ -23,9 +23,18 @@ pxf_surface_form pxf_form_of_surface(const pxf_launch *launch, const pxf_surface
                                      int32_t lanes);
 void pxf_add_surface_column(pxf_launch *launch, const pxf_surface *surface, pxf_surface_form *form);
 
-pxf_kernel_choice pxf_choose_for_resize(const pxf_plan *plan, const pxf_pass *pass);
+/* The most pixels that a thread of a map takes. */
+int32_t pxf_longest_run(const pxf_pass *pass);
+/* At some sizes and addresses, and at the present ones. */
+bool pxf_may_have_aligned_rows(const pxf_pass *pass);
+bool pxf_has_aligned_rows(const pxf_plan *plan, const pxf_pass *pass);
+pxf_row_segments pxf_segments_of(const pxf_axis frame[2], int32_t segment);
 void pxf_tile_map(pxf_launch *launch, int64_t multiprocessors);
 void pxf_tile_swap(pxf_launch *launch);
+
+/* From the fewest taps to the most. */
+size_t pxf_resize_choices(const pxf_pass *pass, pxf_kernel_choice choices[PXF_MOST_CHOICES]);
+pxf_kernel_choice pxf_choose_for_resize(const pxf_plan *plan, const pxf_pass *pass);
 void pxf_tile_walk(pxf_launch *launch, int64_t multiprocessors);
 void pxf_tile_separable(pxf_launch *launch, int64_t multiprocessors);
 

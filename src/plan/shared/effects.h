@@ -18,7 +18,7 @@ typedef enum pxf_effect_kind {
 } pxf_effect_kind;
 
 /* Whether a pixel's channels cost less together. Between boxes, a lone plane is only copied. */
-PXF_INLINE bool pxf_effect_shares_work(pxf_stage_form form)
+PXF_CONSTANT bool pxf_effect_shares_work(pxf_stage_form form)
 {
     return form.kind == PXF_STAGE_EFFECT && form.variant != PXF_EFFECT_BOXES &&
            form.variant != PXF_EFFECT_NOISY_BOXES;

@@ -38,7 +38,7 @@ PXF_INLINE uint32_t pxf_float_to_f16(float value)
 }
 
 /* Hides that numbers are a launch's parameters, whose cache serves a warp one address at a time. */
-PXF_INLINE const float *pxf_read_divergently(const float *numbers)
+template <class T> PXF_INLINE const T *pxf_read_divergently(const T *numbers)
 {
     asm volatile("" : "+l"(numbers));
     return numbers;

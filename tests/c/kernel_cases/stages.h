@@ -6,6 +6,7 @@ static const kernel_case without_step[] = {
     {"brightness alpha=each:1,2,0.5/0.1,1,3/2,2,2 beta=each:1/2/3", RGB, RGB, EXACT,
      .device_values = true},
     {"crop " BOXES FLIPS "normalize mean=0.4,0.5,0.6 std=0.25", RGB, CHW(F32, 3), EXACT},
+    {"crop box=16,1,256,9 outside=clip " FLIPS "add other=x hue angle=180", CHW(U8, 3), RGB, LEVEL},
     {"convert_color from=bgr to=rgba", CHW(F16, 3), HWC(U16, 4), EXACT},
     {"convert_color to=gray pad left=3 top=2 right=300 fill=9 brightness beta=3", HWC(I16, 3),
      HWC(I8, 1), EXACT},

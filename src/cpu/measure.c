@@ -102,7 +102,9 @@ static void gather_source(const gatherer *g, const pxf_picture *source)
     const pxf_axis *axes = g->unit->geometry->before;
     int32_t width = axes[PXF_X].size;
     int32_t piece = takes_any_pieces(g) ? PXF_MOST_MEASURED_ACROSS : PIECE;
-    int32_t rows = takes_any_pieces(g) ? PXF_MOST_MEASURED / pxf_min(width, piece) : 1;
+    int32_t most =
+        g->kind == PXF_TALLY_SUM && g->dtype == PXF_U8 ? PXF_MOST_SUMMED_BYTES : PXF_MOST_MEASURED;
+    int32_t rows = takes_any_pieces(g) ? most / pxf_min(width, piece) : 1;
     for (int32_t y = g->unit->top; y < g->unit->bottom; y += rows)
         for (int32_t x = 0; x < width; x += piece)
             gather_rows(g, pxf_picture_at(source, 0, axes[PXF_X].start + x, axes[PXF_Y].start + y),

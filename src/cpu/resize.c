@@ -21,7 +21,8 @@ typedef struct resizer {
 
 static bool sweeps_twins(const resizer *self)
 {
-    return self->sweep.finish.kind == PXF_SHIFT_TO_WORD;
+    return !self->tables->down_first &&
+           pxf_may_sweep_twins(self->tables->across.kind, self->sweep.finish.kind);
 }
 
 /* The windows at a row's end reach past it, so those sweep a copy of the end. */

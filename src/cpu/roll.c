@@ -1,5 +1,10 @@
 #include "cpu/roll.h"
 
+enum {
+    LONG_ROW = 2048, /* bytes, of which the next call's rows would crowd this one's out of L1 */
+    NEAR_AHEAD = 256
+};
+
 typedef struct roller {
     pxf_maker maker;
     pxf_roll_slot *slot;
@@ -9,6 +14,7 @@ typedef struct roller {
     int32_t next;          /* the result's row that the carry is ready for */
     size_t size, out_size; /* of a row, in bytes */
     uint8_t *spare;        /* for results that nobody wants, and for rows too short for the slot */
+    bool looks_near;       /* it prefetches along its own rows, and not the next call's */
 } roller;
 
 /* Takes in the rows from `y`, kept within `range`. The first `count` results go to `out`. */
@@ -23,8 +29,10 @@ static void roll_on(roller *self, int32_t y, const int32_t range[2], int32_t cou
         roll->outs[j] = is_short    ? self->spare + j * PXF_MIN_ROLL * sizeof(float)
                         : j < count ? out + j * stride
                                     : self->spare;
-        roll->ahead[0][j] = ahead ? ahead : roll->rows[j];
-        roll->ahead[1][j] = (const uint8_t *)((uintptr_t)roll->outs[j] + PXF_ROLL_ROWS * stride);
+        uintptr_t own = (uintptr_t)roll->rows[j] + NEAR_AHEAD;
+        ptrdiff_t out_ahead = self->looks_near ? NEAR_AHEAD : PXF_ROLL_ROWS * stride;
+        roll->ahead[0][j] = ahead && !self->looks_near ? ahead : (const uint8_t *)own;
+        roll->ahead[1][j] = (const uint8_t *)((uintptr_t)roll->outs[j] + out_ahead);
     }
     self->slot(roll, is_short ? PXF_MIN_ROLL : self->size);
     for (int j = 0; is_short && j < count; j++)
@@ -63,6 +71,8 @@ pxf_maker *pxf_start_roll(const pxf_unit *unit, pxf_request request, const pxf_r
     self->out_size = (size_t)width * unit->pass->step_lanes * PXF_SAMPLE_SIZE(plan->result);
     /* A short row is read past its end, which only the ring's rows allow. */
     self->window.is_inside &= self->size >= PXF_MIN_ROLL;
+    self->looks_near =
+        unit->slots->prefetches_near && self->window.is_inside && self->size >= LONG_ROW;
 
     size_t carry_size = pxf_roll_carry_size(plan->kind, &self->roll, self->size);
     self->roll.carry = pxf_slab_take(unit->slab, carry_size);

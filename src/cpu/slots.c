@@ -68,6 +68,7 @@ void pxf_slots_init(pxf_slots *slots, pxf_isa isa)
     PXF_EACH_SLOT_FAMILY(FILL, c)
 #ifdef PXF_HAVE_AVX2
     FILL_SET(PXF_ISA_AVX2, avx2)
+    slots->prefetches_near = __builtin_cpu_is("intel");
 #endif
 #ifdef PXF_HAVE_AVX512
     FILL_SET(PXF_ISA_AVX512, avx512)

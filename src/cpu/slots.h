@@ -37,7 +37,7 @@ enum {
     PXF_GROUP = 8, /* windows whose terms lie together */
     /* Windows: a sweep reads a multiple of this many, wherever its outputs end. */
     PXF_SWEEP_UNIT = 16,
-    PXF_SWEEP_SLACK = 128 /* bytes after a row of words that a sweep may spoil */
+    PXF_SWEEP_SLACK = 128 /* bytes after a row of words, or after twins, that a sweep may spoil */
 };
 
 /*
@@ -56,11 +56,18 @@ typedef struct pxf_sweep {
     bool halved; /* of a split sum: each half of a window has an offset, and half of its outputs */
     pxf_finish finish;
     ptrdiff_t ahead; /* bytes to a row that will be swept soon, to prefetch */
-    /* Bytes to a second row and to its results. Unless `out` is 0, a sweep to words does both. */
+    /* Bytes to a second row and to its results. Unless `out` is 0, a sweep that pxf_may_sweep_twins
+     * does both. */
     struct {
         ptrdiff_t row, out;
     } twin;
 } pxf_sweep;
+
+/* Such sweeps make a resize's first direction, whose rows have slack. */
+static inline bool pxf_may_sweep_twins(pxf_sum_kind kind, pxf_finish_kind finish)
+{
+    return finish == PXF_SHIFT_TO_WORD || kind == PXF_SUM_PILLOW;
+}
 
 /* Each of a row's windows is shuffled, and stored whole `bytes` after the one before it. */
 typedef struct pxf_pick {
@@ -145,7 +152,8 @@ typedef struct pxf_slots {
     pxf_subsample_slots subsample;
     pxf_warp_slots warp;
 
-    bool sweeps_wide; /* whether a sweep may be given wide windows, and is quicker for it */
+    bool sweeps_wide;     /* whether a sweep may be given wide windows, and is quicker for it */
+    bool prefetches_near; /* Intel's L2 follows several long rows by itself; AMD's does not */
     /*
      * Copies whole, aligned cache lines past the caches. A last call, with none, is a fence.
      * Null where the instruction set has no such stores.

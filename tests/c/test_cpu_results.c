@@ -463,6 +463,43 @@ static void streamed_results_equal_cached_ones(void)
     free(pixels_of(&src));
 }
 
+/* On some processors, a long stream is taken as several parts side by side. */
+static void long_streams_equal_portable_ones(void)
+{
+    static const char *const texts[] = {"invert",
+                                        "threshold",
+                                        "subtract other=x",
+                                        "magnitude other=x",
+                                        "permute_channels order=2,0,1",
+                                        "pad left=3 top=1",
+                                        "sum"};
+    uint64_t seed = 7;
+    for (size_t i = 0; i < 2 * COUNT_OF(texts); i++) {
+        pxf_dtype dtype = i % 2 ? PXF_F32 : PXF_U8;
+        pxf_batch src = new_tensor(1, 1031, 263, 3, dtype, PXF_HWC, &seed);
+        pxf_batch other = new_tensor(1, 1031, 263, 3, dtype, PXF_HWC, &seed);
+        pxf_chain *chain = parse(texts[i / 2]);
+        pxf_op op = *pxf_chain_ops(chain);
+        if (op.arg_count && strcmp(op.args->key, "other") == 0)
+            op.args->value = pxf_images(&other);
+        pxf_shape shape;
+        CHECK_OK(pxf_output_shapes(&src, &op, 1, NULL, &shape, 1));
+        pxf_batch results[2];
+        for (int k = 0; k < 2; k++) {
+            results[k] = new_tensor(1, shape.width, shape.height, 3, shape.dtype, PXF_HWC, NULL);
+            CHECK_OK(
+                pxf_run(contexts[k ? pxf_best_isa() : PXF_ISA_C], &src, &results[k], &op, 1, NULL));
+        }
+        CHECK(memcmp(pixels_of(&results[0]), pixels_of(&results[1]), tensor_size(results)) == 0,
+              "%s of %s", texts[i / 2], pxf_dtype_name(dtype));
+        for (int k = 0; k < 2; k++) {
+            free(pixels_of(&results[k]));
+            free(pixels_of(k ? &other : &src));
+        }
+        pxf_chain_destroy(chain);
+    }
+}
+
 static void works_in_place(void)
 {
     static const char *const texts[] = {"convert_color from=rgb to=bgr", "brightness alpha=0.9",
@@ -493,6 +530,7 @@ int main(int argc, char **argv)
         TEST(fixed_point_is_within_a_sixteenth),
         TEST(an_image_ignores_its_batch),
         TEST(streamed_results_equal_cached_ones),
+        TEST(long_streams_equal_portable_ones),
         TEST(works_in_place),
     };
     for (pxf_isa isa = 0; isa <= pxf_best_isa(); isa++)

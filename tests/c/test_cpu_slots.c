@@ -368,16 +368,18 @@ static void make_sweep(trial *t)
     for (size_t i = 1; i < table->reach && size == 2; i += 2)
         row[i] &= 1;
     t->in[0] = row;
-    bool twins = t->sweep.finish.kind == PXF_SHIFT_TO_WORD && (t->timed || between(t, 0, 1));
+    bool twins =
+        pxf_may_sweep_twins(t->kind, t->sweep.finish.kind) && (t->timed || between(t, 0, 1));
     add_outputs(t, 1 + twins, t->count * pxf_finish_size(t->sweep.finish.kind));
     if (twins)
         t->sweep.twin.row = new_input(t, PXF_U8, table->reach, false) - row;
 }
 
-/* The slack after words is no part of the result, so they go to areas that end with the slack. */
+/* The slack after words and twins is no part of the result, so they go to areas that end with the
+ * slack. */
 static void sweep_rows(const pxf_slots *slots, const trial *t)
 {
-    if (t->sweep.finish.kind != PXF_SHIFT_TO_WORD) {
+    if (t->sweep.finish.kind != PXF_SHIFT_TO_WORD && t->outputs == 1) {
         slots->sweep[t->kind](*t->out, *t->in, &t->sweep, t->count);
         return;
     }

@@ -22,6 +22,11 @@ typedef uint32x4_t as_u32;
 typedef uint64x2_t as_u64;
 
 #define FILL_SLOTS(family) pxf_fill_##family##_neon
+
+PXF_INLINE bool prefetches_best_unaided(void)
+{
+    return false;
+}
 #define VEC_BYTES 16
 #define V_PATTERN(f, ...) ((vec)(as_char){SIXTEEN_OF(f, 0, __VA_ARGS__)})
 

@@ -132,7 +132,7 @@ static void sweep_split_sums(void *out, const uint8_t *row, const pxf_sweep *swe
 PXF_INLINE void sweep_twins(pxf_sum_kind kind, uint8_t *out, const uint8_t *row,
                             const pxf_sweep *sweep, size_t count)
 {
-    bool twins = sweep->finish.kind == PXF_SHIFT_TO_WORD && sweep->twin.out;
+    bool twins = pxf_may_sweep_twins(kind, sweep->finish.kind) && sweep->twin.out;
     for (int j = 0; j <= twins; j++) {
         if (kind == PXF_SUM_SPLIT)
             sweep_split_sums(out + j * sweep->twin.out, row + j * sweep->twin.row, sweep, count);

@@ -9,6 +9,7 @@
 enum {
     /* Pixels in a stretch and in one of its rows, so that no sum overflows. */
     PXF_MOST_MEASURED = 1 << 15,
+    PXF_MOST_SUMMED_BYTES = 1 << 21, /* in place of that, for a plain sum of u8 */
     PXF_MOST_MEASURED_ACROSS = 1 << 13,
     PXF_PARTIAL_SUMS = 8
 };

@@ -55,7 +55,7 @@ typedef enum pxf_roll_kind {
 typedef struct pxf_roll {
     const uint8_t *rows[PXF_ROLL_ROWS];
     uint8_t *outs[PXF_ROLL_ROWS];
-    const uint8_t *ahead[2][PXF_ROLL_ROWS]; /* the next call's rows and outs, to prefetch */
+    const uint8_t *ahead[2][PXF_ROLL_ROWS]; /* rows and outs to prefetch, in step with these */
     uint8_t *carry;                         /* aligned to a line; its form is the slot's own */
     int32_t side, spacing;                  /* the taps in a row are `spacing` bytes apart */
     pxf_finish finish;

@@ -143,6 +143,18 @@ PXF_INLINE void find_triple_shuffles(vec shuffles[2], const pxf_reorder *how, in
     shuffles[1] = (vec)((from - (int8_t)(4 * size)) | ~is_late);
 }
 
+/* `n` bytes of each lane, from its byte `first` on. */
+PXF_INLINE void reorder_triple(size_t first, size_t n, uint8_t *out, const uint8_t *in, int size,
+                               vec shuffles[3][2])
+{
+    foreach(k, 3)
+    {
+        size_t i = 3 * first + k * n;
+        v_store(out + i, v_or(v_shuffle(v_load(in + i - 2 * size), shuffles[k][0]),
+                              v_shuffle(v_load(in + i + 2 * size), shuffles[k][1])));
+    }
+}
+
 /*
  * Three lanes to three. No byte moves by more than two samples, so two loads that far to either
  * side hold all of a vector's results, and the stores need not overlap. It starts after the first
@@ -155,14 +167,12 @@ static size_t reorder_triples(uint8_t *out, const uint8_t *in, const pxf_reorder
     foreach(k, 3) find_triple_shuffles(shuffles[k], how, size, k);
     /* The stores are aligned, since 43 times 3 is 1 modulo 64. */
     size_t done = VEC_BYTES - ((uintptr_t)out * 43 % VEC_BYTES & -size);
-    for (; done + VEC_BYTES + size <= end; done += VEC_BYTES) {
+    size_t in_parts;
+    IN_PARTS(2, end - size - done, in_parts, reorder_triple, out + 3 * done, in + 3 * done, size,
+             shuffles);
+    for (done += in_parts; done + VEC_BYTES + size <= end; done += VEC_BYTES) {
         prefetch_both(out + 3 * done, 3 * VEC_BYTES, in + 3 * done, 3 * VEC_BYTES);
-        foreach(k, 3)
-        {
-            size_t i = 3 * done + k * VEC_BYTES;
-            v_store(out + i, v_or(v_shuffle(v_load(in + i - 2 * size), shuffles[k][0]),
-                                  v_shuffle(v_load(in + i + 2 * size), shuffles[k][1])));
-        }
+        reorder_triple(done, VEC_BYTES, out, in, size, shuffles);
     }
     return done;
 }

@@ -3,16 +3,25 @@
 
 #include "cpu/slots/stage_lanes.h"
 
-PXF_INLINE void map_step(size_t i, size_t n, const pxf_map *stage, void *out, const void *in)
+/* `i` and `n` count bytes. */
+PXF_INLINE void map_vector(size_t i, size_t n, const pxf_map *stage, uint8_t *out,
+                           const uint8_t *in)
 {
+    lane v = lane_of_bits(v_load_part(in + i, n));
+    lane w = stage->second ? lane_of_bits(v_load_part((const uint8_t *)stage->second + i, n)) : v;
+    v_store_part(out + i, v_bits(map_lane(stage, v, w)), n);
+}
+
+PXF_INLINE void map_step(size_t i, size_t n, size_t done, const pxf_map *stage, void *out,
+                         const void *in)
+{
+    i = done + 4 * i;
     if (stage->second) { /* two streams from memory outrun the processor's own prefetching */
-        prefetch(in, 4 * i + READ_AHEAD, 1);
-        prefetch(stage->second, 4 * i + READ_AHEAD, 1);
-        prefetch(out, 4 * i + WRITE_AHEAD, 1);
+        prefetch(in, i + READ_AHEAD, 1);
+        prefetch(stage->second, i + READ_AHEAD, 1);
+        prefetch(out, i + WRITE_AHEAD, 1);
     }
-    lane v = load_floats(in, i, n);
-    store_floats(out, i, n,
-                 map_lane(stage, v, stage->second ? load_floats(stage->second, i, n) : v));
+    map_vector(i, 4 * n, stage, out, in);
 }
 
 PXF_INLINE void map_as(int kind, int dtype, pxf_map stage, void *out, const void *in, size_t count)
@@ -21,7 +30,10 @@ PXF_INLINE void map_as(int kind, int dtype, pxf_map stage, void *out, const void
     stage.dtype = dtype;
     if (kind != PXF_STAGE_BLEND && kind != PXF_STAGE_FUNCTION)
         stage.second = NULL;
-    IN_STEPS(VEC_FLOATS, count, map_step, &stage, out, in);
+    size_t done = 0;
+    if (stage.second && (kind == PXF_STAGE_BLEND || stage.variant <= PXF_FUNCTION_GREATER))
+        IN_PARTS(2, 4 * count, done, map_vector, &stage, out, in);
+    IN_STEPS(VEC_FLOATS, count - done / 4, map_step, done, &stage, out, in);
 }
 
 PXF_INLINE void map_function_as(int function, void *out, const void *in, pxf_map stage,
@@ -123,12 +135,6 @@ static void mix(uint8_t *const *out, const uint8_t *const *in, pxf_stage_form fo
 
 typedef uint8_t bytes __attribute__((vector_size(VEC_BYTES)));
 
-/* The lightest loops take strides of two lines, or counting and prefetching would outweigh them. */
-enum {
-    STRIDE = 128,
-    STRIDE_VECTORS = STRIDE / VEC_BYTES
-};
-
 PXF_INLINE void prefetch_ends(uint8_t *out, const uint8_t *in, size_t i, size_t size)
 {
     prefetch(in, i + READ_AHEAD, size);
@@ -179,26 +185,34 @@ PXF_INLINE vec combine_in_floats(const pxf_map *stage, vec v, vec w)
     return pack_bytes(results);
 }
 
+PXF_INLINE void combine_step(size_t i, size_t n, bool plain, const pxf_map *stage, uint8_t *out,
+                             const uint8_t *in)
+{
+    vec v = v_load_part(in + i, n);
+    vec w = v_load_part((const uint8_t *)stage->second + i, n);
+    v_store_part(out + i,
+                 plain ? (vec)plain_function(stage->variant, (bytes)v, (bytes)w)
+                       : combine_in_floats(stage, v, w),
+                 n);
+}
+
 PXF_INLINE void combine_as(bool plain, int kind, int function, uint8_t *out, const uint8_t *in,
                            pxf_map stage, size_t count)
 {
     stage.kind = kind;
     stage.dtype = PXF_U8;
     stage.variant = function;
-    const uint8_t *second = stage.second;
-    if (!second)
+    if (!stage.second)
         __builtin_unreachable();
-    for (size_t i = 0; i < count; i += VEC_BYTES) {
+    size_t i = 0;
+    if (plain)
+        IN_PARTS(2, count, i, combine_step, true, &stage, out, in);
+    for (; i < count; i += VEC_BYTES) {
         size_t n =
             __builtin_expect(i + VEC_BYTES <= count, 1) ? VEC_BYTES : (count - i) % VEC_BYTES;
         prefetch_ends(out, in, i, 1);
-        prefetch(second, i + READ_AHEAD, 1);
-        vec v = v_load_part(in + i, n);
-        vec w = v_load_part(second + i, n);
-        v_store_part(out + i,
-                     plain ? (vec)plain_function(function, (bytes)v, (bytes)w)
-                           : combine_in_floats(&stage, v, w),
-                     n);
+        prefetch(stage.second, i + READ_AHEAD, 1);
+        combine_step(i, n, plain, &stage, out, in);
     }
 }
 
@@ -235,7 +249,8 @@ PXF_INLINE void rule_step(size_t i, size_t n, uint8_t *out, const uint8_t *in, p
 
 PXF_INLINE void rule_as(uint8_t *out, const uint8_t *in, pxf_byte_rule rule, size_t count)
 {
-    size_t i = 0;
+    size_t i;
+    IN_PARTS(4, count, i, rule_step, out, in, rule);
     for (; i + STRIDE <= count; i += STRIDE) {
         prefetch_ends(out, in, i, STRIDE);
         foreach(k, STRIDE_VECTORS) rule_step(i + k * VEC_BYTES, VEC_BYTES, out, in, rule);
@@ -301,8 +316,10 @@ PXF_INLINE void copy_step(size_t i, size_t n, uint8_t *out, const uint8_t *in)
 
 PXF_INLINE void copy_stride(size_t i, uint8_t *out, const uint8_t *in, ptrdiff_t ahead)
 {
-    prefetch(in, i + (size_t)ahead, STRIDE);
-    prefetch(out, i + WRITE_AHEAD, STRIDE);
+    if (ahead) {
+        prefetch(in, i + (size_t)ahead, STRIDE);
+        prefetch(out, i + WRITE_AHEAD, STRIDE);
+    }
     foreach(k, STRIDE_VECTORS) copy_step(i + k * VEC_BYTES, VEC_BYTES, out, in);
 }
 
@@ -313,6 +330,8 @@ static void copy_bytes(uint8_t *out, const uint8_t *in, ptrdiff_t ahead, size_t 
         IN_STEPS(VEC_BYTES, count, copy_step, out, in);
         return;
     }
+    if ((size_t)ahead < count + STRIDE && prefetches_best_unaided())
+        ahead = 0; /* the rows make one stream */
     copy_stride(0, out, in, ahead);
     for (size_t i = STRIDE - (uintptr_t)out % VEC_BYTES; i + STRIDE < count; i += STRIDE)
         copy_stride(i, out, in, ahead);

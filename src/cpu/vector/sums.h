@@ -182,11 +182,11 @@ PXF_INLINE vec swept_samples(pxf_sum_kind kind, const uint8_t *row, const pxf_sw
     return v_shuffle(v_load_windows(row, offsets, 1), shuffle);
 }
 
-/*
- * One step of `vectors` vectors, whose first window `at` begins with. `seconds` are the sums of
- * Pillow's high parts, or of a twin row; or null.
- */
-PXF_INLINE void add_step(vec *sums, vec *seconds, int vectors, pxf_sum_kind kind, bool first,
+/* By row, the sums of each part of a term: Pillow's low and high, or else just one. */
+typedef vec swept_sums[2][2];
+
+/* One step of `vectors` vectors, whose first window `at` begins with, of one row or of twins. */
+PXF_INLINE void add_step(swept_sums *sums, int vectors, int rows, pxf_sum_kind kind, bool first,
                          const uint8_t *row, const pxf_sweep *at, int32_t step)
 {
     const pxf_term *terms = at->terms + (size_t)step * pxf_term_parts(kind) * GROUP_TERMS;
@@ -194,21 +194,25 @@ PXF_INLINE void add_step(vec *sums, vec *seconds, int vectors, pxf_sum_kind kind
     const uint8_t *twin = row + at->twin.row;
     __asm__("" : "+r"(row)); /* or GCC keeps a pointer for each window, and runs out of registers */
     __asm__("" : "+r"(twin));
-    foreach(k, vectors)
+    foreach(k, vectors) foreach(j, rows)
     {
-        vec samples = swept_samples(kind, row, at, k);
-        vec weights = v_load(terms + k * VEC_FLOATS);
-        if (kind == PXF_SUM_FLOATS)
-            samples = v_bits(lane_keep(lane_differs(lane_of_bits(weights), lane_splat(0)),
-                                       lane_of_bits(samples)));
-        sums[k] = add_products(kind, first, sums[k], samples, weights);
-        if (kind == PXF_SUM_PILLOW)
-            weights = v_load(terms + GROUP_TERMS + k * VEC_FLOATS);
-        else if (seconds)
-            samples = swept_samples(kind, twin, at, k);
-        if (seconds)
-            seconds[k] = add_products(kind, first, seconds[k], samples, weights);
+        vec samples = swept_samples(kind, j ? twin : row, at, k);
+        foreach(part, pxf_term_parts(kind))
+        {
+            vec weights = v_load(terms + part * GROUP_TERMS + k * VEC_FLOATS);
+            if (kind == PXF_SUM_FLOATS)
+                samples = v_bits(lane_keep(lane_differs(lane_of_bits(weights), lane_splat(0)),
+                                           lane_of_bits(samples)));
+            sums[k][j][part] = add_products(kind, first, sums[k][j][part], samples, weights);
+        }
     }
+}
+
+PXF_INLINE void skip_vectors(pxf_sweep *at, int vectors)
+{
+    at->offsets += vectors * VEC_WINDOWS;
+    at->shuffles += vectors * VEC_BYTES;
+    at->terms += vectors * VEC_FLOATS;
 }
 
 PXF_INLINE vec join_sharers(vec sums, int32_t outputs)
@@ -218,21 +222,25 @@ PXF_INLINE vec join_sharers(vec sums, int32_t outputs)
     return outputs == 1 ? v_add32(sums, v_swap32(sums)) : sums;
 }
 
+/* Pillow's twins have four sums to a vector, so the registers hold only two vectors' worth. */
 PXF_INLINE void sweep_integer_group(vec *sums, vec *twins, pxf_sum_kind kind, const uint8_t *row,
-                                    const pxf_sweep *at)
+                                    pxf_sweep at)
 {
-    vec highs[GROUP_VECTORS] = {0};
-    vec *seconds = kind == PXF_SUM_PILLOW ? highs : twins;
-    add_step(sums, seconds, GROUP_VECTORS, kind, true, row, at, 0);
-    for (int32_t step = 1; step < at->steps; step++)
-        add_step(sums, seconds, GROUP_VECTORS, kind, false, row, at, step);
-    foreach(k, GROUP_VECTORS)
+    int rows = twins ? 2 : 1;
+    int vectors = twins && kind == PXF_SUM_PILLOW ? 2 : GROUP_VECTORS;
+    foreach(turn, GROUP_VECTORS / vectors)
     {
-        if (kind == PXF_SUM_PILLOW)
-            sums[k] = join_parts(sums[k], highs[k]);
-        sums[k] = join_sharers(sums[k], at->outputs);
-        if (twins)
-            twins[k] = join_sharers(twins[k], at->outputs);
+        swept_sums found[GROUP_VECTORS] = {0};
+        add_step(found, vectors, rows, kind, true, row, &at, 0);
+        for (int32_t step = 1; step < at.steps; step++)
+            add_step(found, vectors, rows, kind, false, row, &at, step);
+        foreach(k, vectors) foreach(j, rows)
+        {
+            const vec *parts = found[k][j];
+            vec sum = kind == PXF_SUM_PILLOW ? join_parts(parts[0], parts[1]) : parts[0];
+            (j ? twins : sums)[turn * vectors + k] = join_sharers(sum, at.outputs);
+        }
+        skip_vectors(&at, vectors);
     }
 }
 
@@ -244,18 +252,19 @@ PXF_INLINE vec add_floats(vec a, vec b)
 /* Two vectors. Of the four partial sums, `ways` are vectors and the rest lie within a window. */
 PXF_INLINE void sweep_float_pair(vec *sums, int ways, const uint8_t *row, const pxf_sweep *at)
 {
-    vec parts[4][2] = {0};
+    swept_sums found[4][2] = {0};
     for (int32_t step = 0; step < at->steps; step += ways) {
         foreach(way, ways) if (way == 0 || step + way < at->steps)
-            add_step(parts[way], NULL, 2, PXF_SUM_FLOATS, false, row, at, step + way);
+            add_step(found[way], 2, 1, PXF_SUM_FLOATS, false, row, at, step + way);
     }
     foreach(k, 2)
     {
-        vec half = ways == 1 ? add_floats(parts[0][k], v_swap64(parts[0][k]))
-                             : add_floats(parts[0][k], parts[ways / 2][k]);
+        vec parts[4];
+        foreach(way, 4) parts[way] = found[way][k][0][0];
+        vec half = add_floats(parts[0], ways == 1 ? v_swap64(parts[0]) : parts[ways / 2]);
         sums[k] = add_floats(half, ways == 1   ? v_swap32(half)
                                    : ways == 2 ? v_swap64(half)
-                                               : add_floats(parts[1][k], parts[3][k]));
+                                               : add_floats(parts[1], parts[3]));
     }
 }
 
@@ -269,9 +278,7 @@ PXF_INLINE void sweep_float_group(vec *sums, const uint8_t *row, pxf_sweep at)
             sweep_float_pair(sums + 2 * pair, 2, row, &at);
         else
             sweep_float_pair(sums + 2 * pair, 1, row, &at);
-        at.offsets += 2 * VEC_WINDOWS;
-        at.shuffles += 2 * VEC_BYTES;
-        at.terms += 2 * VEC_FLOATS;
+        skip_vectors(&at, 2);
     }
 }
 
@@ -320,7 +327,7 @@ PXF_INLINE void sweep_groups(vec sums[2][SWEPT_VECTORS], int rows, pxf_sum_kind 
         if (kind == PXF_SUM_FLOATS)
             sweep_float_group(sums[0] + first, row, *at);
         else
-            sweep_integer_group(sums[0] + first, rows > 1 ? sums[1] + first : NULL, kind, row, at);
+            sweep_integer_group(sums[0] + first, rows > 1 ? sums[1] + first : NULL, kind, row, *at);
         pxf_sweep_skip(at, kind, PXF_GROUP);
     }
 }
@@ -338,7 +345,7 @@ PXF_INLINE void sweep_rows(int rows, pxf_finish_kind finish, pxf_sum_kind kind, 
     row_end end;
     end.size = 0;
     for (ptrdiff_t left = count * size; left > 0; left -= stores * piece, out += stores * piece) {
-        if (finish != PXF_SHIFT_TO_WORD)
+        if (finish != PXF_SHIFT_TO_WORD && rows == 1)
             out = room_for(&end, out, left, stores);
         vec sums[2][SWEPT_VECTORS] = {0};
         sweep_groups(sums, rows, kind, row, &at);
@@ -358,7 +365,7 @@ PXF_INLINE void sweep_rows(int rows, pxf_finish_kind finish, pxf_sum_kind kind, 
 PXF_INLINE void sweep_as(pxf_finish_kind finish, pxf_sum_kind kind, uint8_t *out,
                          const uint8_t *row, pxf_sweep at, size_t count)
 {
-    if (finish == PXF_SHIFT_TO_WORD && at.twin.out)
+    if (pxf_may_sweep_twins(kind, finish) && at.twin.out)
         sweep_rows(2, finish, kind, out, row, at, count);
     else
         sweep_rows(1, finish, kind, out, row, at, count);

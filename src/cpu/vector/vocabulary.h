@@ -11,6 +11,7 @@
  *   v_store_windows               window w to `to` + w * stride, in order
  *   v_load_pixels, v_store_pixels a vector for each lane, from or to packed pixels
  *   v_load_byte_pixels            likewise, but only VEC_FLOATS pixels, and each byte to a dword
+ *   prefetches_best_unaided       whether prefetch instructions slow a plain, long stream down
  *   v_stream, where HAS_V_STREAM  aligned, past the caches; other threads see it after v_stream_end
  *
  * Within each window
@@ -67,7 +68,12 @@ enum {
     VEC_HALF_LINES = (VEC_BYTES + 31) / 32,
     /* In bytes. While a block is in its stages, nothing else asks for the source. */
     READ_AHEAD = 3072,
-    WRITE_AHEAD = 1024
+    WRITE_AHEAD = 1024,
+    LONG_STREAM = 1 << 18,
+    /* The lightest loops take strides of two lines, or counting and prefetching would outweigh
+     * them. */
+    STRIDE = 128,
+    STRIDE_VECTORS = STRIDE / VEC_BYTES
 };
 
 /* Runs `body(i, n, ...)` on whole steps, and once more on what is left. It can work in place. */
@@ -79,6 +85,26 @@ enum {
         if (i_ < (count))                                 \
             body(i_, ((count)-i_) % (step), __VA_ARGS__); \
     } while (0)
+
+/*
+ * AMD's processors bring a long stream fastest as several parts side by side, and with no prefetch
+ * instructions. There, this runs `body(i, VEC_BYTES, ...)` on nearly all of `count` bytes, and sets
+ * `done` to how many. Elsewhere that is 0.
+ */
+#define IN_PARTS(parts, count, done, body, ...)                                          \
+    do {                                                                                 \
+        size_t part_ = part_of_stream(count, parts);                                     \
+        for (size_t i_ = 0; i_ < part_; i_ += STRIDE)                                    \
+            foreach(k_, (parts)*STRIDE_VECTORS)                                          \
+                body(i_ + k_ / STRIDE_VECTORS * part_ + k_ % STRIDE_VECTORS * VEC_BYTES, \
+                     VEC_BYTES, __VA_ARGS__);                                            \
+        (done) = (parts)*part_;                                                          \
+    } while (0)
+
+PXF_INLINE size_t part_of_stream(size_t count, size_t parts)
+{
+    return count >= LONG_STREAM && prefetches_best_unaided() ? count / parts / STRIDE * STRIDE : 0;
+}
 
 /* Steps through `count`, which is at least one step. The last step overlaps the one before it. */
 PXF_INLINE size_t next_step(size_t i, size_t step, size_t count)

@@ -19,6 +19,7 @@ PXF_INLINE void v_store(void *to, vec v) { X_BITS(storeu)(to, v); }
 #define HAS_V_STREAM
 PXF_INLINE void v_stream(void *to, vec v) { X_BITS(stream)(to, v); }
 PXF_INLINE void v_stream_end(void) { _mm_sfence(); }
+PXF_INLINE bool prefetches_best_unaided(void) { return __builtin_cpu_is("amd"); }
 
 PXF_INLINE vec v_and(vec a, vec b) { return X_BITS(and)(a, b); }
 PXF_INLINE vec v_and_not(vec a, vec b) { return X_BITS(andnot)(b, a); }

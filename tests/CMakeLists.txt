@@ -20,8 +20,8 @@ foreach(function malloc calloc realloc aligned_alloc posix_memalign strdup free 
   target_link_options(test_out_of_memory PRIVATE -Wl,--wrap=${function})
 endforeach()
 
-# It watches how much of the GPU's memory is free.
-set_tests_properties(test_endurance PROPERTIES RUN_SERIAL ON)
+# One watches how much of the GPU's memory is free, and the other takes all of it.
+set_tests_properties(test_endurance test_gpu_failures PROPERTIES RUN_SERIAL ON)
 
 add_subdirectory(fuzz)
 if(NOT CMAKE_CROSSCOMPILING) # the shim compiles kernels as it runs

@@ -1,6 +1,7 @@
 /*
- * What only the shim can arrange: a GPU with no memory left, a second GPU, a second maker and the
- * wrong compiler. Each test has a process of its own, since a driver starts only once.
+ * A GPU with no memory left, no compiler and a fork; and what only the shim can arrange: a second
+ * GPU, a second maker and the wrong versions. Each test has a process of its own, since a driver
+ * starts only once.
  */
 #include "support/twins.h"
 
@@ -18,19 +19,19 @@ static void in_child(void (*run)(void))
     CHECK(child > 0 && waitpid(child, &status, 0) == child && status == 0, "the child failed");
 }
 
-static pxf_batch dot(void *byte)
-{
-    return pxf_tensor(byte, 1, 1, 1, 1, PXF_U8, PXF_HWC);
-}
-
 /* Two passes of one kernel, with scratch between them. */
-static pxf_status add_two(pxf_context *ctx, void *byte)
+static pxf_status add_two_to(pxf_context *ctx, const pxf_batch *image)
 {
-    pxf_batch image = dot(byte);
     pxf_op op = pxf_brightness(pxf_all(1), pxf_all(2));
     pxf_run_options options = pxf_run_defaults();
     options.flags = PXF_RUN_COPY_SOURCE;
-    return pxf_run_with(ctx, &image, &image, &op, 1, &options);
+    return pxf_run_with(ctx, image, image, &op, 1, &options);
+}
+
+static pxf_status add_two(pxf_context *ctx, void *byte)
+{
+    pxf_batch dot = pxf_tensor(byte, 1, 1, 1, 1, PXF_U8, PXF_HWC);
+    return add_two_to(ctx, &dot);
 }
 
 static int value_of(pxf_context *ctx, const void *byte)
@@ -65,6 +66,41 @@ static void run_out_of_memory_at_each_step(void)
         CHECK(things_held() == 0, "failure %d left something on the GPU", failures);
     }
     CHECK(failures == 4, "two kernels, the pool and the scratch make 4 failures, not %d", failures);
+}
+
+/* Takes ever smaller blocks until none is left. Gives how many they are. */
+static size_t take_all_memory(pxf_context *gpu, void **blocks, size_t most)
+{
+    size_t count = 0;
+    for (size_t size = (size_t)1 << 36; size >= 1 << 20 && count < most;) {
+        pxf_status status = pxf_alloc(gpu, &blocks[count], size);
+        CHECK(status == PXF_OK || status == PXF_ERROR_MEMORY, "%s", pxf_last_error());
+        count += status == PXF_OK;
+        size /= status == PXF_OK ? 1 : 2;
+    }
+    return count;
+}
+
+static void run_on_a_full_gpu(void)
+{
+    enum {
+        SIDE = 8192
+    };
+    pxf_context *gpu = open_gpu(NULL);
+    void *pixels;
+    if (!CHECK_OK(pxf_alloc(gpu, &pixels, (size_t)SIDE * SIDE)) ||
+        !CHECK_OK(pxf_copy(gpu, pixels, &(uint8_t){5}, 1, NULL)))
+        return;
+    pxf_batch image = pxf_tensor(pixels, 1, SIDE, SIDE, 1, PXF_U8, PXF_HWC);
+    void *blocks[256];
+    size_t count = take_all_memory(gpu, blocks, COUNT_OF(blocks));
+    pxf_status status = add_two_to(gpu, &image);
+    CHECK(status == PXF_ERROR_MEMORY && value_of(gpu, pixels) == 5, "status %d: %s", status,
+          pxf_last_error());
+    while (count)
+        pxf_free(gpu, blocks[--count]);
+    CHECK(add_two_to(gpu, &image) == PXF_OK && value_of(gpu, pixels) == 7,
+          "the context stopped working");
 }
 
 static void run_on_the_second_gpu(void)
@@ -157,9 +193,9 @@ static void fork_after_using_the_cpu(void)
 {
     pxf_context *ctx;
     uint8_t byte = 5;
-    CHECK(dlopen(device_of_gpu() == PXF_DEVICE_HIP ? getenv("PIXFUSE_HIP") : "libcuda.so.1",
-                 RTLD_NOW),
-          "no shim");
+    const char *hip = getenv("PIXFUSE_HIP") ? getenv("PIXFUSE_HIP") : "libamdhip64.so";
+    CHECK(dlopen(device_of_gpu() == PXF_DEVICE_HIP ? hip : "libcuda.so.1", RTLD_NOW), "%s",
+          dlerror());
     CHECK_OK(pxf_context_create(&ctx, PXF_DEVICE_AUTO));
     CHECK(add_two(ctx, &byte) == PXF_OK && byte == 7, "the CPU does not work");
     in_child(fork_after_using_the_gpu);
@@ -183,26 +219,40 @@ static void mix_the_makers(void)
           "a question left an error for the program to find");
 }
 
+enum {
+    ON_SHIM = 1,
+    ON_REAL = 2
+};
+
+/* A real GPU is filled only on request, since other programs may be using it. */
+static void run_where(int where, void (*run)(void))
+{
+    int here = kind_of_gpu() == GPU_SHIM ? ON_SHIM : getenv("PIXFUSE_REQUIRE_GPU") ? ON_REAL : 0;
+    if (where & here)
+        in_child(run);
+    else
+        skip_test(where == ON_SHIM ? "it needs the shim"
+                                   : "it needs a GPU, and PIXFUSE_REQUIRE_GPU");
+}
+
 /* clang-format off */
 #define EACH_TEST(f) \
-    f(run_out_of_memory_at_each_step) \
-    f(run_on_the_second_gpu) \
-    f(lack_a_compiler) \
-    f(have_the_wrong_versions) \
-    f(have_an_old_driver) \
-    f(fork_after_using_the_cpu) \
-    f(mix_the_makers)
+    f(run_out_of_memory_at_each_step, ON_SHIM) \
+    f(run_on_a_full_gpu, ON_REAL) \
+    f(run_on_the_second_gpu, ON_SHIM) \
+    f(lack_a_compiler, ON_SHIM | ON_REAL) \
+    f(have_the_wrong_versions, ON_SHIM) \
+    f(have_an_old_driver, ON_SHIM) \
+    f(fork_after_using_the_cpu, ON_SHIM | ON_REAL) \
+    f(mix_the_makers, ON_SHIM)
 /* clang-format on */
 
-#define DEFINE_TEST(run)                    \
-    static void test_##run(void)            \
-    {                                       \
-        if (kind_of_gpu() == GPU_SHIM)      \
-            in_child(run);                  \
-        else                                \
-            skip_test("it needs the shim"); \
+#define DEFINE_TEST(run, where)  \
+    static void test_##run(void) \
+    {                            \
+        run_where(where, run);   \
     }
-#define LIST_TEST(run) TEST(test_##run),
+#define LIST_TEST(run, where) TEST(test_##run),
 
 EACH_TEST(DEFINE_TEST)
 

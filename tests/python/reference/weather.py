@@ -122,12 +122,12 @@ def snow_cover(image, threshold=0.55, gain=2.5, lift_shadows=False, keep_sky=Tru
     rgb = image.values[..., order] / image.white
     old = (rgb.max(axis=-1) + rgb.min(axis=-1)) / 2
     changes = (old > 0) & (old < 1)
-    span = np.where(changes, 1 - np.abs(2 * old - 1), 1)
+    span = np.where(changes, 2 * np.minimum(old, 1 - old), 1)
     light = old * np.maximum(2.5 - 3.825 * old, 1) if lift_shadows else old
     in_sky = _sky_margin(rgb, np.ptp(rgb, axis=-1) / span, light) if keep_sky else -1
     doubtful = changes & (np.minimum(np.abs(in_sky), np.abs(light - threshold)) < 1e-6)
     light = np.where((light <= threshold) & (in_sky < 0), np.minimum(gain * light, 1), light)
-    spread = (1 - np.abs(2 * light - 1)) / span
+    spread = 2 * np.minimum(light, 1 - light) / span
     covered = light[..., None] + (rgb - old[..., None]) * spread[..., None]
     values = image.values.copy()
     values[..., order] = np.where(changes[..., None], covered, rgb) * image.white

@@ -1,6 +1,7 @@
 /* Whether a pass with no step can take its kernel for aligned rows. forms/map.h says what they are.
  */
 #include "gpu/launch/tiles.h"
+#include "plan/shared/effects.h"
 
 enum {
     LEAST_SEGMENT = 4 * PXF_WARP_SIZE, /* pixels */
@@ -13,11 +14,19 @@ int32_t pxf_longest_run(const pxf_pass *pass)
            pxf_max(PXF_SAMPLE_SIZE(pass->source.dtype), PXF_SAMPLE_SIZE(pass->target.dtype));
 }
 
+/* It takes hundreds of instructions for a pixel, and is no quicker for aligned rows. */
+static bool is_long_effect(pxf_stage_form stage)
+{
+    return stage.kind == PXF_STAGE_EFFECT &&
+           (stage.variant == PXF_EFFECT_POISSON || stage.variant == PXF_EFFECT_SPATTER);
+}
+
 bool pxf_may_have_aligned_rows(const pxf_pass *pass)
 {
     const pxf_side *side = &pass->before;
     for (const pxf_stage *stage = side->stages; stage < side->stages + side->stage_count; stage++)
-        if (stage->form.has_second && stage->second.arrangement > PXF_PLANAR)
+        if (is_long_effect(stage->form) ||
+            (stage->form.has_second && stage->second.arrangement > PXF_PLANAR))
             return false;
     return pass->source.arrangement <= PXF_PLANAR && pass->target.arrangement <= PXF_PLANAR &&
            !side->padded && !pass->device_crop.boxes.values;

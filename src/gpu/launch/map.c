@@ -31,13 +31,6 @@ static bool suits_byte_table(const pxf_pass *pass)
            pass->source.arrangement == pass->target.arrangement;
 }
 
-/* Its code takes hundreds of instructions for a pixel. */
-static bool is_long_effect(pxf_stage_form stage)
-{
-    return stage.kind == PXF_STAGE_EFFECT &&
-           (stage.variant == PXF_EFFECT_POISSON || stage.variant == PXF_EFFECT_SPATTER);
-}
-
 /* Where instructions are the limit, longer runs spend fewer of them on finding their place. */
 static bool suits_long_runs(const pxf_launch *launch)
 {
@@ -51,7 +44,7 @@ static bool suits_long_runs(const pxf_launch *launch)
             form.variant == PXF_EFFECT_SPECKS || form.variant == PXF_EFFECT_SNOW_COVER;
         pays = pays ||
                (form.kind == PXF_STAGE_COLOR && (!aligned || side->stage_count >= LONG_CHAIN)) ||
-               (pxf_effect_shares_work(form) && (aligned ? !is_long_effect(form) : is_weather));
+               (pxf_effect_shares_work(form) && (aligned || is_weather));
     }
     return pays && !pass->geometry_varies && pass->geometry->before[PXF_X].size >= WIDE_ROW;
 }

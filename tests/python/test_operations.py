@@ -73,6 +73,18 @@ def test_wide_rows(device, rng, name, layouts):
     check(device, step_for(rng, name, image), image, *layouts)
 
 
+# On a GPU, rows that are multiples of 16 bytes have kernels of their own.
+@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("wide", [False, True])
+def test_aligned_rows(device, rng, name, wide):
+    turn = sum(name.encode())
+    if wide:
+        image = noise_for(rng, name, (5, 1552, 3))
+    else:
+        image = noise_for(rng, name, (HEIGHT, 48, CHANNELS[turn % 5]), DTYPES[turn % len(DTYPES)])
+    check(device, step_for(rng, name, image), image, *LAYOUTS[0 if wide else turn % 4])
+
+
 @pytest.mark.parametrize("name", NAMES)
 @pytest.mark.parametrize("channels", [1, 3])
 def test_images_of_many_tiles(device, rng, name, channels):

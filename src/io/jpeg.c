@@ -8,7 +8,8 @@
 #include <jerror.h>
 
 enum {
-    PIECE_SIZE = 504,
+    SMALL_PIECE = 504,
+    LARGE_PIECE = 64 << 10,
     EXIF_MARKER = JPEG_APP0 + 1,
     PROFILE_MARKER = JPEG_APP0 + 2,
     MAX_MARKER_SIZE = 0xFFFF,
@@ -70,19 +71,20 @@ static pxf_status report(j_common_ptr codec, const char *name, const char *actio
 
 /*
  * Wherever libjpeg-turbo has 512 bytes for each block of a unit, it takes a quick decoder that
- * reads an invalid code as zero and says nothing. So it gets the file in smaller pieces than that.
+ * reads an invalid code as zero and says nothing. Smaller pieces than that keep it out.
  */
 typedef struct file_source {
     struct jpeg_source_mgr manager;
     FILE *file;
-    JOCTET piece[PIECE_SIZE];
+    JOCTET *piece;
+    size_t size;
 } file_source;
 
 static boolean read_piece(j_decompress_ptr jpeg)
 {
     file_source *source = (file_source *)jpeg->src;
     source->manager.next_input_byte = source->piece;
-    source->manager.bytes_in_buffer = fread(source->piece, 1, PIECE_SIZE, source->file);
+    source->manager.bytes_in_buffer = fread(source->piece, 1, source->size, source->file);
     if (source->manager.bytes_in_buffer == 0)
         ERREXIT(jpeg, JWRN_JPEG_EOF);
     return TRUE;
@@ -103,6 +105,14 @@ static void do_nothing(j_decompress_ptr jpeg)
     (void)jpeg;
 }
 
+/* What is left of the last piece stays valid. */
+static void read_in_pieces_of(j_decompress_ptr jpeg, size_t size)
+{
+    file_source *source = (file_source *)jpeg->src;
+    source->piece = jpeg->mem->alloc_large((j_common_ptr)jpeg, JPOOL_PERMANENT, size);
+    source->size = size;
+}
+
 static void read_from(j_decompress_ptr jpeg, FILE *file)
 {
     file_source *source =
@@ -114,6 +124,7 @@ static void read_from(j_decompress_ptr jpeg, FILE *file)
                                                .term_source = do_nothing};
     source->file = file;
     jpeg->src = &source->manager;
+    read_in_pieces_of(jpeg, SMALL_PIECE);
 }
 
 static int orientation_of(const struct jpeg_decompress_struct *jpeg)
@@ -201,6 +212,10 @@ static pxf_status decode(struct jpeg_decompress_struct *jpeg, pxf_reader *reader
         return pxf_allocate_picture(reader, reader->wanted);
     read_profile(jpeg, reader->picture);
     jpeg_start_decompress(jpeg);
+    /* A part is asked for to save time, and does not vouch for the file in any case. */
+    if (reader->wanted.width < (int32_t)jpeg->output_width ||
+        reader->wanted.height < (int32_t)jpeg->output_height)
+        read_in_pieces_of(jpeg, LARGE_PIECE);
     status = pxf_allocate_picture(reader, go_to_region(jpeg, reader->wanted));
     if (status == PXF_OK)
         decode_rows(jpeg, reader->picture);

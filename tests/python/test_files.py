@@ -71,13 +71,14 @@ def test_a_reduced_scale_is_pillows_draft(rng):
 
 
 @pytest.mark.parametrize("channels", [1, 3])
-def test_an_invalid_code_is_refused_anywhere_in_a_jpeg(rng, channels):
+@pytest.mark.parametrize("max_shrink", [1, 2])
+def test_an_invalid_code_is_refused_anywhere_in_a_jpeg(rng, channels, max_shrink):
     file = io.BytesIO()
     Image.fromarray(noise(rng, (160, 160, channels)).squeeze()).save(file, "JPEG", quality=90)
     whole, ones = file.getvalue(), b"\xff\x00" * 8  # no Huffman code is all ones
     for at in range(whole.index(b"\xff\xda") + 20, len(whole) - 100, 199):
         with pytest.raises(OSError, match="cannot decode JPEG"):
-            pixfuse.read(whole[:at] + ones + whole[at + len(ones) :])
+            pixfuse.read(whole[:at] + ones + whole[at + len(ones) :], max_shrink=max_shrink)
 
 
 @pytest.mark.parametrize("extension", ["jpg", "png", "webp", "tif"])

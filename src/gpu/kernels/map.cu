@@ -39,7 +39,9 @@ PXF_INLINE void map_runs(const job &j, span columns, int y, place row)
     } else {
         asked_run<SOURCE, RUN> asked;
         ask_for_run(j.source, x, row.at, asked);
-        prefetch_seconds(j, x, row.at);
+        /* A mirrored row's last run may start before a second image does. */
+        int left = FORM.before.flipped ? pxf_max(x, j.geometry.before[PXF_X].low) : x;
+        prefetch_seconds(j, left, row.at);
         map_run(j, columns, y, asked, x, row.at);
     }
 }

@@ -16,6 +16,14 @@ import pixfuse
 from . import peers_npp
 
 _PEER_MODULES = {"PyTorch": "torch", "torchvision": "torchvision", "OpenCV": "cv2", "Pillow": "PIL"}
+# The family, first model and last model of AMD's server processors.
+_EPYC_CORES = {
+    "Zen 1": (23, 0x00, 0x0F),
+    "Zen 2": (23, 0x30, 0x3F),
+    "Zen 3": (25, 0x00, 0x0F),
+    "Zen 4": (25, 0x10, 0x1F),
+    "Zen 5": (26, 0x00, 0x1F),
+}
 
 
 def cores() -> int:
@@ -28,11 +36,22 @@ def isa() -> str:
     return found[1] if found else "unknown"
 
 
+def _processor() -> str:
+    """Its name, and an EPYC's generation, which a virtual machine often leaves out of the name."""
+    cpuinfo = Path("/proc/cpuinfo")
+    text = cpuinfo.read_text() if cpuinfo.exists() else ""
+    fields = dict(re.findall(r"^(model name|model|cpu family)\s*: (.*)", text, re.MULTILINE))
+    name: str = fields.get("model name", platform.machine())
+    if "EPYC" in name:
+        for core, (family, first, last) in _EPYC_CORES.items():
+            if int(fields["cpu family"]) == family and first <= int(fields["model"]) <= last:
+                return f"{name} ({core})"
+    return name
+
+
 def describe(device: str, with_peers: bool) -> dict[str, str]:
     """Call it last, when the peers that took part have been imported."""
-    cpuinfo = Path("/proc/cpuinfo")
-    model = re.search(r"model name\s*: (.*)", cpuinfo.read_text() if cpuinfo.exists() else "")
-    facts = {"CPU": f"{model[1] if model else platform.machine()}, {cores()} cores"}
+    facts = {"CPU": f"{_processor()}, {cores()} core{'s' if cores() > 1 else ''}"}
     if device == "cpu":
         facts["pixfuse"] = f"{pixfuse.__version__} ({isa()})"
     else:

@@ -62,8 +62,8 @@ class Device:
         return Stopwatch(call, host_us)
 
     def sample(self, watch: Stopwatch) -> None:
-        # The last contender has left its own data in the caches.
-        watch.call()
+        # The last contender's data is in the caches, and an L3 can take six calls to give it up.
+        _host_time(watch.call, min(max(1, int(8000 / watch.host_us)), 8))
         watch.samples.append(_host_time(watch.call, max(1, int(1000 / watch.host_us))))
 
     def copy(self, nbytes: int) -> tuple[Call, int]:

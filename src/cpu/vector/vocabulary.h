@@ -87,18 +87,19 @@ enum {
     } while (0)
 
 /*
- * AMD's processors bring a long stream fastest as several parts side by side, and with no prefetch
- * instructions. There, this runs `body(i, VEC_BYTES, ...)` on nearly all of `count` bytes, and sets
- * `done` to how many. Elsewhere that is 0.
+ * AMD's processors bring a long stream fastest with no prefetch instructions, and the older ones as
+ * several parts side by side. There, this runs `body(i, VEC_BYTES, ...)` on nearly all of `count`
+ * bytes, and sets `done` to how many. Elsewhere that is 0.
  */
 #define IN_PARTS(parts, count, done, body, ...)                                          \
     do {                                                                                 \
-        size_t part_ = part_of_stream(count, parts);                                     \
+        const int parts_ = VEC_BYTES < 64 ? (parts) : 1;                                 \
+        size_t part_ = part_of_stream(count, parts_);                                    \
         for (size_t i_ = 0; i_ < part_; i_ += STRIDE)                                    \
-            foreach(k_, (parts)*STRIDE_VECTORS)                                          \
+            foreach(k_, parts_ *STRIDE_VECTORS)                                          \
                 body(i_ + k_ / STRIDE_VECTORS * part_ + k_ % STRIDE_VECTORS * VEC_BYTES, \
                      VEC_BYTES, __VA_ARGS__);                                            \
-        (done) = (parts)*part_;                                                          \
+        (done) = parts_ * part_;                                                         \
     } while (0)
 
 PXF_INLINE size_t part_of_stream(size_t count, size_t parts)

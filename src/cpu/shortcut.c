@@ -120,6 +120,26 @@ static bool recolors_alone(pxf_recolor *recolor, const pxf_unit *unit, const pxf
            find_gray_mix(recolor, stage, unit->image);
 }
 
+/* For a side whose first stage is `range`. Bounds that no byte lies in are left to the stage. */
+static bool find_bounds(pxf_shortcut *self, const pxf_unit *unit, const pxf_side *side,
+                        const pxf_stage *range, int32_t index)
+{
+    pxf_reorder *pixels = &self->recolor.pixels;
+    const float *a = pxf_operand_values(&range->a, unit->image);
+    const pxf_stage *next = next_stage(side, &index, PXF_U8);
+    if (pixels->dtype != PXF_U8 || pixels->lanes_out != 1 || a[6] != UINT8_MAX ||
+        !find_order(pixels, unit, side, next, index) || pixels->order[0] >= 3)
+        return false;
+    self->bounds.lanes = pixels->lanes_in;
+    for (int c = 0; c < 3; c++) {
+        if (!(a[c] <= UINT8_MAX && a[3 + c] >= 0))
+            return false;
+        self->bounds.low[c] = (uint8_t)ceilf(fmaxf(a[c], 0));
+        self->bounds.high[c] = (uint8_t)fminf(a[3 + c], UINT8_MAX);
+    }
+    return true;
+}
+
 static pxf_shortcut_kind choose(pxf_shortcut *self, const pxf_unit *unit, const pxf_side *side,
                                 const pxf_picture *source, const pxf_picture *target)
 {
@@ -147,6 +167,8 @@ static pxf_shortcut_kind choose(pxf_shortcut *self, const pxf_unit *unit, const 
     if (first->form.kind == PXF_STAGE_SWIZZLE)
         return find_order(pixels, unit, side, first, index) ? PXF_SHORTCUT_REORDER
                                                             : PXF_SHORTCUT_NONE;
+    if (first->form.kind == PXF_STAGE_COLOR && first->form.variant == PXF_FUNCTION_IN_RANGE)
+        return find_bounds(self, unit, side, first, index) ? PXF_SHORTCUT_MASK : PXF_SHORTCUT_NONE;
     return !next_stage(side, &index, target->dtype) && recolors_alone(&self->recolor, unit, first)
                ? PXF_SHORTCUT_RECOLOR
                : PXF_SHORTCUT_NONE;
@@ -202,6 +224,8 @@ int32_t pxf_shortcut_run(const pxf_shortcut *self, const pxf_slots *slots,
         slots->shortcuts.reorder(out, in, &self->recolor.pixels, span.count);
     } else if (self->kind == PXF_SHORTCUT_RECOLOR) {
         slots->shortcuts.recolor(out, in, &self->recolor, span.count);
+    } else if (self->kind == PXF_SHORTCUT_MASK) {
+        slots->shortcuts.mask(out, in, &self->bounds, span.count);
     } else if (span.x % 2 == 0) {
         span.count &= ~1;
         pxf_video_row row = video_row(source, span);

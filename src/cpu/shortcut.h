@@ -9,13 +9,15 @@ typedef enum pxf_shortcut_kind {
     PXF_SHORTCUT_RESCALE,
     PXF_SHORTCUT_REORDER,
     PXF_SHORTCUT_RECOLOR,
-    PXF_SHORTCUT_VIDEO
+    PXF_SHORTCUT_VIDEO,
+    PXF_SHORTCUT_MASK
 } pxf_shortcut_kind;
 
 typedef struct pxf_shortcut {
     pxf_shortcut_kind kind;
     pxf_rescale rescale;
     pxf_recolor recolor;
+    pxf_byte_bounds bounds;
 } pxf_shortcut;
 
 void pxf_shortcut_start(pxf_shortcut *self, const pxf_unit *unit, const pxf_side *side,

@@ -125,6 +125,7 @@ static void make_yuv(trial *t)
 static pxf_rescale rescale;
 static pxf_recolor recolor;
 static pxf_video_row video;
+static pxf_byte_bounds bounds;
 
 /* A NaN's payload is no part of a result. */
 static void keep_finite(const uint8_t *halves, size_t count)
@@ -168,6 +169,17 @@ static void make_recolor(trial *t)
                t->variant / 3 ? between(t, 3, 4) : 1);
     recolor.mixes_gray = recolor.pixels.lanes_out > 1 && between(t, 0, 2) == 0;
     recolor.pixels.order[3] = between(t, recolor.pixels.lanes_in == 4 ? 3 : 4, PXF_LANE_OPAQUE);
+}
+
+static void make_mask(trial *t)
+{
+    t->count += t->timed ? 0 : PXF_MIN_RECOLORED - 1;
+    bounds.lanes = 3 + t->variant;
+    for (int c = 0; c < 3; c++) {
+        bounds.low[c] = between(t, 0, 1) ? between(t, 0, 140) : 0;
+        bounds.high[c] = between(t, 0, 1) ? between(t, 116, UINT8_MAX) : UINT8_MAX;
+    }
+    add_pixels(t, PXF_U8, bounds.lanes, 1);
 }
 
 static void add_video_weights(trial *t, int32_t lower)
@@ -425,6 +437,7 @@ static void make_pick(trial *t)
     f(reorder, 12, s->shortcuts.reorder(*t->out, *t->in, &recolor.pixels, t->count)) \
     f(recolor, 6, s->shortcuts.recolor(*t->out, *t->in, &recolor, t->count)) \
     f(video, 6, s->shortcuts.recolor_video(*t->out, &video, &recolor, t->count)) \
+    f(mask, 2, s->shortcuts.mask(*t->out, *t->in, &bounds, t->count)) \
     f(fir, 2 * PXF_SUM_KINDS, s->fir[t->kind](*t->out, &t->fir, t->count)) \
     f(opencv, 1, s->opencv_down(*t->out, &t->fir, t->count)) \
     f(slide, 1, s->slide_words(*t->out, &t->fir, t->count)) \

@@ -73,6 +73,27 @@ def test_wide_rows(device, rng, name, layouts):
     check(device, step_for(rng, name, image), image, *layouts)
 
 
+@pytest.mark.parametrize("channels", [3, 4])
+@pytest.mark.parametrize(
+    ("low", "high"),
+    [
+        (40, 200),
+        (39.5, 199.5),
+        (-7, 300),
+        (255, 255),
+        (0, 0),
+        (100.25, 100.75),
+        (200, 40),
+        (255.5, 400),
+        (-9, -0.5),
+    ],
+)
+def test_bounds_between_and_beyond_the_bytes(device, rng, channels, low, high):
+    image = noise(rng, (3, 256, channels))
+    image[0, :, :3] = np.arange(256)[:, None]
+    check(device, ("in_range", {"low": low, "high": high}), image)
+
+
 # On a GPU, rows that are multiples of 16 bytes have kernels of their own.
 @pytest.mark.parametrize("name", NAMES)
 @pytest.mark.parametrize("wide", [False, True])

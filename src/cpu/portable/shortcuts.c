@@ -71,7 +71,17 @@ static void recolor_video(uint8_t *out, const pxf_video_row *row, const pxf_reco
     }
 }
 
+static void mask(uint8_t *out, const uint8_t *in, const pxf_byte_bounds *bounds, size_t count)
+{
+    for (size_t i = 0; i < count; i++, in += bounds->lanes) {
+        bool inside = true;
+        for (int c = 0; c < 3; c++)
+            inside &= in[c] >= bounds->low[c] && in[c] <= bounds->high[c];
+        out[i] = inside ? UINT8_MAX : 0;
+    }
+}
+
 void pxf_fill_shortcuts_c(pxf_slots *slots)
 {
-    slots->shortcuts = (pxf_shortcut_slots){rescale, reorder, recolor, recolor_video};
+    slots->shortcuts = (pxf_shortcut_slots){rescale, reorder, recolor, recolor_video, mask};
 }

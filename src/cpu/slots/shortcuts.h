@@ -8,7 +8,7 @@
 #include <stddef.h>
 
 enum {
-    PXF_MIN_RECOLORED = 64 /* the pixels that a recolouring must be asked for, at least */
+    PXF_MIN_RECOLORED = 64 /* the pixels that a recolouring or a mask takes, at least */
 };
 
 /* Samples of any type to any other, as `v a + b`. It can work in place. */
@@ -36,6 +36,12 @@ typedef struct pxf_recolor {
                       */
 } pxf_recolor;
 
+/* Pixels of bytes, with 3 or 4 lanes, to one: 255 where the first three are in bounds, or 0. */
+typedef struct pxf_byte_bounds {
+    int32_t lanes;
+    uint8_t low[3], high[3];
+} pxf_byte_bounds;
+
 /* An even number of pixels of subsampled bytes, from an even column. */
 typedef struct pxf_video_row {
     pxf_arrangement arrangement;
@@ -55,6 +61,7 @@ typedef struct pxf_shortcut_slots {
     /* To 3 or 4 lanes of bytes, or 3 of floats clamped to bytes' range. No result reaches 2^31. */
     void (*recolor_video)(uint8_t *out, const pxf_video_row *row, const pxf_recolor *how,
                           size_t count);
+    void (*mask)(uint8_t *out, const uint8_t *in, const pxf_byte_bounds *bounds, size_t count);
 } pxf_shortcut_slots;
 
 /* The bytes from one chroma sample to the next of its kind. */

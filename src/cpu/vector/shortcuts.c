@@ -283,6 +283,31 @@ static void recolor(uint8_t *out, const uint8_t *in, const pxf_recolor *how, siz
         recolor_as(PXF_F32, out, in, *how, count);
 }
 
+/* Masks. */
+
+PXF_INLINE void mask_row(int lanes, uint8_t *out, const uint8_t *in, pxf_byte_bounds bounds,
+                         size_t count)
+{
+    typedef uint8_t bytes __attribute__((vector_size(VEC_BYTES)));
+    for (size_t i = 0; i < count; i = next_step(i, VEC_BYTES, count)) {
+        vec planes[PXF_MAX_LANES];
+        prefetch_both(out + i, 1, in + i * lanes, (size_t)lanes * VEC_BYTES);
+        v_load_pixels(planes, in + i * lanes, lanes, 1);
+        bytes inside = (bytes)v_splat8(-1);
+        foreach(c, 3) inside &=
+            (bytes)(((bytes)planes[c] >= bounds.low[c]) & ((bytes)planes[c] <= bounds.high[c]));
+        v_store(out + i, (vec)inside);
+    }
+}
+
+static void mask(uint8_t *out, const uint8_t *in, const pxf_byte_bounds *bounds, size_t count)
+{
+    if (bounds->lanes == 3)
+        mask_row(3, out, in, *bounds, count);
+    else
+        mask_row(4, out, in, *bounds, count);
+}
+
 /* Video. A vector of luma has one of chroma, as in NV12. `i` counts pixels, and is even. */
 
 PXF_INLINE vec load_packed_422(const pxf_video_row *row, ptrdiff_t i, bool chroma)
@@ -358,7 +383,7 @@ PXF_INLINE void store_video_floats(uint8_t *out, vec results[3][4])
                                  (vec[]){results[0][k], results[1][k], results[2][k]}, 3, 4);
 }
 
-PXF_INLINE void video_step(bool floats, uint8_t *out, const pxf_video_row *row,
+PXF_INLINE void video_step(bool floats, bool repeats, uint8_t *out, const pxf_video_row *row,
                            const pxf_recolor *how, ptrdiff_t i, ptrdiff_t count)
 {
     bool packed = row->arrangement == PXF_CHROMA_PACKED;
@@ -367,7 +392,7 @@ PXF_INLINE void video_step(bool floats, uint8_t *out, const pxf_video_row *row,
     foreach(c, 2)
         prefetch(row->chroma[1][c], i * pxf_chroma_spacing(row->arrangement) / 2 + READ_AHEAD, 1);
     vec words[2][2];
-    if (row->repeats) {
+    if (repeats) {
         vec chroma = load_chroma(row, 0, i);
         words[0][0] = words[0][1] = v_zip_low8(chroma, v_zero());
         words[1][0] = words[1][1] = v_zip_high8(chroma, v_zero());
@@ -393,6 +418,13 @@ PXF_INLINE void video_step(bool floats, uint8_t *out, const pxf_video_row *row,
     store_colors(out + i * how->pixels.lanes_out, planes, how->pixels.lanes_out, 1);
 }
 
+PXF_INLINE void video_as(bool floats, bool repeats, uint8_t *out, pxf_video_row row,
+                         pxf_recolor how, size_t count)
+{
+    for (size_t i = 0; i < count; i = next_step(i, VEC_BYTES, count))
+        video_step(floats, repeats, out, &row, &how, (ptrdiff_t)i, (ptrdiff_t)count);
+}
+
 static void recolor_video(uint8_t *out, const pxf_video_row *row, const pxf_recolor *from,
                           size_t count)
 {
@@ -400,15 +432,11 @@ static void recolor_video(uint8_t *out, const pxf_video_row *row, const pxf_reco
     pxf_recolor how = *from;
     for (int i = 0; i < PXF_MAX_MIX_OPERAND && !row->repeats; i++)
         how.matrix[i] *= i % 4 == 1 || i % 4 == 2 ? 0.0625F : 1;
-    pxf_video_row local = *row;
-    bool floats = how.pixels.dtype == PXF_F32;
-    for (size_t i = 0; i < count && floats; i = next_step(i, VEC_BYTES, count))
-        video_step(true, out, &local, &how, (ptrdiff_t)i, (ptrdiff_t)count);
-    for (size_t i = 0; i < count && !floats; i = next_step(i, VEC_BYTES, count))
-        video_step(false, out, &local, &how, (ptrdiff_t)i, (ptrdiff_t)count);
+    int form = (how.pixels.dtype == PXF_F32) | row->repeats << 1;
+    foreach(k, 4) if (form == k) video_as(k & 1, k & 2, out, *row, how, count);
 }
 
 void FILL_SLOTS(shortcuts)(pxf_slots *slots)
 {
-    slots->shortcuts = (pxf_shortcut_slots){rescale, reorder, recolor, recolor_video};
+    slots->shortcuts = (pxf_shortcut_slots){rescale, reorder, recolor, recolor_video, mask};
 }

@@ -20,6 +20,10 @@ foreach(function malloc calloc realloc aligned_alloc posix_memalign strdup free 
   target_link_options(test_out_of_memory PRIVATE -Wl,--wrap=${function})
 endforeach()
 
+if(PIXFUSE_SANITIZE)
+  target_compile_definitions(test_io_memory PRIVATE PXF_SANITIZED)
+endif()
+
 # One watches how much of the GPU's memory is free, and the other takes all of it.
 set_tests_properties(test_endurance test_gpu_failures PROPERTIES RUN_SERIAL ON)
 

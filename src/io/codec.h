@@ -4,6 +4,7 @@
 
 #include <pixfuse/io.h>
 
+#include <errno.h>
 #include <stdio.h>
 
 enum {
@@ -51,6 +52,16 @@ pxf_read_function pxf_read_bmp, pxf_read_jpeg, pxf_read_npy, pxf_read_png, pxf_r
 pxf_write_function pxf_write_bmp, pxf_write_jpeg, pxf_write_png, pxf_write_pnm, pxf_write_tiff,
     pxf_write_webp;
 
+/*
+ * Whether a library's failure or warning comes of a failed allocation, which few of them tell from
+ * damage. errno is cleared before a codec starts. Alone it proves nothing: malloc may set it and
+ * still succeed.
+ */
+static inline bool pxf_memory_is_to_blame(void)
+{
+    return errno == ENOMEM;
+}
+
 bool pxf_starts_like_pnm(const uint8_t *head);
 
 typedef struct pxf_codec {
@@ -92,7 +103,7 @@ pxf_status pxf_begin_picture(pxf_reader *reader, int64_t width, int64_t height, 
 /* Copies it, unless only the header is wanted. */
 pxf_status pxf_keep_profile(const pxf_reader *reader, const void *profile, size_t size);
 pxf_status pxf_reader_out_of_memory(const pxf_reader *reader);
-/* Reports that the file is damaged, or is not what the codec expects. */
+/* Reports that the file is damaged, or is not what the codec expects, unless memory is to blame. */
 pxf_status pxf_cannot_decode(const pxf_reader *reader, const char *reason);
 /* Blames the disk or the file's end, whichever stopped a read. */
 pxf_status pxf_short_read(const pxf_reader *reader);

@@ -14,6 +14,7 @@ typedef struct png_state {
     png_structp png;
     png_infop info;
     char reason[160];
+    bool lost_a_chunk;
 } png_state;
 
 static _Noreturn void on_error(png_structp png, png_const_charp reason)
@@ -23,10 +24,12 @@ static _Noreturn void on_error(png_structp png, png_const_charp reason)
     png_longjmp(png, 1);
 }
 
+/* With no memory for a profile or an orientation, libpng only warns, and goes on without it. */
 static void on_warning(png_structp png, png_const_charp warning)
 {
-    (void)png;
+    png_state *state = png_get_error_ptr(png);
     (void)warning;
+    state->lost_a_chunk |= pxf_memory_is_to_blame();
 }
 
 static int orientation_of(png_structp png, png_infop info)
@@ -89,12 +92,12 @@ static pxf_status try_decode(png_state *state, pxf_reader *reader)
 
 pxf_status pxf_read_png(pxf_reader *reader)
 {
-    png_state state;
+    png_state state = {0};
     state.png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &state, on_error, on_warning);
     state.info = png_create_info_struct(state.png);
     pxf_status status = state.info ? try_decode(&state, reader) : pxf_reader_out_of_memory(reader);
     png_destroy_read_struct(&state.png, &state.info, NULL);
-    return status;
+    return state.lost_a_chunk ? pxf_reader_out_of_memory(reader) : status;
 }
 
 static void encode(png_structp png, png_infop info, FILE *file, const pxf_raster *raster,
@@ -128,7 +131,7 @@ static pxf_status try_encode(png_state *state, const pxf_output *output, const p
         encode(state->png, state->info, output->file, raster, options);
         return PXF_OK;
     }
-    if (ferror(output->file))
+    if (ferror(output->file) || pxf_memory_is_to_blame())
         return pxf_system_error(output->path, "write");
     return pxf_set_error(PXF_ERROR_FILE, "%s: cannot encode PNG: %s", output->path, state->reason);
 }
@@ -136,12 +139,12 @@ static pxf_status try_encode(png_state *state, const pxf_output *output, const p
 pxf_status pxf_write_png(pxf_output *output, const pxf_raster *raster,
                          const pxf_write_options *options)
 {
-    png_state state;
+    png_state state = {0};
     state.png = png_create_write_struct(PNG_LIBPNG_VER_STRING, &state, on_error, on_warning);
     state.info = png_create_info_struct(state.png);
-    pxf_status status = state.info
-                            ? try_encode(&state, output, raster, options)
-                            : pxf_set_error(PXF_ERROR_MEMORY, "%s: out of memory", output->path);
+    pxf_status status = state.info ? try_encode(&state, output, raster, options) : PXF_OK;
+    if (!state.info || state.lost_a_chunk)
+        status = pxf_set_error(PXF_ERROR_MEMORY, "%s: out of memory", output->path);
     png_destroy_write_struct(&state.png, &state.info);
     return status;
 }

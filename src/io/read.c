@@ -11,6 +11,8 @@ pxf_status pxf_reader_out_of_memory(const pxf_reader *reader)
 
 pxf_status pxf_cannot_decode(const pxf_reader *reader, const char *reason)
 {
+    if (pxf_memory_is_to_blame())
+        return pxf_reader_out_of_memory(reader);
     return pxf_set_error(PXF_ERROR_FILE, "%s: cannot decode %s: %s", reader->name,
                          pxf_codec_of(reader->picture->format)->title, reason);
 }
@@ -136,6 +138,7 @@ static pxf_status fill_picture(pxf_reader *reader)
 
     reader->picture->count = reader->picture->shrink = 1;
     pxf_status status = pxf_sniff(&reader->picture->format, head, reader->name);
+    errno = 0;
     if (status == PXF_OK)
         status = pxf_codec_of(reader->picture->format)->read(reader);
     return status == PXF_OK ? pxf_present(reader) : status;

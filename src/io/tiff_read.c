@@ -19,7 +19,8 @@ typedef struct page {
     int64_t most_bytes;
 } page;
 
-static void read_tags(page *p)
+/* False if libtiff had no memory for the extra samples' kinds, of which it says nothing. */
+static bool read_tags(page *p)
 {
     uint16_t extra_count = 0;
     const uint16_t *extras = NULL;
@@ -34,7 +35,8 @@ static void read_tags(page *p)
     if (!TIFFGetField(p->tiff, TIFFTAG_PHOTOMETRIC, &p->photometric))
         p->photometric = PHOTOMETRIC_MINISBLACK;
     p->is_premultiplied =
-        extra_count == 1 && extras[0] == EXTRASAMPLE_ASSOCALPHA && p->channels > 1;
+        extra_count == 1 && extras && extras[0] == EXTRASAMPLE_ASSOCALPHA && p->channels > 1;
+    return extra_count == 0 || extras;
 }
 
 static bool is_gray(const page *p)
@@ -190,7 +192,8 @@ static pxf_status report(const pxf_reader *reader, const pxf_tiff_stream *stream
 
 static pxf_status decode(pxf_reader *reader, page *p, pxf_tiff_stream *stream)
 {
-    read_tags(p);
+    if (!read_tags(p))
+        return pxf_reader_out_of_memory(reader);
     reader->orientation = p->orientation >= 1 && p->orientation <= 8 ? p->orientation : PXF_UPRIGHT;
     pxf_dtype dtype = PXF_U8;
     bool as_stored = find_dtype(p, &dtype);
@@ -216,7 +219,7 @@ static pxf_status decode(pxf_reader *reader, page *p, pxf_tiff_stream *stream)
 
 pxf_status pxf_read_tiff(pxf_reader *reader)
 {
-    pxf_tiff_stream stream = {reader->file, reader->file_size, ""};
+    pxf_tiff_stream stream = {.file = reader->file, .size = reader->file_size};
     int64_t most_pixels = reader->options.max_pixels;
     page p = {.most_bytes = most_pixels > INT64_MAX / LARGEST_PIXEL ? INT64_MAX
                             : most_pixels < LEAST_ALLOWANCE / LARGEST_PIXEL
@@ -226,5 +229,5 @@ pxf_status pxf_read_tiff(pxf_reader *reader)
         return report(reader, &stream);
     pxf_status status = decode(reader, &p, &stream);
     TIFFClose(p.tiff);
-    return status;
+    return stream.lacked_memory ? pxf_reader_out_of_memory(reader) : status;
 }

@@ -27,27 +27,35 @@ static toff_t size_of(thandle_t stream)
     return (toff_t)((pxf_tiff_stream *)stream)->size;
 }
 
-/* Warnings come with no stream, and are dropped. Giving 1 keeps libtiff's own handler silent. */
-__attribute__((format(printf, 4, 0))) static int
-on_message(TIFF *tiff, void *user, const char *module, const char *format, va_list args)
+/* Giving 1 keeps libtiff's own handler silent. */
+static int on_warning(TIFF *tiff, void *user, const char *module, const char *format, va_list args)
 {
     (void)tiff;
     (void)module;
-    pxf_tiff_stream *stream = user;
-    if (stream && !stream->reason[0])
-        (void)vsnprintf(stream->reason, sizeof stream->reason, format, args);
+    (void)format;
+    (void)args;
+    ((pxf_tiff_stream *)user)->lacked_memory |= pxf_memory_is_to_blame();
     return 1;
+}
+
+__attribute__((format(printf, 4, 0))) static int
+on_error(TIFF *tiff, void *user, const char *module, const char *format, va_list args)
+{
+    pxf_tiff_stream *stream = user;
+    int handled = on_warning(tiff, user, module, format, args);
+    if (!stream->reason[0])
+        (void)vsnprintf(stream->reason, sizeof stream->reason, format, args);
+    return handled;
 }
 
 TIFF *pxf_open_tiff(pxf_tiff_stream *stream, const char *mode, int64_t most_bytes)
 {
     TIFFOpenOptions *options = TIFFOpenOptionsAlloc();
-    if (!options) {
-        (void)snprintf(stream->reason, sizeof stream->reason, "out of memory");
+    stream->lacked_memory = !options;
+    if (!options)
         return NULL;
-    }
-    TIFFOpenOptionsSetErrorHandlerExtR(options, on_message, stream);
-    TIFFOpenOptionsSetWarningHandlerExtR(options, on_message, NULL);
+    TIFFOpenOptionsSetErrorHandlerExtR(options, on_error, stream);
+    TIFFOpenOptionsSetWarningHandlerExtR(options, on_warning, stream);
     TIFFOpenOptionsSetMaxSingleMemAlloc(options, most_bytes);
     TIFF *tiff = TIFFClientOpenExt("the file", mode, stream, read_bytes, write_bytes, seek,
                                    leave_open, size_of, NULL, NULL, options);

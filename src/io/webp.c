@@ -128,6 +128,23 @@ static bool assemble(WebPData *file, const WebPMemoryWriter *encoded,
     return done;
 }
 
+/*
+ * libwebp can lose bytes to a failed allocation and still report success. A second try tells that
+ * from an allocator that only left errno set.
+ */
+static bool encode_surely(WebPMemoryWriter *encoded, const pxf_raster *raster, int quality)
+{
+    for (int tries = 0; tries < 2; tries++) {
+        WebPMemoryWriterClear(encoded);
+        errno = 0;
+        if (!encode(encoded, raster, quality))
+            return false;
+        if (!pxf_memory_is_to_blame())
+            return true;
+    }
+    return false;
+}
+
 pxf_status pxf_write_webp(pxf_output *output, const pxf_raster *raster,
                           const pxf_write_options *options)
 {
@@ -139,7 +156,7 @@ pxf_status pxf_write_webp(pxf_output *output, const pxf_raster *raster,
     WebPMemoryWriterInit(&encoded);
     WebPData file = {0};
     pxf_status status = PXF_OK;
-    if (!encode(&encoded, raster, options->quality) || !assemble(&file, &encoded, options))
+    if (!encode_surely(&encoded, raster, options->quality) || !assemble(&file, &encoded, options))
         status = pxf_set_error(
             PXF_ERROR_MEMORY,
             "%s: cannot encode WebP: out of memory, or too much detail for this quality",

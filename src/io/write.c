@@ -55,6 +55,7 @@ static pxf_status write_picture(const char *path, const pxf_batch *images,
 
     if (!profile_suits(&options, raster.shape.channels))
         options.profile = NULL;
+    errno = 0;
     status = codec->write(&output, &raster, &options);
     if (status == PXF_OK)
         return pxf_output_commit(&output);

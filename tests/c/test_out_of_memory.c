@@ -273,7 +273,7 @@ static pxf_status write_and_read(job *j)
     return PXF_OK;
 }
 
-/* The codecs' own libraries allocate out of the linker's sight. */
+/* What the codecs' own libraries allocate is left to test_io_memory.c. */
 static void files(void)
 {
     char folder[] = "/tmp/pixfuse-XXXXXX";

@@ -24,6 +24,7 @@ typedef struct pxf_reader {
     pxf_batch stored;
     /* These three are as the file stores the image. The last two count shrunk pixels. */
     pxf_box whole, wanted, held;
+    bool lacked_memory; /* overrules the codec's status, since a library may go on without a tag */
 } pxf_reader;
 
 /* One image to be written. The rows of a planar one run on from plane to plane. */
@@ -41,6 +42,7 @@ typedef struct pxf_output {
     char *path;
     char *temporary;
     bool is_named;
+    bool lacked_memory; /* as in pxf_reader */
 } pxf_output;
 
 typedef pxf_status pxf_read_function(pxf_reader *reader);

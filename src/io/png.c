@@ -14,7 +14,7 @@ typedef struct png_state {
     png_structp png;
     png_infop info;
     char reason[160];
-    bool lost_a_chunk;
+    bool *lacked_memory;
 } png_state;
 
 static _Noreturn void on_error(png_structp png, png_const_charp reason)
@@ -29,7 +29,7 @@ static void on_warning(png_structp png, png_const_charp warning)
 {
     png_state *state = png_get_error_ptr(png);
     (void)warning;
-    state->lost_a_chunk |= pxf_memory_is_to_blame();
+    *state->lacked_memory |= pxf_memory_is_to_blame();
 }
 
 static int orientation_of(png_structp png, png_infop info)
@@ -92,12 +92,12 @@ static pxf_status try_decode(png_state *state, pxf_reader *reader)
 
 pxf_status pxf_read_png(pxf_reader *reader)
 {
-    png_state state = {0};
+    png_state state = {.lacked_memory = &reader->lacked_memory};
     state.png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &state, on_error, on_warning);
     state.info = png_create_info_struct(state.png);
     pxf_status status = state.info ? try_decode(&state, reader) : pxf_reader_out_of_memory(reader);
     png_destroy_read_struct(&state.png, &state.info, NULL);
-    return state.lost_a_chunk ? pxf_reader_out_of_memory(reader) : status;
+    return status;
 }
 
 static void encode(png_structp png, png_infop info, FILE *file, const pxf_raster *raster,
@@ -139,12 +139,11 @@ static pxf_status try_encode(png_state *state, const pxf_output *output, const p
 pxf_status pxf_write_png(pxf_output *output, const pxf_raster *raster,
                          const pxf_write_options *options)
 {
-    png_state state = {0};
+    png_state state = {.lacked_memory = &output->lacked_memory};
     state.png = png_create_write_struct(PNG_LIBPNG_VER_STRING, &state, on_error, on_warning);
     state.info = png_create_info_struct(state.png);
-    pxf_status status = state.info ? try_encode(&state, output, raster, options) : PXF_OK;
-    if (!state.info || state.lost_a_chunk)
-        status = pxf_set_error(PXF_ERROR_MEMORY, "%s: out of memory", output->path);
+    output->lacked_memory |= !state.info;
+    pxf_status status = state.info ? try_encode(&state, output, raster, options) : PXF_ERROR_MEMORY;
     png_destroy_write_struct(&state.png, &state.info);
     return status;
 }

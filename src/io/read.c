@@ -141,6 +141,8 @@ static pxf_status fill_picture(pxf_reader *reader)
     errno = 0;
     if (status == PXF_OK)
         status = pxf_codec_of(reader->picture->format)->read(reader);
+    if (reader->lacked_memory)
+        return pxf_reader_out_of_memory(reader);
     return status == PXF_OK ? pxf_present(reader) : status;
 }
 

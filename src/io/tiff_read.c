@@ -219,7 +219,7 @@ static pxf_status decode(pxf_reader *reader, page *p, pxf_tiff_stream *stream)
 
 pxf_status pxf_read_tiff(pxf_reader *reader)
 {
-    pxf_tiff_stream stream = {.file = reader->file, .size = reader->file_size};
+    pxf_tiff_stream stream = {reader->file, reader->file_size, &reader->lacked_memory, ""};
     int64_t most_pixels = reader->options.max_pixels;
     page p = {.most_bytes = most_pixels > INT64_MAX / LARGEST_PIXEL ? INT64_MAX
                             : most_pixels < LEAST_ALLOWANCE / LARGEST_PIXEL
@@ -229,5 +229,5 @@ pxf_status pxf_read_tiff(pxf_reader *reader)
         return report(reader, &stream);
     pxf_status status = decode(reader, &p, &stream);
     TIFFClose(p.tiff);
-    return stream.lacked_memory ? pxf_reader_out_of_memory(reader) : status;
+    return status;
 }

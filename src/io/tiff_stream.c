@@ -34,7 +34,7 @@ static int on_warning(TIFF *tiff, void *user, const char *module, const char *fo
     (void)module;
     (void)format;
     (void)args;
-    ((pxf_tiff_stream *)user)->lacked_memory |= pxf_memory_is_to_blame();
+    *((pxf_tiff_stream *)user)->lacked_memory |= pxf_memory_is_to_blame();
     return 1;
 }
 
@@ -51,7 +51,7 @@ on_error(TIFF *tiff, void *user, const char *module, const char *format, va_list
 TIFF *pxf_open_tiff(pxf_tiff_stream *stream, const char *mode, int64_t most_bytes)
 {
     TIFFOpenOptions *options = TIFFOpenOptionsAlloc();
-    stream->lacked_memory = !options;
+    *stream->lacked_memory |= !options;
     if (!options)
         return NULL;
     TIFFOpenOptionsSetErrorHandlerExtR(options, on_error, stream);

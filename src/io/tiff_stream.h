@@ -9,8 +9,8 @@
 typedef struct pxf_tiff_stream {
     FILE *file;
     int64_t size;
+    bool *lacked_memory;
     char reason[160];
-    bool lacked_memory; /* which may have cost a tag, with no more than a warning */
 } pxf_tiff_stream;
 
 /* Null on a failure. libtiff allocates nothing larger than `most_bytes` for it; 0 is no limit. */

@@ -52,7 +52,7 @@ static bool put_rows(TIFF *tiff, const pxf_raster *raster)
 pxf_status pxf_write_tiff(pxf_output *output, const pxf_raster *raster,
                           const pxf_write_options *options)
 {
-    pxf_tiff_stream stream = {.file = output->file};
+    pxf_tiff_stream stream = {output->file, 0, &output->lacked_memory, ""};
     bool is_big = raster->row_count * (int64_t)raster->row_size > most_for_classic;
     TIFF *tiff = pxf_open_tiff(&stream, is_big ? "w8" : "w", 0);
     pxf_status status = PXF_OK;
@@ -63,7 +63,5 @@ pxf_status pxf_write_tiff(pxf_output *output, const pxf_raster *raster,
                                      stream.reason);
     if (tiff)
         TIFFClose(tiff);
-    if (stream.lacked_memory)
-        return pxf_set_error(PXF_ERROR_MEMORY, "%s: out of memory", output->path);
     return status;
 }

@@ -57,6 +57,8 @@ static pxf_status write_picture(const char *path, const pxf_batch *images,
         options.profile = NULL;
     errno = 0;
     status = codec->write(&output, &raster, &options);
+    if (output.lacked_memory)
+        status = pxf_set_error(PXF_ERROR_MEMORY, "%s: out of memory", path);
     if (status == PXF_OK)
         return pxf_output_commit(&output);
     pxf_output_discard(&output);

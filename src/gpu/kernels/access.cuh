@@ -19,8 +19,14 @@ static constexpr int granule_of(int words)
     return words % 4 == 0 ? 4 : words % 2 == 0 ? 2 : 1;
 }
 
-template <int GRANULE> PXF_INLINE void load_chunk(const char *address, uint32_t *words)
+/* BROAD is for global memory, where other warps will soon read what lies beside the chunk. */
+template <int GRANULE, bool BROAD = false>
+PXF_INLINE void load_chunk(const char *address, uint32_t *words)
 {
+#ifdef PXF_HAS_BROAD_LOADS
+    if (BROAD)
+        return load_broadly<GRANULE>(address, words);
+#endif
     chunk<GRANULE> loaded = *(const chunk<GRANULE> *)address;
     FOR_UNROLLED (int k = 0; k < GRANULE; k++)
         words[k] = loaded.word[k];
@@ -45,15 +51,15 @@ template <int WORDS> struct skewed_words {
 };
 
 /* Reads one more granule if `skew` is not 0. */
-template <int WORDS>
+template <bool BROAD = false, int WORDS>
 PXF_INLINE void ask_for_words(const char *aligned, int skew, skewed_words<WORDS> &asked)
 {
     constexpr int GRANULE = granule_of(WORDS);
     asked = {{}, skew};
     FOR_UNROLLED (int k = 0; k < WORDS; k += GRANULE)
-        load_chunk<GRANULE>(aligned + 4 * k, asked.wide + k);
+        load_chunk<GRANULE, BROAD>(aligned + 4 * k, asked.wide + k);
     if (skew != 0)
-        load_chunk<GRANULE>(aligned + 4 * WORDS, asked.wide + WORDS);
+        load_chunk<GRANULE, BROAD>(aligned + 4 * WORDS, asked.wide + WORDS);
 }
 
 template <int WORDS> PXF_INLINE void take_words(skewed_words<WORDS> asked, uint32_t words[WORDS])
@@ -195,8 +201,10 @@ template <int WORDS>
 PXF_INLINE void ask_for_words_at(const char *address, skewed_words<WORDS> &asked,
                                  int beyond_bytes = 0)
 {
+    /* These read short pieces of many rows. Resizes are slower with broad loads. */
+    constexpr bool BROAD = FORM.kernel == PXF_KERNEL_STENCIL || FORM.kernel == PXF_KERNEL_WARP;
     int skew = (int)((uint64_t)address % (4 * granule_of(WORDS)));
-    ask_for_words(address - skew + beyond_bytes, skew, asked);
+    ask_for_words<BROAD>(address - skew + beyond_bytes, skew, asked);
 }
 
 /* `beyond` is a number of pixels that makes whole runs. */

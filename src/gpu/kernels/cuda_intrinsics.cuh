@@ -51,6 +51,25 @@ PXF_INLINE void prefetch(const char *address)
     asm volatile("prefetch.global.L2 [%0];" ::"l"(__cvta_generic_to_global(address)));
 }
 
+#if __CUDA_ARCH__ >= 800
+/* One, two or four aligned words of global memory. L2 then fetches all 256 bytes around them. */
+#define PXF_HAS_BROAD_LOADS
+template <int WORDS> PXF_INLINE void load_broadly(const char *address, uint32_t *words)
+{
+    uint64_t at = __cvta_generic_to_global(address);
+    if constexpr (WORDS == 4)
+        asm volatile("ld.global.L2::256B.v4.u32 {%0, %1, %2, %3}, [%4];"
+                     : "=r"(words[0]), "=r"(words[1]), "=r"(words[2]), "=r"(words[3])
+                     : "l"(at));
+    else if constexpr (WORDS == 2)
+        asm volatile("ld.global.L2::256B.v2.u32 {%0, %1}, [%2];"
+                     : "=r"(words[0]), "=r"(words[1])
+                     : "l"(at));
+    else
+        asm volatile("ld.global.L2::256B.u32 %0, [%1];" : "=r"(words[0]) : "l"(at));
+}
+#endif
+
 /* Has an address worked out here and kept, where the compiler would do so again at each use. */
 PXF_INLINE char *kept(char *address)
 {

@@ -205,7 +205,7 @@ def from_video(f, arguments):
     if f.dst.samples == 4:
         colours = np.dstack([colours, np.full(colours.shape[:2], alpha)])
     skips_odd_row = f.src.channels == 3 and f.dst.channels == 3
-    return colours[: len(colours) & ~skips_odd_row]
+    return colours[: len(colours) & ~1] if skips_odd_row else colours
 
 
 def to_video(f, arguments):

@@ -79,8 +79,8 @@ typedef struct pxf_launch_header {
     int32_t tile_rows, shared_bytes;
     union {
         struct {
-            int32_t stencil_size[2], stencil_anchor[2];
-        };
+            int32_t size[2], anchor[2];
+        } stencil; /* named, since NVRTC 12.1 has no anonymous structs */
         pxf_row_segments segments;
     };
 } pxf_launch_header;

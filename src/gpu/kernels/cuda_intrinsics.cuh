@@ -46,9 +46,12 @@ PXF_INLINE void publish_writes()
 {
 }
 
+/* Only a hint, so it is left out where it can crash the compiler: NVRTC 12, for sm_120 and up. */
 PXF_INLINE void prefetch(const char *address)
 {
+#if __CUDA_ARCH__ < 1200 || __CUDACC_VER_MAJOR__ > 12
     asm volatile("prefetch.global.L2 [%0];" ::"l"(__cvta_generic_to_global(address)));
+#endif
 }
 
 #if __CUDA_ARCH__ >= 800
@@ -117,10 +120,19 @@ PXF_INLINE int32_t dot_high(uint32_t bytes, uint32_t weights, int32_t sum)
     return sum;
 }
 
-/* As dot_low and dot_high, with unsigned weights. */
+/* As dot_low and dot_high, with unsigned weights. NVRTC 12.1 cannot link __dp2a_lo. */
 PXF_INLINE uint32_t dot_unsigned_half(uint32_t bytes, bool high, uint32_t weights, uint32_t sum)
 {
-    return high ? __dp2a_hi(weights, bytes, sum) : __dp2a_lo(weights, bytes, sum);
+    uint32_t result;
+    if (high)
+        asm volatile("dp2a.hi.u32.u32 %0, %1, %2, %3;"
+                     : "=r"(result)
+                     : "r"(weights), "r"(bytes), "r"(sum));
+    else
+        asm volatile("dp2a.lo.u32.u32 %0, %1, %2, %3;"
+                     : "=r"(result)
+                     : "r"(weights), "r"(bytes), "r"(sum));
+    return result;
 }
 
 #if __CUDA_ARCH__ >= 750

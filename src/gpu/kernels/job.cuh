@@ -176,7 +176,7 @@ PXF_INLINE float stencil_weight(const launch &l, int index)
 {
     if (!FORM.stencil.device_weights.column)
         return record<float>(l, FORM.stencil.weights_column)[index];
-    int last = l.header.stencil_size[PXF_X] * l.header.stencil_size[PXF_Y] - 1;
+    int last = l.header.stencil.size[PXF_X] * l.header.stencil.size[PXF_Y] - 1;
     double weight =
         device_number(l, FORM.stencil.device_weights, FORM.stencil.mirrored ? last - index : index);
     return FORM.step == PXF_STEP_STENCIL ? (float)weight : (float)(weight != 0);

@@ -33,9 +33,9 @@ PXF_INLINE direction direction_of(const launch &l, const job &j, int axis)
     direction d = {};
     if constexpr (IS_BLUR) {
         d.blur_weights = record<float>(l, FORM.stencil.weights_column) +
-                         (axis == PXF_X ? 0 : l.header.stencil_size[PXF_X]);
-        d.blur_size = l.header.stencil_size[axis];
-        d.blur_anchor = l.header.stencil_anchor[axis];
+                         (axis == PXF_X ? 0 : l.header.stencil.size[PXF_X]);
+        d.blur_size = l.header.stencil.size[axis];
+        d.blur_anchor = l.header.stencil.anchor[axis];
     } else {
         d.scale = scale_of(j, axis);
     }

@@ -207,12 +207,12 @@ KERNEL(WARP, 0)(LAUNCH l)
     span columns = coordinates_of(j.geometry.after[PXF_X], positions[PXF_X]);
     span rows = coordinates_of(j.geometry.after[PXF_Y], positions[PXF_Y]);
     int left = columns.begin - FORM.stencil.anchor_x;
-    int top = rows.begin - l.header.stencil_anchor[PXF_Y];
+    int top = rows.begin - l.header.stencil.anchor[PXF_Y];
     tile ring = {(uint32_t *)(shared_memory() + LAYOUT.ring_offset), ROW_WORDS,
                  columns.begin - LAYOUT.margin};
     row_feed feed(j, ring, {left, left + length_of(columns) + KERNEL_WIDTH - 1});
     arrival row = {ring.words + lane_index() * (RUN / CELL_PIXELS * STEP_LANES)};
-    row.height = METHOD == PXF_STENCIL_TALL_EXTREME ? l.header.stencil_size[PXF_Y] : KERNEL_HEIGHT;
+    row.height = METHOD == PXF_STENCIL_TALL_EXTREME ? l.header.stencil.size[PXF_Y] : KERNEL_HEIGHT;
     row.outputs = length_of(rows);
     read_operand<1>(l, FORM.stencil.scale, &row.scale);
     feed.ask(j, {top, top + row.outputs + row.height - 1});

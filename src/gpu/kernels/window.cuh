@@ -8,8 +8,8 @@ PXF_INLINE pixel weigh_window(const launch &l, const job &j, int left, int top)
 {
     int index = 0;
     pixel v = {};
-    FOR_ROLLED (int y = top; y < top + l.header.stencil_size[PXF_Y]; y++) {
-        FOR_IN_FOURS (int x = left; x < left + l.header.stencil_size[PXF_X]; x++) {
+    FOR_ROLLED (int y = top; y < top + l.header.stencil.size[PXF_Y]; y++) {
+        FOR_IN_FOURS (int x = left; x < left + l.header.stencil.size[PXF_X]; x++) {
             float weight = stencil_weight(l, index++);
             pixel tap = INSIDE ? input_inside(j, x, y) : input_anywhere(j, x, y);
             FOR_UNROLLED (int c = 0; c < STEP_LANES; c++)
@@ -22,7 +22,7 @@ PXF_INLINE pixel weigh_window(const launch &l, const job &j, int left, int top)
 PXF_INLINE pixel convolve_pixel(const launch &l, const job &j, int left, int top)
 {
     bool inside =
-        is_inside(j, left, top, l.header.stencil_size[PXF_X], l.header.stencil_size[PXF_Y]);
+        is_inside(j, left, top, l.header.stencil.size[PXF_X], l.header.stencil.size[PXF_Y]);
     pixel v = inside ? weigh_window<true>(l, j, left, top) : weigh_window<false>(l, j, left, top);
     float scale;
     read_operand<1>(l, FORM.stencil.scale, &scale);
@@ -62,7 +62,7 @@ PXF_INLINE pixel sample_of_rank(const job &j, int left, int top, const int32_t s
 
 PXF_INLINE pixel median_of_window(const launch &l, const job &j, int left, int top)
 {
-    const int32_t *size = l.header.stencil_size;
+    const int32_t *size = l.header.stencil.size;
     int count = size[PXF_X] * size[PXF_Y];
     pixel v = {};
     FOR_ROLLED (int rank = (count - 1) / 2; rank <= count / 2; rank++) {
@@ -83,8 +83,8 @@ PXF_INLINE pixel extreme_of_window(const launch &l, const job &j, int left, int 
     pixel v = {};
     FOR_UNROLLED (int c = 0; c < STEP_LANES; c++)
         v.lane[c] = pxf_bits_to_float(0x7FC00000); /* NaN, which any number replaces */
-    FOR_ROLLED (int y = top; y < top + l.header.stencil_size[PXF_Y]; y++) {
-        FOR_IN_FOURS (int x = left; x < left + l.header.stencil_size[PXF_X]; x++) {
+    FOR_ROLLED (int y = top; y < top + l.header.stencil.size[PXF_Y]; y++) {
+        FOR_IN_FOURS (int x = left; x < left + l.header.stencil.size[PXF_X]; x++) {
             if (MARKED && stencil_weight(l, index++) == 0)
                 continue;
             pixel tap = input_anywhere(j, x, y);
@@ -97,8 +97,8 @@ PXF_INLINE pixel extreme_of_window(const launch &l, const job &j, int left, int 
 
 PXF_INLINE pixel filter_pixel(const launch &l, const job &j, int x, int y)
 {
-    int left = x - l.header.stencil_anchor[PXF_X];
-    int top = y - l.header.stencil_anchor[PXF_Y];
+    int left = x - l.header.stencil.anchor[PXF_X];
+    int top = y - l.header.stencil.anchor[PXF_Y];
     if (FORM.step == PXF_STEP_STENCIL)
         return convolve_pixel(l, j, left, top);
     if (FORM.step != PXF_STEP_MEDIAN)

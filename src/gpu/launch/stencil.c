@@ -186,8 +186,8 @@ void pxf_tile_stencil(pxf_launch *launch, int64_t multiprocessors)
 void pxf_describe_stencil(pxf_launch *launch, const pxf_stencil *stencil)
 {
     pxf_stencil_form *form = &launch->form.stencil;
-    memcpy(launch->header.stencil_size, stencil->size, sizeof stencil->size);
-    memcpy(launch->header.stencil_anchor, stencil->anchor, sizeof stencil->anchor);
+    memcpy(launch->header.stencil.size, stencil->size, sizeof stencil->size);
+    memcpy(launch->header.stencil.anchor, stencil->anchor, sizeof stencil->anchor);
     form->scale = pxf_add_operand(launch, &stencil->scale, true);
     form->mirrored = stencil->mirrored;
     if (stencil->weights.on_device) {

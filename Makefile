@@ -5,6 +5,7 @@
 #   make test        the quick tests
 #   make test-all    those, then PyTorch as a judge, very large images and the sanitizers
 #   make test-gpu    the tests on a GPU, then its kernels under compute-sanitizer
+#   make check-nvrtc the kernels for other NVIDIA GPUs, with none: compiled by old and new NVRTCs
 #   make check-hip   the kernels for AMD's GPUs, with none: compiled by hipRTC, and run on the shim
 #   make test-hip    the tests on an AMD GPU
 #   make test-arm64  the C tests for Arm under qemu-user, and their results against those here
@@ -56,7 +57,7 @@ summary = $(PYTHON) scripts/summarize_tests.py $(REPORTS)
 
 .NOTPARALLEL:
 .PHONY: all demo install clean docs interface gallery lint fuzz bench bench-gpu bench-files
-.PHONY: check-hip test-hip test-arm64
+.PHONY: check-nvrtc check-hip test-hip test-arm64
 .PHONY: test test-all test-gpu test-ecosystem test-programs python-for-all suites
 
 all:
@@ -123,6 +124,16 @@ test-gpu: test-programs python-for-all
 	$(call ctest,c,$(BUILD))
 	$(call pytest,python,tests)
 	($(call sanitize-gpu,memcheck)) & ($(call sanitize-gpu,racecheck)) & wait
+	@$(summary)
+
+# Each is a version of NVRTC and an architecture. The compilers have faults of their own.
+NVRTC_TARGETS ?= 12.1.105-72 12.1.105-90 12.4.127-75 12.6.85-89 12.8.93-120 12.9.86-100 12.9.86-120 \
+	13.0.88-80 13.5.79-120
+
+check-nvrtc: test-programs
+	scripts/setup-python.sh test numpy
+	for target in $(NVRTC_TARGETS); do scripts/check-nvrtc.sh $$target \
+		&& touch $(REPORTS)/$$target.passed $(call record,$$target); done
 	@$(summary)
 
 check-hip: test-programs

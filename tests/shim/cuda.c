@@ -38,7 +38,10 @@ int shim_version(int *version)
 
 int shim_device_attribute(int *value, int attribute, int device)
 {
-    *value = attribute == PXF_CU_MAJOR               ? 9
+    const char *chosen = getenv("SHIM_SM");
+    int architecture = chosen ? (int)strtol(chosen, NULL, 10) : 90;
+    *value = attribute == PXF_CU_MAJOR               ? architecture / 10
+             : attribute == PXF_CU_MINOR             ? architecture % 10
              : attribute == PXF_CU_MOST_SHARED_BYTES ? SHARED_BYTES
              : attribute == PXF_CU_MULTIPROCESSORS   ? MULTIPROCESSORS
                                                      : 0;

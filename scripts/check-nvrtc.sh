@@ -15,6 +15,5 @@ esac
 [ -d "$wheel" ] || "$build/test-python" -m pip install -q --no-deps --target "$wheel" "$package==$version"
 
 echo "NVRTC $version for sm_${1#*-}"
-PIXFUSE_NVRTC=$(ls "$wheel"/nvidia/*/lib/libnvrtc.so."$major") SHIM_SM=${1#*-} \
-    PIXFUSE_TEST_GPU=compile PIXFUSE_REQUIRE_GPU=1 PIXFUSE_CACHE_DIR=$build/tests/shim/cache \
-    LD_LIBRARY_PATH=$build/tests/shim "$build/tests/test_gpu_kernels"
+PIXFUSE_NVRTC=$(ls "$wheel"/nvidia/*/lib/libnvrtc.so."$major") SHIM_SM=${1#*-} PIXFUSE_REQUIRE_GPU=1 \
+    ctest --test-dir "$build" -R test_gpu_kernels_compile --output-on-failure --no-tests=error

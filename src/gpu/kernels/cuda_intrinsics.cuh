@@ -169,13 +169,21 @@ PXF_INLINE void multiply_matrices(const uint32_t weights[4], uint32_t low, uint3
 }
 #endif
 
+/* Before 12.3, ptxas can read the low half of sm_90's paired minimum or maximum for the high. */
+constexpr bool PAIRS_ARE_MISREAD =
+    __CUDA_ARCH__ >= 900 && __CUDACC_VER_MAJOR__ == 12 && __CUDACC_VER_MINOR__ < 3;
+
 PXF_INLINE uint32_t min_halves(uint32_t a, uint32_t b)
 {
+    if constexpr (PAIRS_ARE_MISREAD)
+        return pick_bytes(min(a << 16, b << 16), min(a, b), 0x7632);
     return __vminu2(a, b);
 }
 
 PXF_INLINE uint32_t max_halves(uint32_t a, uint32_t b)
 {
+    if constexpr (PAIRS_ARE_MISREAD)
+        return pick_bytes(max(a << 16, b << 16), max(a, b), 0x7632);
     return __vmaxu2(a, b);
 }
 
